@@ -32,6 +32,11 @@ entries() {
 	sed 's/[[:space:]]*#.*//; /^$/d' "$@"
 }
 
+# Quote a word for a POSIX shell, which may not know bash's $'...'.
+quoted() {
+	printf "'%s'" "${1//\'/\'\\\'\'}"
+}
+
 # locked FILE COMMAND...: run the command with FILE locked. A failure inside a
 # function does not stop it here, so such functions check each step.
 locked() {

@@ -12,7 +12,8 @@ make_initramfs() {
 	cp "$TOP/scripts/guest/init" "$tree/"
 	for module in $(modprobe -C /dev/null -d "$1/root" -S "$(<"$1/release")" --show-depends \
 		-a virtio_pci 9pnet_virtio 9p overlay | awk '$1 == "insmod" && !seen[$2]++ { print $2 }'); do
-		xz -dcf "$module" >"$tree/modules/$((n++)).ko"
+		xz -dcf "$module" >"$tree/modules/$n.ko"
+		n=$((n + 1))
 	done
 	(cd "$tree" && find . | cpio --quiet -o -H newc -R 0:0) >"$3"
 }
