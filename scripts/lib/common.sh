@@ -4,9 +4,10 @@
 
 TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 CACHE=$(realpath -m "${GPUPROF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gpuprof}")
+SHARED=${TOP%/*}/shared
 # depmod and modprobe are not on an ordinary user's path.
 PATH=$PATH:/usr/sbin:/sbin
-export TOP
+export TOP CACHE SHARED
 
 say() {
 	echo "${0##*/}: $*" >&2
@@ -30,6 +31,11 @@ bad_usage() {
 # Print a file's lines without comments and blank lines.
 entries() {
 	sed 's/[[:space:]]*#.*//; /^$/d' "$@"
+}
+
+# setting FILE NAME: print a one-line setting from the top of a guest test.
+setting() {
+	sed -n "s/^$2=[\"']\?\([^\"'#]*\).*/\1/p" "$1" | xargs
 }
 
 # Quote a word for a POSIX shell, which may not know bash's $'...'.
