@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef GPUPROF_FLAGS_H
+#define GPUPROF_FLAGS_H
+
+/* The "flags" field of gpuprof_job_complete. Recordings hold these values. */
+#define GPUPROF_RUN_PARTIAL 0x01 /* not the job's last run */
+#define GPUPROF_RUN_ESTIMATE 0x02 /* the split among jobs was not observed */
+#define GPUPROF_RUN_PREEMPTED 0x04
+#define GPUPROF_RUN_CONTINUED 0x08 /* not the job's first run */
+#define GPUPROF_RUN_WAIT_UNKNOWN 0x10
+#define GPUPROF_RUN_ACTIVITY 0x20 /* a process's active time, on no known engine */
+
+/* Values of "tgid" that name no process. */
+#define GPUPROF_TGID_DRIVER 0
+#define GPUPROF_TGID_UNKNOWN (-1)
+
+/* Sizes of the text fields, with the terminator. */
+#define GPUPROF_DEV_LEN 32
+#define GPUPROF_ENGINE_LEN 24
+#define GPUPROF_COMM_LEN 16
+
+#endif
