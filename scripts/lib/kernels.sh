@@ -52,7 +52,7 @@ kernel_dir() {
 
 	if [ "$1" = test ]; then
 		dir=$CACHE/kernels/test-$(grep ^CONFIG "$scripts/test.config" | short_hash)
-		cached "$dir" "building the test kernel (about 30 CPU-minutes, once)" \
+		cached "$dir" "building the test kernel (about 25 CPU-minutes, once)" \
 			"$scripts/build-test-kernel" "$dir"
 	else
 		row=$(kernel_row "$1") || return
