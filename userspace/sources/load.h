@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Files in, a timeline out. */
+#ifndef GP_LOAD_H
+#define GP_LOAD_H
+
+#include "timeline/timeline.h"
+
+/**
+ * struct gp_load_options - what to read; all zero is the default
+ * @markers: NULL-terminated. Each trace_marker line that holds one of these
+ *	texts is a mark of the source "marker:TEXT".
+ * @media_csv_dir: write RawPerfData.csv and Report.csv there. It is an error
+ *	unless the files are linux_perf_out.bin.
+ * @progress: called now and then. @total_bytes is 0 if unknown, and
+ *	@done_bytes may pass it, since it counts after decompression.
+ * @progress_data: for @progress
+ */
+struct gp_load_options {
+	const char *const *markers;
+	const char *media_csv_dir;
+	void (*progress)(uint64_t done_bytes, uint64_t total_bytes, void *data);
+	void *progress_data;
+};
+
+/*
+ * Reads one trace, or the linux_perf_out.bin files of one run. @paths ends with
+ * NULL, and "-" is standard input. Returns NULL, with a message for the user in
+ * @error, if the input is bad or holds no run, mark or note. May fork.
+ */
+struct gp_timeline *gp_load(const char *const *paths, const struct gp_load_options *options,
+			    GError **error);
+
+#endif
