@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/i915_pmu.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <linux/perf_event.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The driver calls a PMU plain "i915" only if its device is at this address. */
+#define INTEGRATED_GPU "0000:00:02.0"
+
+/* The number that a sysfs file holds after @prefix. */
+static gboolean read_number(const char *dir, const char *name, const char *prefix, uint64_t *value)
+{
+	g_autofree char *path = g_build_filename(dir, name, NULL);
+	g_autofree char *text = NULL;
+	char *end;
+
+	if (!g_file_get_contents(path, &text, NULL, NULL) || !g_str_has_prefix(text, prefix))
+		return FALSE;
+	*value = g_ascii_strtoull(text + strlen(prefix), &end, 0);
+	return end != text + strlen(prefix);
+}
+
+/* A discrete GPU's PMU is "i915_0000_03_00.0", because perf reserves the colon. */
+static char *device_name(const char *pmu_dir)
+{
+	const char *address = strchr(strrchr(pmu_dir, '/'), '_');
+
+	return address ? g_strdelimit(g_strdup(address + 1), "_", ':') : g_strdup(INTEGRATED_GPU);
+}
+
+static gboolean classify(const char *event, enum gp_pmu_kind *kind)
+{
+	if (g_str_has_suffix(event, "-busy"))
+		*kind = GP_PMU_BUSY_NS;
+	else if (g_str_has_suffix(event, "-sema"))
+		*kind = GP_PMU_SEMA_NS;
+	else if (g_str_equal(event, "actual-frequency") ||
+		 g_str_equal(event, "actual-frequency-gt0"))
+		*kind = GP_PMU_MEGACYCLES;
+	else
+		return FALSE;
+	return TRUE;
+}
+
+static int open_event(const char *pmu_dir, uint64_t type, uint64_t config)
+{
+	struct perf_event_attr attr = { .size = sizeof(attr), .type = type, .config = config };
+	uint64_t cpu = 0;
+
+	/* The counters are the device's, but can be opened only on a CPU that it names. */
+	read_number(pmu_dir, "cpumask", "", &cpu);
+	return syscall(SYS_perf_event_open, &attr, -1, (int)cpu, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+/* Returns 0, or the reason why a counter could not be opened. */
+static int add_counter(struct gp_i915_pmu *pmu, const char *path)
+{
+	g_autofree char *events_dir = g_path_get_dirname(path);
+	g_autofree char *pmu_dir = g_path_get_dirname(events_dir);
+	const char *event = strrchr(path, '/') + 1;
+	struct gp_pmu_counter counter = {};
+	uint64_t type, config;
+
+	if (!classify(event, &counter.kind) || !read_number(pmu_dir, "type", "", &type) ||
+	    !read_number(events_dir, event, "config=", &config))
+		return 0;
+	counter.fd = open_event(pmu_dir, type, config);
+	if (counter.fd < 0)
+		return errno;
+	counter.dev = device_name(pmu_dir);
+	if (counter.kind != GP_PMU_MEGACYCLES)
+		counter.engine = g_strndup(event, strrchr(event, '-') - event);
+	g_array_append_val(pmu->counters, counter);
+	return 0;
+}
+
+struct gp_i915_pmu *gp_i915_pmu_open(const char *sysfs, GError **error)
+{
+	g_autofree char *pattern = g_build_filename(sysfs, "i915*/events/*", NULL);
+	struct gp_i915_pmu *pmu;
+	int refusal = 0;
+	glob_t found;
+
+	if (glob(pattern, 0, NULL, &found))
+		return NULL;
+	pmu = g_new0(struct gp_i915_pmu, 1);
+	pmu->counters = g_array_new(FALSE, FALSE, sizeof(struct gp_pmu_counter));
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		refusal = add_counter(pmu, found.gl_pathv[i]) ?: refusal;
+	globfree(&found);
+
+	if (pmu->counters->len) {
+		gp_i915_pmu_read(pmu);
+		pmu->delta_ns = 0;
+		return pmu;
+	}
+	if (refusal)
+		g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(refusal),
+			    "cannot open the i915 PMU: %s%s", g_strerror(refusal),
+			    refusal == EACCES || refusal == EPERM ? "; run as root" : "");
+	gp_i915_pmu_close(pmu);
+	return NULL;
+}
+
+void gp_i915_pmu_read(struct gp_i915_pmu *pmu)
+{
+	int64_t now_ns = g_get_monotonic_time() * 1000;
+
+	pmu->delta_ns = now_ns - pmu->read_ns;
+	pmu->read_ns = now_ns;
+	for (guint i = 0; i < pmu->counters->len; i++) {
+		struct gp_pmu_counter *counter =
+			&g_array_index(pmu->counters, struct gp_pmu_counter, i);
+		uint64_t value;
+
+		/* GuC's busy time is extrapolated, and can step back when it is corrected. */
+		if (read(counter->fd, &value, sizeof(value)) != sizeof(value) ||
+		    value < counter->value)
+			value = counter->value;
+		counter->delta = value - counter->value;
+		counter->value = value;
+	}
+}
+
+const struct gp_pmu_counter *gp_i915_pmu_find(const struct gp_i915_pmu *pmu, const char *dev,
+					      const char *engine, enum gp_pmu_kind kind)
+{
+	for (guint i = 0; i < pmu->counters->len; i++) {
+		const struct gp_pmu_counter *counter =
+			&g_array_index(pmu->counters, struct gp_pmu_counter, i);
+
+		if (counter->kind == kind && g_str_equal(counter->dev, dev) &&
+		    !g_strcmp0(counter->engine, engine))
+			return counter;
+	}
+	return NULL;
+}
+
+void gp_i915_pmu_close(struct gp_i915_pmu *pmu)
+{
+	if (!pmu)
+		return;
+	for (guint i = 0; i < pmu->counters->len; i++) {
+		struct gp_pmu_counter *counter =
+			&g_array_index(pmu->counters, struct gp_pmu_counter, i);
+
+		close(counter->fd);
+		g_free(counter->dev);
+		g_free(counter->engine);
+	}
+	g_array_unref(pmu->counters);
+	g_free(pmu);
+}
