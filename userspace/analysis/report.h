@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The figures of a recording: all that the outputs print. Documentation/figures.md defines them.
+ * A double that cannot be known is NAN.
+ */
+#ifndef GP_ANALYSIS_REPORT_H
+#define GP_ANALYSIS_REPORT_H
+
+#include "timeline/timeline.h"
+
+#define GP_SLOWEST_FRAMES 5
+#define GP_NONE (-1) /* as an index */
+
+struct gp_time_option {
+	bool set;
+	bool relative; /* to the timeline's first_ns */
+	int64_t ns;
+};
+
+struct gp_report_options {
+	struct gp_time_option from, to;
+	int32_t pid; /* 0 for any */
+	const char *comm; /* NULL for any */
+	bool all_processes; /* ignore the scope that gpuprof-record noted */
+	char **frames; /* the sources wanted, or NULL for the default */
+	double refresh_hz; /* 0 to infer it */
+	bool keep_frames; /* fill gp_stream_report.frames, which costs memory */
+};
+
+struct gp_stats {
+	double mean_ns, p50_ns, p90_ns, p99_ns, p999_ns, max_ns;
+};
+
+struct gp_engine_report {
+	const char *name;
+	const char *role; /* what it does, or NULL */
+	unsigned int device;
+	unsigned int width; /* as recorded, else the most runs seen at once */
+	bool width_known;
+	bool used; /* it has a run in the window and the scope; outputs skip it otherwise */
+	bool estimated;
+	bool activity; /* processes' active time on no known engine: not in concurrency */
+	uint64_t jobs, errors, preemptions, unmeasured;
+	int64_t busy_ns;
+	double busy_pct;
+	double mean_run_ns, max_run_ns; /* a run, not a job */
+	double mean_wait_ns, max_wait_ns;
+	double cycles;
+	double pmu_busy_pct; /* by the i915 PMU, for all processes */
+};
+
+struct gp_pair {
+	unsigned int a, b; /* engines */
+	int64_t overlap_ns;
+	int64_t union_ns;
+};
+
+/* The clock from time_ns until the next step. */
+struct gp_clock_step {
+	int64_t time_ns;
+	double cycles; /* from the first step to time_ns */
+	uint32_t khz;
+};
+
+struct gp_clock_time {
+	uint32_t khz;
+	int64_t time_ns;
+	int64_t busy_ns;
+};
+
+struct gp_device_report {
+	const char *name;
+	bool used;
+	int64_t busy_ns;
+	int64_t overlap_ns;
+	GArray *concurrency_ns; /* int64_t: time with 0, 1, 2... engines busy */
+	GArray *pairs; /* struct gp_pair */
+	GArray *clock_steps; /* struct gp_clock_step, of the whole recording */
+	GArray *clock_times; /* struct gp_clock_time, by khz */
+	double mean_khz;
+	double active_cycles; /* while any engine was busy */
+	uint32_t top_khz; /* 0 if unknown */
+	uint32_t lowest_ceiling_khz; /* 0 if never throttled */
+	int64_t throttled_ns;
+	double pmu_mean_khz;
+};
+
+struct gp_engine_share {
+	unsigned int engine;
+	uint64_t jobs;
+	int64_t busy_ns;
+};
+
+struct gp_process_report {
+	int32_t tgid;
+	const char *comm;
+	uint64_t jobs;
+	int64_t busy_ns;
+	double cycles;
+	double mean_wait_ns;
+	bool estimated;
+	GArray *engines; /* struct gp_engine_share, the busiest first */
+};
+
+enum gp_bound {
+	GP_BOUND_UNKNOWN,
+	GP_BOUND_GPU,
+	GP_BOUND_CPU,
+	GP_BOUND_DISPLAY,
+	GP_BOUNDS
+};
+
+struct gp_frame {
+	uint32_t index; /* in its stream, from 0 */
+	uint32_t jobs;
+	int64_t start_ns, end_ns;
+	int64_t gpu_busy_ns;
+	double wait_ns; /* the sum over its jobs */
+	double latency_ns; /* from its first job's queueing to its last job's end */
+	double load_pct; /* what the verdict compares with its threshold */
+	int engine; /* the most loaded of those that it used, or GP_NONE */
+	enum gp_bound bound;
+};
+
+/* What one process ran on one engine during a frame. */
+struct gp_frame_work {
+	int32_t tgid;
+	const char *comm;
+	unsigned int engine;
+	uint64_t runs;
+	int64_t busy_ns;
+};
+
+struct gp_slow_frame {
+	struct gp_frame frame;
+	GArray *work; /* struct gp_frame_work, of all processes, the longest first */
+};
+
+struct gp_verdict {
+	enum gp_bound bound;
+	int engine; /* if the GPU is the bound, else GP_NONE */
+	uint64_t frames[GP_BOUNDS];
+	double load_pct; /* the mean over frames */
+	char *summary; /* "bound by the GPU (gfx)" */
+	char *evidence; /* a sentence or two */
+};
+
+struct gp_stream_report {
+	const char *dev; /* NULL if unknown */
+	const char *source;
+	const char *label; /* or NULL */
+	const char *comm;
+	int32_t tgid;
+	uint32_t stream;
+	bool display;
+	bool estimated; /* its marks are the ends of jobs */
+	size_t marks; /* its frames are one fewer */
+	int64_t *marks_ns;
+	double fps, low_1pct_fps, low_01pct_fps;
+	double refresh_hz;
+	struct gp_stats frame, gpu_busy, wait, latency;
+	GArray *engines; /* struct gp_engine_share, over all frames, the busiest first */
+	struct gp_verdict verdict;
+	GArray *slowest; /* struct gp_slow_frame, the slowest first */
+
+	/* Only with keep_frames: */
+	struct gp_frame *frames;
+	int64_t *frame_engine_ns; /* see gp_frame_engine_ns() */
+};
+
+struct gp_report {
+	struct gp_timeline *timeline; /* borrowed; analysis adds to its warnings */
+	int64_t start_ns, end_ns;
+	char *scope; /* "pid 12", or NULL if all processes are covered */
+	bool *task_in_scope; /* indexed like the timeline's tasks */
+	struct gp_device_report *devices; /* like its devices */
+	struct gp_engine_report *engines; /* like its engines */
+	size_t n_devices, n_engines;
+	GArray *processes; /* struct gp_process_report, the busiest first */
+	GArray *streams; /* struct gp_stream_report, the main one first */
+	struct gp_verdict verdict; /* the main stream's, or one from the engines' load */
+	struct gp_owners *owners;
+};
+
+/* Fails, naming the cause, if the options leave no GPU work and no frame. */
+struct gp_report *gp_report_new(struct gp_timeline *timeline,
+				const struct gp_report_options *options, GError **error);
+void gp_report_free(struct gp_report *report);
+
+/* "gpu", "cpu", "display", or NULL */
+const char *gp_bound_name(enum gp_bound bound);
+
+/* The time that a frame's jobs ran on an engine. Needs keep_frames. */
+int64_t gp_frame_engine_ns(const struct gp_stream_report *stream, size_t frame,
+			   unsigned int engine);
+
+/* The frame of @stream that owns @run (the first, if it spans several), or GP_NONE. */
+ssize_t gp_run_frame(const struct gp_report *report, const struct gp_stream_report *stream,
+		     const struct gp_run *run);
+
+/* The cycles of @run from @from_ns to @to_ns, which lie within it. */
+double gp_run_cycles(const struct gp_report *report, const struct gp_run *run, int64_t from_ns,
+		     int64_t to_ns);
+
+/* The cycles of a device's clock between two times. */
+double gp_clock_cycles(const struct gp_device_report *device, int64_t from_ns, int64_t to_ns);
+
+/* Whether the report counts @run, and which part of it. */
+static inline bool gp_run_clip(const struct gp_report *report, const struct gp_run *run,
+			       int64_t *from_ns, int64_t *to_ns)
+{
+	*from_ns = MAX(run->start_ns, report->start_ns);
+	*to_ns = MIN(run->end_ns, report->end_ns);
+	return *from_ns <= *to_ns && report->task_in_scope[run->task];
+}
+
+/* Whether a run that the report counts also counts as a job. */
+static inline bool gp_run_ends_job(const struct gp_report *report, const struct gp_run *run)
+{
+	return !(run->flags & GPUPROF_RUN_PARTIAL) && run->end_ns <= report->end_ns;
+}
+
+#endif

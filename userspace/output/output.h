@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The forms of a report. Write errors are left in the stream, for gp_outfile_commit() to find. */
+#ifndef GP_OUTPUT_H
+#define GP_OUTPUT_H
+
+#include <stdio.h>
+
+#include "analysis/report.h"
+#include "util/json.h"
+
+#define GP_TEXT_COLUMNS 100
+
+/* The object that --json prints. */
+json_t *gp_report_json(const struct gp_report *report);
+
+void gp_write_text(FILE *out, const struct gp_report *report);
+bool gp_write_csv(const char *dir, const struct gp_report *report, GError **error);
+
+#endif
