@@ -78,7 +78,8 @@ kbuild() {
 
 	output=$(make -s -C "$1/build" M="$2" KCFLAGS=-Werror CONFIG_DEBUG_INFO= \
 		CONFIG_DEBUG_INFO_BTF_MODULES= CONFIG_FRAME_WARN=2048 "${@:3}" modules 2>&1) &&
-		! grep -qi 'warning:' <<<"${output/warning: the compiler differs/}" && return
+		! grep -vE '^warning: (the compiler|pahole version) differs' <<<"$output" |
+		grep -qi 'warning:' && return
 	echo "$output" >&2
 	return 1
 }

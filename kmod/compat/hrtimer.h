@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* hrtimer_setup(), on kernels that have only hrtimer_init(). */
+#ifndef GPUPROF_COMPAT_HRTIMER_H
+#define GPUPROF_COMPAT_HRTIMER_H
+
+#include <linux/hrtimer.h>
+
+#ifndef GPUPROF_HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
+#endif
+
+#endif
