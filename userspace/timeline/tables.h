@@ -5,7 +5,7 @@
 
 #include "timeline/timeline.h"
 
-#define GP_TABLES 9
+#define GP_TABLES 10
 
 struct gp_table {
 	size_t array_offset;

@@ -20,6 +20,7 @@ const struct gp_table gp_tables[GP_TABLES] = {
 	TABLE(notes, gp_note, 2,
 	      { offsetof(struct gp_note, kind), offsetof(struct gp_note, text) }),
 	TABLE(warnings, gp_warning, 1, { offsetof(struct gp_warning, message) }),
+	{ offsetof(struct gp_timeline, program), sizeof(int32_t), 0, {} },
 };
 
 struct gp_timeline *gp_timeline_new(void)

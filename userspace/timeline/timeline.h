@@ -90,6 +90,8 @@ struct gp_timeline {
 	GArray *clock_samples; /* by time_ns */
 	GArray *notes; /* by time_ns */
 	GArray *warnings;
+	GArray *program; /* int32_t: the tgids of the recorded program and its descendants */
+	bool program_only; /* it was recorded with --scope process */
 	int64_t first_ns; /* the first event of any kind: what "+S" counts from */
 	int64_t whole_from_ns; /* events were lost outside these two */
 	int64_t whole_to_ns;
