@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the backends for Mali GPUs share. */
+#ifndef GPUPROF_MALI_H
+#define GPUPROF_MALI_H
+
+#include <linux/kernel.h>
+
+#include "core/core.h"
+
+struct seq_file;
+
+#define GPUPROF_MALI_GPUS 4
+#define GPUPROF_MALI_SLOTS 3
+
+static inline void gpuprof_mali_name_slot(struct gpuprof_engine_desc *desc, unsigned int slot)
+{
+	static const char *const roles[GPUPROF_MALI_SLOTS] = {
+		"fragment",
+		"vertex, tiler and compute",
+		"compute",
+	};
+
+	snprintf(desc->name, sizeof(desc->name), "js%u", slot);
+	desc->role = roles[slot];
+}
+
+/*
+ * mali_device.c: the GPUs that Arm's drivers are bound to. A backend calls _watch()
+ * as it attaches and _unwatch() as it detaches; both may sleep. The look-ups work
+ * in any context, and name a GPU that sysfs does not show "maliN".
+ */
+void gpuprof_mali_watch(void);
+void gpuprof_mali_unwatch(void);
+bool gpuprof_mali_is_driver(const char *name);
+/* The GPU whose driver data is @kbdev. */
+struct gpuprof_device *gpuprof_mali_device(const void *kbdev);
+/* The GPU that kbase's events call @id; with 0, the only one. */
+struct gpuprof_device *gpuprof_mali_device_by_id(unsigned int id);
+/* The GPU of a live kbase context. */
+struct gpuprof_device *gpuprof_mali_device_of(const void *kctx);
+unsigned int gpuprof_mali_device_count(void);
+/* Whether some GPU has that file in sysfs. May sleep. */
+bool gpuprof_mali_has_attribute(const char *name);
+
+/**
+ * struct gpuprof_mali_context - a driver's object that a process made, and others use
+ * @dev: its GPU, or NULL until the backend fills it in
+ * @id: its number in events
+ * @seqno: the number of its last job
+ * @since_ns: a kbase context on CSF has been active since then; an Utgard job was made then
+ * @active: how many of a CSF context's queue groups are active
+ * @owner: the process
+ */
+struct gpuprof_mali_context {
+	struct gpuprof_device *dev;
+	u64 id;
+	u64 seqno;
+	u64 since_ns;
+	unsigned int active;
+	struct gpuprof_owner owner;
+};
+
+/*
+ * mali_context.c: a fixed table of those, by the object's address. _get() and _find()
+ * return with the table locked, which _put() undoes; the core may be called meanwhile.
+ * _get() makes a missing context, of no known owner. _find() may return NULL.
+ */
+struct gpuprof_mali_context *gpuprof_mali_context_get(const void *key, unsigned long *flags);
+struct gpuprof_mali_context *gpuprof_mali_context_find(const void *key, unsigned long *flags);
+void gpuprof_mali_context_put(unsigned long flags);
+/* Makes the current task the owner. A context that had another process starts afresh. */
+void gpuprof_mali_context_claim(struct gpuprof_mali_context *context);
+void gpuprof_mali_context_forget(const void *key);
+void gpuprof_mali_contexts_clear(void);
+/* Calls @visit with the table locked, a few contexts at a time. */
+void gpuprof_mali_contexts_visit(void (*visit)(struct gpuprof_mali_context *context));
+/* Tells "backends" of contexts that there was no room for. */
+void gpuprof_mali_contexts_describe(struct seq_file *m);
+
+/* The owner of a job, for events that give only numbers. */
+void gpuprof_mali_owner_by_pid(struct gpuprof_owner *owner, int tgid, int pid);
+
+#endif
