@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Shorthands for the kernel's small files. */
+#ifndef GP_RECORD_FILES_H
+#define GP_RECORD_FILES_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* The text of @dir/@name, or of @dir if @name is NULL, less trailing space. NULL on failure. */
+char *gp_read_file(const char *dir, const char *name);
+/* Its lines; none on failure. */
+char **gp_read_lines(const char *dir, const char *name);
+
+/* The paths that match, sorted. Never NULL. Braces list alternatives. */
+char **gp_glob(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Returns false with errno set. */
+bool gp_write_all(int fd, const void *data, size_t size);
+
+static inline const char *gp_basename(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+#endif
