@@ -21,9 +21,6 @@ struct gp_sampler;
 /* Finds the GPU and resolves the names. The error is complete and may span lines. */
 struct gp_sampler *gp_sampler_open(const struct gp_sampler_options *options, GError **error);
 
-/* Events that must be recorded too, as "SYSTEM:EVENT", NULL-terminated. Often empty. */
-const char *const *gp_sampler_events(const struct gp_sampler *sampler);
-
 /*
  * Starts a thread that writes one "gpuprof: ..." line per write() to @marker_fd.
  * Call it once tracing is on, and before the workload starts.
