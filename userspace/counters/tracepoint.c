@@ -39,14 +39,15 @@ static uint64_t format_number(const char *format, const char *after, const char 
 static char *read_format(const char *event)
 {
 	static const char *const mounts[] = { "/sys/kernel/tracing", "/sys/kernel/debug/tracing" };
-	char *format = NULL;
 
-	for (size_t i = 0; !format && i < G_N_ELEMENTS(mounts); i++) {
+	for (size_t i = 0; i < G_N_ELEMENTS(mounts); i++) {
 		g_autofree char *path = g_build_filename(mounts[i], "events", event, "format", NULL);
+		char *format;
 
-		g_file_get_contents(path, &format, NULL, NULL);
+		if (g_file_get_contents(path, &format, NULL, NULL))
+			return format;
 	}
-	return format;
+	return NULL;
 }
 
 static bool add_ring(struct gp_tracepoint *tracepoint, uint64_t id, int cpu)
