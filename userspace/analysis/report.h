@@ -9,6 +9,7 @@
 #include "timeline/timeline.h"
 
 #define GP_SLOWEST_FRAMES 5
+#define GP_SLOW_FRAME_WORK 20 /* the most that is listed for each */
 #define GP_NONE (-1) /* as an index */
 
 struct gp_time_option {
@@ -42,11 +43,13 @@ struct gp_engine_report {
 	bool activity; /* processes' active time on no known engine: not in concurrency */
 	uint64_t jobs, errors, preemptions, unmeasured;
 	int64_t busy_ns;
+	int64_t estimated_ns; /* the part of that in runs that are estimates */
 	double busy_pct;
 	double mean_run_ns, max_run_ns; /* a run, not a job */
 	double mean_wait_ns, max_wait_ns;
 	double cycles;
 	double pmu_busy_pct; /* by the i915 PMU, for all processes */
+	double pmu_sema_pct; /* the part of that spent waiting on semaphores */
 };
 
 struct gp_pair {
@@ -71,6 +74,8 @@ struct gp_clock_time {
 struct gp_device_report {
 	const char *name;
 	bool used;
+	bool activity_only; /* so overlap and concurrency are unknown */
+	uint64_t jobs;
 	int64_t busy_ns;
 	int64_t overlap_ns;
 	GArray *concurrency_ns; /* int64_t: time with 0, 1, 2... engines busy */
@@ -79,6 +84,7 @@ struct gp_device_report {
 	GArray *clock_times; /* struct gp_clock_time, by khz */
 	double mean_khz;
 	double active_cycles; /* while any engine was busy */
+	int64_t assumed_clock_ns; /* runs before the first step, which are given its clock */
 	uint32_t top_khz; /* 0 if unknown */
 	uint32_t lowest_ceiling_khz; /* 0 if never throttled */
 	int64_t throttled_ns;
@@ -89,6 +95,7 @@ struct gp_engine_share {
 	unsigned int engine;
 	uint64_t jobs;
 	int64_t busy_ns;
+	uint64_t bound_frames; /* in a stream: the frames that this engine bounds */
 };
 
 struct gp_process_report {
@@ -153,7 +160,7 @@ struct gp_stream_report {
 	int32_t tgid;
 	uint32_t stream;
 	bool display;
-	bool estimated; /* its marks are the ends of jobs */
+	bool estimated; /* the recording has no marks, so an engine's jobs stand in */
 	size_t marks; /* its frames are one fewer */
 	int64_t *marks_ns;
 	double fps, low_1pct_fps, low_01pct_fps;
@@ -165,7 +172,13 @@ struct gp_stream_report {
 
 	/* Only with keep_frames: */
 	struct gp_frame *frames;
-	int64_t *frame_engine_ns; /* see gp_frame_engine_ns() */
+	int64_t *frame_engine_ns; /* a row per frame; see gp_frame_engine_ns() */
+
+	/* For analysis alone: */
+	bool by_jobs; /* its marks are the ends of jobs */
+	int device; /* or GP_NONE */
+	int recorded; /* its index in the timeline, or GP_NONE */
+	GArray *columns; /* unsigned int: the engines that its frames may use */
 };
 
 struct gp_report {
@@ -179,6 +192,7 @@ struct gp_report {
 	GArray *processes; /* struct gp_process_report, the busiest first */
 	GArray *streams; /* struct gp_stream_report, the main one first */
 	struct gp_verdict verdict; /* the main stream's, or one from the engines' load */
+	GPtrArray *notes; /* sentences on how to read the figures; none is a warning */
 	struct gp_owners *owners;
 };
 
@@ -186,6 +200,9 @@ struct gp_report {
 struct gp_report *gp_report_new(struct gp_timeline *timeline,
 				const struct gp_report_options *options, GError **error);
 void gp_report_free(struct gp_report *report);
+
+/* @part of the window, in percent. */
+double gp_window_pct(const struct gp_report *report, double part_ns);
 
 /* "gpu", "cpu", "display", or NULL */
 const char *gp_bound_name(enum gp_bound bound);
@@ -204,6 +221,22 @@ double gp_run_cycles(const struct gp_report *report, const struct gp_run *run, i
 
 /* The cycles of a device's clock between two times. */
 double gp_clock_cycles(const struct gp_device_report *device, int64_t from_ns, int64_t to_ns);
+
+/* The stream of the headline figures, or NULL if none has a frame. */
+static inline const struct gp_stream_report *gp_main_stream(const struct gp_report *report)
+{
+	const struct gp_stream_report *first = (void *)report->streams->data;
+
+	return report->streams->len && first->marks > 1 ? first : NULL;
+}
+
+/* The name of a task's process, or what stands for it. */
+static inline const char *gp_task_name(const struct gp_task *task)
+{
+	if (task->tgid > 0)
+		return task->comm;
+	return task->tgid == GPUPROF_TGID_DRIVER ? "(driver)" : "(unknown)";
+}
 
 /* Whether the report counts @run, and which part of it. */
 static inline bool gp_run_clip(const struct gp_report *report, const struct gp_run *run,

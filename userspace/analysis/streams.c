@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Chooses the streams of a report, and collects the times of their marks. */
+
+#include <stdlib.h>
+
+#include "analysis/names.h"
+#include "analysis/steps.h"
+#include "util/error.h"
+
+#define ENGINE_PREFIX "engine:"
+
+static bool in_window(const struct gp_report *report, int64_t time_ns)
+{
+	return time_ns >= report->start_ns && time_ns <= report->end_ns;
+}
+
+static struct gp_stream_report *stream_at(const struct gp_report *report, unsigned int index)
+{
+	return &g_array_index(report->streams, struct gp_stream_report, index);
+}
+
+static struct gp_stream_report *add_stream(struct gp_report *report, int device, int32_t tgid,
+					   size_t room)
+{
+	struct gp_stream_report stream = {
+		.dev = device < 0 ? NULL : report->devices[device].name,
+		.device = device < 0 ? GP_NONE : device,
+		.recorded = GP_NONE,
+		.tgid = tgid,
+		.marks_ns = g_new(int64_t, room),
+		.engines = g_array_new(FALSE, FALSE, sizeof(struct gp_engine_share)),
+		.slowest = g_array_new(FALSE, TRUE, sizeof(struct gp_slow_frame)),
+		.columns = g_array_new(FALSE, FALSE, sizeof(unsigned int)),
+	};
+
+	g_array_append_val(report->streams, stream);
+	return stream_at(report, report->streams->len - 1);
+}
+
+static bool mark_counts(const struct gp_report *report, const struct gp_mark *mark)
+{
+	return in_window(report, mark->time_ns) && gp_mark_in_scope(report, mark);
+}
+
+static void add_recorded_streams(struct gp_report *report, char **sources)
+{
+	const struct gp_timeline *timeline = report->timeline;
+	g_autofree size_t *marks = g_new0(size_t, timeline->streams->len);
+	g_autofree int *index = g_new(int, timeline->streams->len);
+
+	gp_array_for_each(const struct gp_mark, mark, timeline->marks)
+		marks[mark->stream] += mark_counts(report, mark);
+
+	for (unsigned int i = 0; i < timeline->streams->len; i++) {
+		const struct gp_stream *recorded = &g_array_index(timeline->streams, struct gp_stream, i);
+		struct gp_stream_report *stream;
+
+		index[i] = GP_NONE;
+		if (!marks[i] ||
+		    (sources && !g_strv_contains((const char *const *)sources, recorded->source)))
+			continue;
+		index[i] = report->streams->len;
+		stream = add_stream(report, recorded->device, recorded->tgid, marks[i]);
+		stream->recorded = i;
+		stream->source = recorded->source;
+		stream->label = recorded->label;
+		stream->stream = recorded->stream;
+		stream->display = recorded->display;
+	}
+
+	gp_array_for_each(const struct gp_mark, mark, timeline->marks) {
+		const struct gp_task *task = gp_task_at(report, mark->task);
+		struct gp_stream_report *stream;
+
+		if (index[mark->stream] == GP_NONE || !mark_counts(report, mark))
+			continue;
+		stream = stream_at(report, index[mark->stream]);
+		stream->marks_ns[stream->marks++] = mark->time_ns;
+		if (task->tgid == stream->tgid && task->tgid > 0)
+			stream->comm = task->comm;
+	}
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	return GP_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* Jobs end in the order of their start, except on a class. qsort() would take memory. */
+static void sort_marks(struct gp_stream_report *stream)
+{
+	for (size_t i = 1; i < stream->marks; i++) {
+		if (stream->marks_ns[i] < stream->marks_ns[i - 1]) {
+			qsort(stream->marks_ns, stream->marks, sizeof(int64_t), compare_times);
+			return;
+		}
+	}
+}
+
+/* A stream for each process that has jobs on @engine. */
+static void add_engine_streams(struct gp_report *report, unsigned int engine, bool estimated)
+{
+	g_autofree char *source = g_strconcat(ENGINE_PREFIX, report->engines[engine].name, NULL);
+	g_autoptr(GHashTable) by_tgid = g_hash_table_new(g_int_hash, g_int_equal);
+	g_autofree struct gp_stream_report **by_task = NULL;
+	unsigned int first = report->streams->len;
+
+	gp_array_for_each(const struct gp_process_report, process, report->processes) {
+		gp_array_for_each(const struct gp_engine_share, share, process->engines) {
+			struct gp_stream_report *stream;
+
+			if (share->engine != engine || !share->jobs)
+				continue;
+			stream = add_stream(report, report->engines[engine].device, process->tgid,
+					    share->jobs);
+			stream->source = g_intern_string(source);
+			stream->by_jobs = true;
+			stream->estimated = estimated;
+		}
+	}
+	for (unsigned int i = first; i < report->streams->len; i++)
+		g_hash_table_insert(by_tgid, &stream_at(report, i)->tgid, stream_at(report, i));
+	by_task = g_new(struct gp_stream_report *, report->timeline->tasks->len);
+	for (uint32_t i = 0; i < report->timeline->tasks->len; i++)
+		by_task[i] = g_hash_table_lookup(by_tgid, &gp_task_at(report, i)->tgid);
+
+	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
+		struct gp_stream_report *stream = by_task[run->task];
+		int64_t from_ns, to_ns;
+
+		if (run->engine == engine && gp_run_clip(report, run, &from_ns, &to_ns) &&
+		    gp_run_ends_job(report, run))
+			stream->marks_ns[stream->marks++] = run->end_ns;
+	}
+	for (unsigned int i = first; i < report->streams->len; i++)
+		sort_marks(stream_at(report, i));
+}
+
+static void estimate_frames(struct gp_report *report)
+{
+	const struct gp_engine_report *best = NULL;
+	bool best_ends_frames = false;
+
+	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
+		if (stream->marks > 1)
+			return;
+	}
+	for (size_t i = 0; i < report->n_engines; i++) {
+		const struct gp_engine_report *engine = &report->engines[i];
+		bool ends_frames = gp_engine_kind(engine->name)->ends_frames;
+
+		if (engine->jobs < 2 || engine->activity || ends_frames < best_ends_frames)
+			continue;
+		if (!best || ends_frames > best_ends_frames || engine->busy_ns > best->busy_ns) {
+			best = engine;
+			best_ends_frames = ends_frames;
+		}
+	}
+	if (best)
+		add_engine_streams(report, best - report->engines, true);
+}
+
+static bool has_source(const struct gp_report *report, const char *source)
+{
+	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
+		if (!strcmp(stream->source, source))
+			return true;
+	}
+	return false;
+}
+
+static void add_engine_source(struct gp_report *report, const char *source)
+{
+	if (!g_str_has_prefix(source, ENGINE_PREFIX) || has_source(report, source))
+		return;
+	for (size_t i = 0; i < report->n_engines; i++) {
+		if (!strcmp(report->engines[i].name, source + strlen(ENGINE_PREFIX)))
+			add_engine_streams(report, i, false);
+	}
+}
+
+static void add_choice(GHashTable *seen, GString *list, char *source)
+{
+	if (g_hash_table_add(seen, source))
+		g_string_append_printf(list, "%s%s", list->len ? ", " : "", source);
+}
+
+static bool fail_no_marks(const struct gp_report *report, const char *source, GError **error)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	gp_array_for_each(const struct gp_mark, mark, report->timeline->marks) {
+		const char *name = g_array_index(report->timeline->streams, struct gp_stream,
+						 mark->stream).source;
+
+		if (mark_counts(report, mark) && !g_hash_table_contains(seen, name))
+			add_choice(seen, list, g_strdup(name));
+	}
+	for (size_t i = 0; i < report->n_engines; i++) {
+		if (report->engines[i].jobs)
+			add_choice(seen, list, g_strconcat(ENGINE_PREFIX, report->engines[i].name, NULL));
+	}
+	return gp_fail(error, "--frames %s finds no frames%s%s\nThe sources with frames are: %s",
+		       source, report->scope ? " of " : "", report->scope ?: "",
+		       list->len ? list->str : "none");
+}
+
+static void add_columns(const struct gp_report *report, struct gp_stream_report *stream,
+			const struct gp_process_report *process)
+{
+	if (stream->display) {
+		/* On a board, the display controller is often a device apart from the GPU. */
+		bool own_gpu = stream->device != GP_NONE && report->devices[stream->device].used;
+
+		for (unsigned int i = 0; i < report->n_engines; i++) {
+			if (report->engines[i].used &&
+			    (!own_gpu || (int)report->engines[i].device == stream->device))
+				g_array_append_val(stream->columns, i);
+		}
+	} else if (process) {
+		gp_array_for_each(const struct gp_engine_share, share, process->engines)
+			g_array_append_val(stream->columns, share->engine);
+	}
+}
+
+static void link_processes(struct gp_report *report)
+{
+	g_autoptr(GHashTable) by_tgid = g_hash_table_new(g_int_hash, g_int_equal);
+
+	gp_array_for_each(struct gp_process_report, process, report->processes)
+		g_hash_table_insert(by_tgid, &process->tgid, process);
+	gp_array_for_each(struct gp_stream_report, stream, report->streams) {
+		const struct gp_process_report *process = g_hash_table_lookup(by_tgid, &stream->tgid);
+
+		if (process && (stream->tgid > 0 || !stream->display))
+			stream->comm = process->comm;
+		add_columns(report, stream, process);
+	}
+}
+
+/* The lower, the better suited to be the main stream. */
+static int rank(const struct gp_stream_report *stream, GHashTable *program)
+{
+	return (stream->marks < 2) << 3 | !g_hash_table_contains(program, &stream->tgid) << 2 |
+	       stream->display << 1 | (!stream->display && stream->tgid == GPUPROF_TGID_DRIVER);
+}
+
+static int compare_streams(const void *a, const void *b, void *program)
+{
+	const struct gp_stream_report *x = a, *y = b;
+
+	return GP_COMPARE(rank(x, program), rank(y, program)) ?: GP_COMPARE(y->marks, x->marks);
+}
+
+bool gp_find_streams(struct gp_report *report, const struct gp_report_options *options,
+		     GError **error)
+{
+	g_autoptr(GHashTable) program = g_hash_table_new(g_int_hash, g_int_equal);
+
+	add_recorded_streams(report, options->frames);
+	if (!options->frames)
+		estimate_frames(report);
+	for (char **source = options->frames; source && *source; source++) {
+		add_engine_source(report, *source);
+		if (!has_source(report, *source))
+			return fail_no_marks(report, *source, error);
+	}
+	link_processes(report);
+
+	gp_array_for_each(int32_t, tgid, report->timeline->program)
+		g_hash_table_add(program, tgid);
+	g_array_sort_with_data(report->streams, compare_streams, program);
+	return true;
+}
