@@ -9,6 +9,7 @@
 #define GPUPROF_RUN_CONTINUED 0x08 /* not the job's first run */
 #define GPUPROF_RUN_WAIT_UNKNOWN 0x10
 #define GPUPROF_RUN_ACTIVITY 0x20 /* a process's active time, on no known engine */
+#define GPUPROF_RUN_UNMEASURED 0x40 /* the job's time cannot be seen: not 0, but unknown */
 
 /* Values of "tgid" that name no process. */
 #define GPUPROF_TGID_DRIVER 0

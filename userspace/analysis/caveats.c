@@ -10,7 +10,8 @@
 static bool has_warning(const struct gp_report *report, unsigned int among, const char *kind)
 {
 	for (unsigned int i = 0; i < among; i++) {
-		if (!strcmp(g_array_index(report->timeline->warnings, struct gp_warning, i).kind, kind))
+		if (!strcmp(g_array_index(report->timeline->warnings, struct gp_warning, i).kind,
+			    kind))
 			return true;
 	}
 	return false;
@@ -19,14 +20,16 @@ static bool has_warning(const struct gp_report *report, unsigned int among, cons
 static void check_clock(struct gp_report *report, const struct gp_device_report *device)
 {
 	if (device->throttled_ns)
-		gp_timeline_warn(report->timeline, "throttled",
-				 "%s: the clock's ceiling was lowered, as far as %g MHz, for %.1f%% of the time (thermal throttling or a power limit)",
-				 device->name, device->lowest_ceiling_khz / 1e3,
-				 gp_window_pct(report, device->throttled_ns));
+		gp_timeline_warn(
+			report->timeline, "throttled",
+			"%s: the clock's ceiling was lowered, as far as %g MHz, for %.1f%% of the time (thermal throttling or a power limit)",
+			device->name, device->lowest_ceiling_khz / 1e3,
+			gp_window_pct(report, device->throttled_ns));
 	if (device->assumed_clock_ns > device->busy_ns / 100)
-		gp_timeline_warn(report->timeline, "clock-assumed",
-				 "%s: %.1f ms of work ran before the clock was first recorded; its cycles assume that first clock",
-				 device->name, device->assumed_clock_ns / 1e6);
+		gp_timeline_warn(
+			report->timeline, "clock-assumed",
+			"%s: %.1f ms of work ran before the clock was first recorded; its cycles assume that first clock",
+			device->name, device->assumed_clock_ns / 1e6);
 }
 
 static void G_GNUC_PRINTF(2, 3) note(struct gp_report *report, const char *format, ...)
@@ -51,23 +54,30 @@ static void check_engines(struct gp_report *report, unsigned int index, unsigned
 		intel |= gp_engine_kind(engine->name)->intel;
 		activity |= engine->activity;
 		if (engine->estimated)
-			note(report, "%s on %s is an estimate: when its jobs began was inferred, not observed, for %.4g%% of its busy time.",
+			note(report,
+			     "%s on %s is an estimate: when its jobs began was inferred, not observed, for %.4g%% of its busy time.",
 			     engine->name, device->name,
-			     engine->busy_ns ? MIN(100.0 * engine->estimated_ns / engine->busy_ns, 100) : 100);
+			     engine->busy_ns ?
+				     MIN(100.0 * engine->estimated_ns / engine->busy_ns, 100) :
+				     100);
 		if (engine->width > 1)
-			note(report, "%s on %s is a class of %s%u engines. Which of them ran a job is unknown, and 100%% busy means all of them.",
+			note(report,
+			     "%s on %s is a class of %s%u engines. Which of them ran a job is unknown, and 100%% busy means all of them.",
 			     engine->name, device->name, engine->width_known ? "" : "at least ",
 			     engine->width);
 		if (engine->unmeasured && !has_warning(report, earlier, "unmeasured"))
-			gp_timeline_warn(report->timeline, "unmeasured",
-					 "%s: the time of %" PRIu64 " jobs on %s cannot be seen, so it may be busier than shown",
-					 device->name, engine->unmeasured, engine->name);
+			gp_timeline_warn(
+				report->timeline, "unmeasured",
+				"%s: the time of %" PRIu64
+				" jobs on %s cannot be seen, so it may be busier than shown",
+				device->name, engine->unmeasured, engine->name);
 	}
 	if (activity)
 		note(report, "%s reports when each process was active, not its jobs or engines.",
 		     device->name);
 	if (intel && device->overlap_ns)
-		note(report, "On Intel's execlists a job may start early and spin on a semaphore until another engine's job ends. That counts as busy and as overlap; gpuprof-record adds the PMU's figure for it.");
+		note(report,
+		     "On Intel's execlists a job may start early and spin on a semaphore until another engine's job ends. That counts as busy and as overlap; gpuprof-record adds the PMU's figure for it.");
 }
 
 void gp_add_caveats(struct gp_report *report)
@@ -75,12 +85,13 @@ void gp_add_caveats(struct gp_report *report)
 	unsigned int earlier = report->timeline->warnings->len;
 
 	for (size_t i = 0; i < report->n_devices; i++) {
-		const struct gp_device *device = &g_array_index(report->timeline->devices, struct gp_device, i);
+		const struct gp_device *device = report->devices[i].recorded;
 
 		if (device->lost && !has_warning(report, earlier, "lost-jobs") &&
 		    !has_warning(report, earlier, "lost-events"))
 			gp_timeline_warn(report->timeline, "lost-jobs",
-					 "%s: the end of %" PRIu64 " jobs was not seen, so they are not counted",
+					 "%s: the end of %" PRIu64
+					 " jobs was not seen, so they are not counted",
 					 device->name, device->lost);
 		if (!report->devices[i].used)
 			continue;
@@ -90,9 +101,10 @@ void gp_add_caveats(struct gp_report *report)
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
 		if (!stream->estimated)
 			continue;
-		gp_timeline_warn(report->timeline, "estimated-fps",
-				 "there are no frame marks, so FPS is an estimate that takes each job of %s for a frame; use gpuprof-record, or choose with --frames",
-				 stream->source);
+		gp_timeline_warn(
+			report->timeline, "estimated-fps",
+			"there are no frame marks, so FPS is an estimate that takes each job of %s for a frame; use gpuprof-record, or choose with --frames",
+			stream->source);
 		break;
 	}
 }

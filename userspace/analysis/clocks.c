@@ -27,7 +27,8 @@ static int64_t step_end_ns(const struct gp_device_report *device, const struct g
 	const GArray *steps = device->clock_steps;
 
 	return step < &g_array_index(steps, struct gp_clock_step, steps->len - 1) ?
-		       step[1].time_ns : INT64_MAX;
+		       step[1].time_ns :
+		       INT64_MAX;
 }
 
 double gp_clock_cycles(const struct gp_device_report *device, int64_t from_ns, int64_t to_ns)
@@ -47,7 +48,8 @@ double gp_clock_cycles(const struct gp_device_report *device, int64_t from_ns, i
 double gp_run_cycles(const struct gp_report *report, const struct gp_run *run, int64_t from_ns,
 		     int64_t to_ns)
 {
-	const struct gp_device_report *device = &report->devices[report->engines[run->engine].device];
+	const struct gp_device_report *device =
+		&report->devices[report->engines[run->engine].device];
 	double share;
 
 	if (from_ns == to_ns)
@@ -104,7 +106,8 @@ static void add_step(struct gp_device_report *device, const struct gp_clock_samp
 	GArray *steps = device->clock_steps;
 
 	if (steps->len) {
-		struct gp_clock_step *last = &g_array_index(steps, struct gp_clock_step, steps->len - 1);
+		struct gp_clock_step *last = &g_array_index(steps, struct gp_clock_step,
+							    steps->len - 1);
 
 		if (last->khz == step.khz)
 			return;

@@ -29,7 +29,8 @@ struct sweep {
 
 static void pass_time(struct sweep *sweep, int64_t to_ns)
 {
-	g_array_index(sweep->device->concurrency_ns, int64_t, sweep->n_busy) += to_ns - sweep->now_ns;
+	g_array_index(sweep->device->concurrency_ns, int64_t, sweep->n_busy) += to_ns -
+										sweep->now_ns;
 	sweep->now_ns = to_ns;
 }
 
@@ -59,7 +60,8 @@ static void add_run(struct sweep *sweep, struct member *member, int64_t from_ns,
 
 	/* Those that finish after this engine's earlier runs come before it in the list. */
 	for (at = 0; at < sweep->n_busy && sweep->busy[at] != member; at++)
-		overlap_ns[sweep->busy[at]->slot] += MIN(to_ns, sweep->busy[at]->until_ns) - from_ns;
+		overlap_ns[sweep->busy[at]->slot] += MIN(to_ns, sweep->busy[at]->until_ns) -
+						     from_ns;
 	if (at == sweep->n_busy)
 		sweep->n_busy++;
 	for (; at && sweep->busy[at - 1]->until_ns < to_ns; at--)
@@ -86,6 +88,7 @@ static void add_pair(const struct gp_report *report, struct sweep *sweep, const 
 	pair.overlap_ns = sweep->overlap_ns[a->slot * n + b->slot] +
 			  sweep->overlap_ns[b->slot * n + a->slot];
 	pair.union_ns = a->busy_ns - pair.overlap_ns + b->busy_ns;
+	pair.union_pct = 100 * gp_ratio(pair.overlap_ns, pair.union_ns);
 	if ((pair.overlap_ns || n <= ALL_PAIRS_ENGINES) && !is_class_of(x, y) && !is_class_of(y, x))
 		g_array_append_val(sweep->device->pairs, pair);
 }

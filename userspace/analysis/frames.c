@@ -89,7 +89,8 @@ static void count_verdict(struct gp_stream_report *stream, const struct gp_frame
 	stream->verdict.frames[frame->bound]++;
 	if (frame->bound == GP_BOUND_GPU && frame->engine != GP_NONE)
 		g_array_index(stream->engines, struct gp_engine_share,
-			      gp_stream_column(stream, frame->engine)).bound_frames++;
+			      gp_stream_column(stream, frame->engine))
+			.bound_frames++;
 }
 
 static void close_frame(const struct gp_report *report, struct meter *meter)
@@ -104,7 +105,8 @@ static void close_frame(const struct gp_report *report, struct meter *meter)
 		.end_ns = stream->marks_ns[index + 1],
 		.gpu_busy_ns = open->busy_ns,
 		.wait_ns = open->waits ? open->wait_ns : NAN,
-		.latency_ns = open->jobs ? (double)(open->last_end_ns - open->first_queued_ns) : NAN,
+		.latency_ns = open->jobs ? (double)(open->last_end_ns - open->first_queued_ns) :
+					   NAN,
 	};
 
 	gp_judge_frame(report, stream, open->columns, &frame);
@@ -153,7 +155,8 @@ static void sift_down(struct pass *pass, size_t at)
 	struct meter **heap = pass->heap, *meter = heap[at];
 
 	for (size_t child; (child = 2 * at + 1) < pass->heap_size; at = child) {
-		if (child + 1 < pass->heap_size && next_mark_ns(heap[child + 1]) < next_mark_ns(heap[child]))
+		if (child + 1 < pass->heap_size &&
+		    next_mark_ns(heap[child + 1]) < next_mark_ns(heap[child]))
 			child++;
 		if (next_mark_ns(meter) <= next_mark_ns(heap[child]))
 			break;
@@ -192,12 +195,14 @@ static void own(struct meter *meter, size_t index, int column, const struct gp_r
 		frame->waits++;
 	}
 	if (job) {
-		frame->first_queued_ns = MIN(run->queued_ns, frame->jobs ? frame->first_queued_ns : INT64_MAX);
+		frame->first_queued_ns = MIN(run->queued_ns,
+					     frame->jobs ? frame->first_queued_ns : INT64_MAX);
 		frame->last_end_ns = MAX(run->end_ns, frame->jobs ? frame->last_end_ns : INT64_MIN);
 		frame->jobs++;
 	}
 	if (column != GP_NONE) {
-		struct gp_engine_share *share = &g_array_index(meter->stream->engines, struct gp_engine_share, column);
+		struct gp_engine_share *share = &g_array_index(meter->stream->engines,
+							       struct gp_engine_share, column);
 
 		frame->columns[column].used = true;
 		frame->columns[column].own_ns += to_ns - from_ns;
@@ -304,7 +309,8 @@ static void finish_meter(const struct gp_report *report, struct meter *meter)
 	stream->verdict.load_pct = gp_samples_finish(&meter->load).mean_ns;
 
 	for (unsigned int i = stream->engines->len; i--;) {
-		const struct gp_engine_share *share = &g_array_index(stream->engines, struct gp_engine_share, i);
+		const struct gp_engine_share *share = &g_array_index(stream->engines,
+								     struct gp_engine_share, i);
 
 		if (!share->jobs && !share->busy_ns)
 			g_array_remove_index_fast(stream->engines, i);
@@ -346,5 +352,6 @@ int64_t gp_frame_engine_ns(const struct gp_stream_report *stream, size_t frame, 
 {
 	int column = gp_stream_column(stream, engine);
 
-	return column == GP_NONE ? 0 : stream->frame_engine_ns[frame * stream->columns->len + column];
+	return column == GP_NONE ? 0 :
+				   stream->frame_engine_ns[frame * stream->columns->len + column];
 }

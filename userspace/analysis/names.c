@@ -42,8 +42,10 @@ const struct gp_engine_kind *gp_engine_kind(const char *name)
 	static const struct gp_engine_kind unknown;
 
 	name = class_of(name);
-	for (const struct gp_engine_kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
-		if (g_str_has_prefix(name, kind->name) && !g_ascii_isalpha(name[strlen(kind->name)]))
+	for (const struct gp_engine_kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds);
+	     kind++) {
+		if (g_str_has_prefix(name, kind->name) &&
+		    !g_ascii_isalpha(name[strlen(kind->name)]))
 			return kind;
 	}
 	return &unknown;

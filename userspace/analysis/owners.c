@@ -13,6 +13,7 @@ struct gp_stream_group {
 struct gp_owners {
 	GHashTable *groups_by_tgid; /* GPtrArray of struct gp_stream_group */
 	GPtrArray **groups_by_task;
+	GPtrArray *displays; /* struct gp_stream_report */
 	int *stream_of; /* the timeline's index of a stream to the report's */
 };
 
@@ -35,8 +36,8 @@ static void decide_by_marks(struct gp_stream_group *group)
 	if (group->marks)
 		return;
 	group->marks = new_marks();
-	group->marks_by_pid =
-		g_hash_table_new_full(g_int_hash, g_int_equal, NULL, (GDestroyNotify)g_array_unref);
+	group->marks_by_pid = g_hash_table_new_full(g_int_hash, g_int_equal, NULL,
+						    (GDestroyNotify)g_array_unref);
 }
 
 static struct gp_stream_group *join_group(struct gp_owners *owners, struct gp_stream_report *stream,
@@ -84,15 +85,20 @@ struct gp_owners *gp_owners_new(const struct gp_report *report)
 	g_autofree struct gp_stream_group **group_of = NULL;
 
 	group_of = g_new0(struct gp_stream_group *, timeline->streams->len);
+	owners->displays = g_ptr_array_new();
 	owners->stream_of = g_new0(int, timeline->streams->len);
 	owners->groups_by_task = g_new0(GPtrArray *, timeline->tasks->len);
 	owners->groups_by_tgid = g_hash_table_new_full(g_int_hash, g_int_equal, NULL,
 						       (GDestroyNotify)g_ptr_array_unref);
 
 	for (unsigned int i = 0; i < report->streams->len; i++) {
-		struct gp_stream_report *stream = &g_array_index(report->streams, struct gp_stream_report, i);
-		struct gp_stream_group *group = stream->display ? NULL : join_group(owners, stream, i);
+		struct gp_stream_report *stream = &g_array_index(report->streams,
+								 struct gp_stream_report, i);
+		struct gp_stream_group *group = stream->display ? NULL :
+								  join_group(owners, stream, i);
 
+		if (stream->display)
+			g_ptr_array_add(owners->displays, stream);
 		if (stream->recorded != GP_NONE) {
 			group_of[stream->recorded] = group;
 			owners->stream_of[stream->recorded] = i;
@@ -106,8 +112,8 @@ struct gp_owners *gp_owners_new(const struct gp_report *report)
 			add_mark(group, &gp_task_at(report, mark->task)->pid, i);
 	}
 	for (uint32_t i = 0; i < timeline->tasks->len; i++)
-		owners->groups_by_task[i] =
-			g_hash_table_lookup(owners->groups_by_tgid, &gp_task_at(report, i)->tgid);
+		owners->groups_by_task[i] = g_hash_table_lookup(owners->groups_by_tgid,
+								&gp_task_at(report, i)->tgid);
 	return owners;
 }
 
@@ -117,6 +123,7 @@ void gp_owners_free(struct gp_owners *owners)
 		return;
 	g_hash_table_unref(owners->groups_by_tgid);
 	g_free(owners->groups_by_task);
+	g_ptr_array_unref(owners->displays);
 	g_free(owners->stream_of);
 	g_free(owners);
 }
@@ -218,4 +225,29 @@ ssize_t gp_run_frame(const struct gp_report *report, const struct gp_stream_repo
 	if (!report->task_in_scope[run->task] || !may_own(report, stream, run))
 		return GP_NONE;
 	return gp_frame_at(stream, gp_owning_time(stream, run), 0);
+}
+
+const struct gp_stream_report *gp_run_stream(const struct gp_report *report,
+					     const struct gp_run *run, ssize_t *frame)
+{
+	const GPtrArray *groups = gp_task_groups(report, run->task);
+	const GPtrArray *displays = report->owners->displays;
+	const struct gp_stream_report *stream;
+
+	for (unsigned int i = 0; groups && i < groups->len; i++) {
+		int index = gp_group_stream(report, groups->pdata[i], run);
+
+		if (index == GP_NONE)
+			continue;
+		stream = &g_array_index(report->streams, struct gp_stream_report, index);
+		*frame = gp_run_frame(report, stream, run);
+		if (*frame != GP_NONE)
+			return stream;
+	}
+	for (unsigned int i = 0; i < displays->len; i++) {
+		*frame = gp_run_frame(report, displays->pdata[i], run);
+		if (*frame != GP_NONE)
+			return displays->pdata[i];
+	}
+	return NULL;
 }

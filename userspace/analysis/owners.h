@@ -18,6 +18,10 @@ const GPtrArray *gp_task_groups(const struct gp_report *report, uint32_t task);
 int gp_group_stream(const struct gp_report *report, const struct gp_stream_group *group,
 		    const struct gp_run *run);
 
+/* The first stream with a frame that owns @run, a process's before a display's; or NULL. */
+const struct gp_stream_report *gp_run_stream(const struct gp_report *report,
+					     const struct gp_run *run, ssize_t *frame);
+
 /* The frame that ends at the first mark from @time_ns on, or GP_NONE. @hint is tried first. */
 ssize_t gp_frame_at(const struct gp_stream_report *stream, int64_t time_ns, size_t hint);
 
@@ -31,7 +35,8 @@ static inline bool gp_owns_by_time(const struct gp_stream_report *stream)
 }
 
 /* The time whose frame is the first to own @run. */
-static inline int64_t gp_owning_time(const struct gp_stream_report *stream, const struct gp_run *run)
+static inline int64_t gp_owning_time(const struct gp_stream_report *stream,
+				     const struct gp_run *run)
 {
 	int64_t from_ns = MAX(run->start_ns, stream->marks_ns[0]);
 

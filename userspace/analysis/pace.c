@@ -13,9 +13,9 @@ static const struct {
 	double refresh_hz;
 	bool needs_display; /* frames of a round 10 or 20 ms are more often chance */
 } rates[] = {
-	{ 30, 60, true }, { 50, 50, true }, { 100, 100, true }, { 60, 60 },   { 72, 72 },
-	{ 75, 75 },	  { 90, 90 },	    { 120, 120 },	{ 144, 144 }, { 165, 165 },
-	{ 240, 240 },	  { 360, 360 },
+	{ 30, 60, true }, { 50, 50, true }, { 100, 100, true }, { 60, 60 },
+	{ 72, 72 },	  { 75, 75 },	    { 90, 90 },		{ 120, 120 },
+	{ 144, 144 },	  { 165, 165 },	    { 240, 240 },	{ 360, 360 },
 };
 
 static double infer_refresh_hz(const struct gp_stream_report *stream, bool has_display)
@@ -61,7 +61,8 @@ void gp_measure_pace(struct gp_report *report, const struct gp_report_options *o
 		for (size_t i = 1; i < stream->marks; i++)
 			gp_samples_add(&samples, marks_ns[i] - marks_ns[i - 1]);
 		stream->frame = gp_samples_finish(&samples);
-		stream->fps = 1e9 * gp_ratio(stream->marks - 1, marks_ns[stream->marks - 1] - marks_ns[0]);
+		stream->fps = 1e9 * gp_ratio(stream->marks - 1,
+					     marks_ns[stream->marks - 1] - marks_ns[0]);
 		stream->low_1pct_fps = gp_ratio(1e9, stream->frame.p99_ns);
 		stream->low_01pct_fps = gp_ratio(1e9, stream->frame.p999_ns);
 		stream->refresh_hz = options->refresh_hz ?: infer_refresh_hz(stream, has_display);

@@ -50,7 +50,8 @@ static double per_ns(const struct total *total)
 {
 	if (total->to.value < total->from.value)
 		return NAN;
-	return gp_ratio(total->to.value - total->from.value, total->to.time_ns - total->from.time_ns);
+	return gp_ratio(total->to.value - total->from.value,
+			total->to.time_ns - total->from.time_ns);
 }
 
 static const char *value_of(char **words, const char *key)
@@ -63,7 +64,6 @@ static const char *value_of(char **words, const char *key)
 	}
 	return NULL;
 }
-
 
 static int find_device(const struct gp_report *report, const char *name)
 {
@@ -94,8 +94,10 @@ void gp_read_pmu(struct gp_report *report)
 			if ((int)report->engines[i].device != device ||
 			    g_strcmp0(report->engines[i].name, value_of(words, "engine")))
 				continue;
-			add_reading(report, &engines[i].busy, note->time_ns, value_of(words, "busy_ns"));
-			add_reading(report, &engines[i].sema, note->time_ns, value_of(words, "sema_ns"));
+			add_reading(report, &engines[i].busy, note->time_ns,
+				    value_of(words, "busy_ns"));
+			add_reading(report, &engines[i].sema, note->time_ns,
+				    value_of(words, "sema_ns"));
 		}
 	}
 

@@ -56,8 +56,13 @@ static struct gp_report *empty_report(struct gp_timeline *timeline)
 	report->notes = g_ptr_array_new_with_free_func(g_free);
 
 	for (size_t i = 0; i < report->n_devices; i++) {
+		const struct gp_device *recorded = &g_array_index(timeline->devices,
+								  struct gp_device, i);
+
 		report->devices[i] = (struct gp_device_report){
-			.name = g_array_index(timeline->devices, struct gp_device, i).name,
+			.name = recorded->name,
+			.recorded = recorded,
+			.shown = recorded->unfinished || recorded->unmatched || recorded->lost,
 			.concurrency_ns = array_of(sizeof(int64_t), NULL),
 			.pairs = array_of(sizeof(struct gp_pair), NULL),
 			.clock_steps = array_of(sizeof(struct gp_clock_step), NULL),
@@ -112,6 +117,8 @@ void gp_report_free(struct gp_report *report)
 		g_array_unref(report->devices[i].clock_steps);
 		g_array_unref(report->devices[i].clock_times);
 	}
+	for (size_t i = 0; i < report->n_engines; i++)
+		g_free(report->engines[i].label);
 	gp_owners_free(report->owners);
 	g_ptr_array_unref(report->notes);
 	clear_verdict(&report->verdict);

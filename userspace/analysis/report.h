@@ -6,6 +6,8 @@
 #ifndef GP_ANALYSIS_REPORT_H
 #define GP_ANALYSIS_REPORT_H
 
+#include <math.h>
+
 #include "timeline/timeline.h"
 
 #define GP_SLOWEST_FRAMES 5
@@ -34,6 +36,7 @@ struct gp_stats {
 
 struct gp_engine_report {
 	const char *name;
+	char *label; /* DEV/NAME where two devices have an engine of this name, else NAME */
 	const char *role; /* what it does, or NULL */
 	unsigned int device;
 	unsigned int width; /* as recorded, else the most runs seen at once */
@@ -46,7 +49,7 @@ struct gp_engine_report {
 	int64_t estimated_ns; /* the part of that in runs that are estimates */
 	double busy_pct;
 	double mean_run_ns, max_run_ns; /* a run, not a job */
-	double mean_wait_ns, max_wait_ns;
+	double wait_ns, mean_wait_ns, max_wait_ns;
 	double cycles;
 	double pmu_busy_pct; /* by the i915 PMU, for all processes */
 	double pmu_sema_pct; /* the part of that spent waiting on semaphores */
@@ -56,6 +59,7 @@ struct gp_pair {
 	unsigned int a, b; /* engines */
 	int64_t overlap_ns;
 	int64_t union_ns;
+	double union_pct; /* the overlap's share of the union */
 };
 
 /* The clock from time_ns until the next step. */
@@ -73,7 +77,9 @@ struct gp_clock_time {
 
 struct gp_device_report {
 	const char *name;
+	const struct gp_device *recorded;
 	bool used;
+	bool shown; /* it is used, or has jobs that could not be counted */
 	bool activity_only; /* so overlap and concurrency are unknown */
 	uint64_t jobs;
 	int64_t busy_ns;
@@ -228,6 +234,13 @@ static inline const struct gp_stream_report *gp_main_stream(const struct gp_repo
 	const struct gp_stream_report *first = (void *)report->streams->data;
 
 	return report->streams->len && first->marks > 1 ? first : NULL;
+}
+
+/* NAN in a stream none of whose jobs can be seen. */
+static inline double gp_frame_busy_ns(const struct gp_stream_report *stream,
+				      const struct gp_frame *frame)
+{
+	return isnan(stream->gpu_busy.mean_ns) ? NAN : (double)frame->gpu_busy_ns;
 }
 
 /* The name of a task's process, or what stands for it. */

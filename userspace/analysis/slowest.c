@@ -23,8 +23,9 @@ static int compare_work(const void *a, const void *b)
 {
 	const struct gp_frame_work *x = a, *y = b;
 
-	return GP_COMPARE(y->busy_ns, x->busy_ns) ?: GP_COMPARE(x->tgid, y->tgid) ?:
-							GP_COMPARE(x->engine, y->engine);
+	return GP_COMPARE(y->busy_ns, x->busy_ns)   ?:
+		       GP_COMPARE(x->tgid, y->tgid) ?:
+						      GP_COMPARE(x->engine, y->engine);
 }
 
 static void add_run(const struct gp_report *report, GHashTable *table, const struct gp_frame *frame,

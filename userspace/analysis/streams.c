@@ -52,7 +52,8 @@ static void add_recorded_streams(struct gp_report *report, char **sources)
 		marks[mark->stream] += mark_counts(report, mark);
 
 	for (unsigned int i = 0; i < timeline->streams->len; i++) {
-		const struct gp_stream *recorded = &g_array_index(timeline->streams, struct gp_stream, i);
+		const struct gp_stream *recorded = &g_array_index(timeline->streams,
+								  struct gp_stream, i);
 		struct gp_stream_report *stream;
 
 		index[i] = GP_NONE;
@@ -192,14 +193,16 @@ static bool fail_no_marks(const struct gp_report *report, const char *source, GE
 
 	gp_array_for_each(const struct gp_mark, mark, report->timeline->marks) {
 		const char *name = g_array_index(report->timeline->streams, struct gp_stream,
-						 mark->stream).source;
+						 mark->stream)
+					   .source;
 
 		if (mark_counts(report, mark) && !g_hash_table_contains(seen, name))
 			add_choice(seen, list, g_strdup(name));
 	}
 	for (size_t i = 0; i < report->n_engines; i++) {
 		if (report->engines[i].jobs)
-			add_choice(seen, list, g_strconcat(ENGINE_PREFIX, report->engines[i].name, NULL));
+			add_choice(seen, list,
+				   g_strconcat(ENGINE_PREFIX, report->engines[i].name, NULL));
 	}
 	return gp_fail(error, "--frames %s finds no frames%s%s\nThe sources with frames are: %s",
 		       source, report->scope ? " of " : "", report->scope ?: "",
@@ -231,7 +234,8 @@ static void link_processes(struct gp_report *report)
 	gp_array_for_each(struct gp_process_report, process, report->processes)
 		g_hash_table_insert(by_tgid, &process->tgid, process);
 	gp_array_for_each(struct gp_stream_report, stream, report->streams) {
-		const struct gp_process_report *process = g_hash_table_lookup(by_tgid, &stream->tgid);
+		const struct gp_process_report *process = g_hash_table_lookup(by_tgid,
+									      &stream->tgid);
 
 		if (process && (stream->tgid > 0 || !stream->display))
 			stream->comm = process->comm;

@@ -47,7 +47,8 @@ static void add_to_engine(struct gp_report *report, struct engine_sums *sums,
 	}
 	engine->activity |= run->flags & GPUPROF_RUN_ACTIVITY;
 	if (engine->activity || !engine->width_known)
-		gp_lanes_add(&sums->lanes, engine->activity ? 1 : GPUPROF_MAX_WIDTH, from_ns, to_ns);
+		gp_lanes_add(&sums->lanes, engine->activity ? 1 : GPUPROF_MAX_WIDTH, from_ns,
+			     to_ns);
 
 	if (gp_run_ends_job(report, run)) {
 		engine->jobs++;
@@ -85,11 +86,13 @@ static void finish_engine(struct gp_report *report, struct gp_engine_report *eng
 		engine->busy_pct = NAN;
 	engine->mean_run_ns = gp_ratio(sums->run.sum, sums->run.count);
 	engine->mean_wait_ns = gp_ratio(sums->wait.sum, sums->wait.count);
+	engine->wait_ns = sums->wait.count ? sums->wait.sum : NAN;
 	if (!sums->run.count)
 		engine->max_run_ns = NAN;
 	if (!sums->wait.count)
 		engine->max_wait_ns = NAN;
 	device->used |= engine->used;
+	device->shown |= engine->used;
 	device->jobs += engine->jobs;
 }
 
@@ -166,11 +169,22 @@ static void finish_process(void *tgid, void *value, void *data)
 
 static void name_engines(struct gp_report *report)
 {
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) twice = g_hash_table_new(g_str_hash, g_str_equal);
 	struct gp_engine_report *engine = report->engines;
 
 	gp_array_for_each(const struct gp_engine, recorded, report->timeline->engines) {
+		if (!g_hash_table_add(seen, recorded->name))
+			g_hash_table_add(twice, recorded->name);
+	}
+	gp_array_for_each(const struct gp_engine, recorded, report->timeline->engines) {
+		const char *dev = report->devices[recorded->device].name;
+
 		*engine++ = (struct gp_engine_report){
 			.name = recorded->name,
+			.label = g_hash_table_contains(twice, recorded->name) ?
+					 g_strjoin("/", dev, recorded->name, NULL) :
+					 g_strdup(recorded->name),
 			.role = gp_engine_kind(recorded->name)->role,
 			.device = recorded->device,
 			.width = recorded->width,
@@ -193,7 +207,8 @@ static void note_assumed_clock(struct gp_device_report *device, const struct gp_
 
 void gp_sum_runs(struct gp_report *report)
 {
-	g_autoptr(GHashTable) processes = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, g_free);
+	g_autoptr(GHashTable)
+		processes = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, g_free);
 	g_autofree struct process_sums **process_of = NULL;
 	g_autofree struct engine_sums *sums = NULL;
 

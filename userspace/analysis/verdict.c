@@ -44,13 +44,15 @@ void gp_judge_frame(const struct gp_report *report, const struct gp_stream_repor
 
 		hidden |= report->engines[engine].unmeasured;
 		if (held_up)
-			ns = MAX(ns, (double)columns[i].all_ns / MAX(report->engines[engine].width, 1));
+			ns = MAX(ns,
+				 (double)columns[i].all_ns / MAX(report->engines[engine].width, 1));
 		if (columns[i].used && ns > most_ns) {
 			most_ns = ns;
 			frame->engine = engine;
 		}
 	}
-	frame->load_pct = 100 * gp_ratio(MIN(MAX(frame->gpu_busy_ns, most_ns), budget_ns), budget_ns);
+	frame->load_pct = 100 *
+			  gp_ratio(MIN(MAX(frame->gpu_busy_ns, most_ns), budget_ns), budget_ns);
 	if (!stream->columns->len)
 		frame->load_pct = NAN;
 
@@ -78,8 +80,7 @@ static void summarize(const struct gp_report *report, struct gp_verdict *verdict
 						   report->engines[verdict->engine].name);
 }
 
-static void explain_bound(const struct gp_stream_report *stream,
-			  GString *text)
+static void explain_bound(const struct gp_stream_report *stream, GString *text)
 {
 	const struct gp_verdict *verdict = &stream->verdict;
 
@@ -87,17 +88,21 @@ static void explain_bound(const struct gp_stream_report *stream,
 			stream->marks - 1);
 	switch (verdict->bound) {
 	case GP_BOUND_GPU:
-		g_string_append_printf(text, "the GPU was busy for %d%% of the time or more", GPU_BOUND_PCT);
+		g_string_append_printf(text, "the GPU was busy for %d%% of the time or more",
+				       GPU_BOUND_PCT);
 		if (stream->gpu_busy.mean_ns < stream->frame.mean_ns * verdict->load_pct / 100 / 2)
 			g_string_append(text, ", mostly with other work than these frames'");
 		break;
 	case GP_BOUND_CPU:
-		g_string_append_printf(text, "the GPU was busy for under %d%% of the time: the program was computing, waiting or sleeping",
-				       GPU_BOUND_PCT);
+		g_string_append_printf(
+			text,
+			"the GPU was busy for under %d%% of the time: the program was computing, waiting or sleeping",
+			GPU_BOUND_PCT);
 		break;
 	case GP_BOUND_DISPLAY:
-		g_string_append_printf(text, "the pace was that of a %g Hz display, or of a frame limiter",
-				       stream->refresh_hz);
+		g_string_append_printf(
+			text, "the pace was that of a %g Hz display, or of a frame limiter",
+			stream->refresh_hz);
 		break;
 	default:
 		g_string_append(text, "the time of its GPU jobs cannot be seen");
@@ -115,8 +120,9 @@ static char *evidence(const struct gp_report *report, const struct gp_stream_rep
 
 	explain_bound(stream, text);
 	if (!isnan(stream->gpu_busy.mean_ns))
-		g_string_append_printf(text, " The mean frame took %.2f ms, and its jobs %.2f ms of GPU time.",
-				       stream->frame.mean_ns / 1e6, stream->gpu_busy.mean_ns / 1e6);
+		g_string_append_printf(
+			text, " The mean frame took %.2f ms, and its jobs %.2f ms of GPU time.",
+			stream->frame.mean_ns / 1e6, stream->gpu_busy.mean_ns / 1e6);
 	gp_array_for_each(const struct gp_engine_share, share, stream->engines) {
 		const struct gp_engine_report *engine = &report->engines[share->engine];
 
@@ -166,8 +172,9 @@ static void judge_without_frames(struct gp_report *report)
 	}
 	summarize(report, verdict);
 	if (busiest)
-		verdict->evidence = g_strdup_printf("There are no frames. The busiest engine, %s, was %.1f%% busy.",
-						    busiest->name, busiest->busy_pct);
+		verdict->evidence = g_strdup_printf(
+			"There are no frames. The busiest engine, %s, was %.1f%% busy.",
+			busiest->name, busiest->busy_pct);
 	else
 		verdict->evidence = g_strdup("There are no frames, and no job's time is known.");
 }

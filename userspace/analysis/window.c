@@ -19,7 +19,8 @@ static void scope_by_options(struct gp_report *report, const struct gp_report_op
 		const struct gp_task *task = gp_task_at(report, i);
 
 		report->task_in_scope[i] = (!options->pid || task->tgid == options->pid) &&
-					   (!options->comm || comm_matches(task->comm, options->comm));
+					   (!options->comm ||
+					    comm_matches(task->comm, options->comm));
 	}
 	if (options->pid && options->comm)
 		report->scope = g_strdup_printf("pid %d named %s", options->pid, options->comm);
@@ -37,15 +38,16 @@ static void scope_by_program(struct gp_report *report)
 	gp_array_for_each(int32_t, tgid, program)
 		g_hash_table_add(tgids, tgid);
 	for (uint32_t i = 0; i < report->timeline->tasks->len; i++)
-		report->task_in_scope[i] = g_hash_table_contains(tgids, &gp_task_at(report, i)->tgid);
+		report->task_in_scope[i] = g_hash_table_contains(tgids,
+								 &gp_task_at(report, i)->tgid);
 	report->scope = g_strdup("the recorded program and its children");
 }
 
 /* A flip that the driver delivered has no known author, so it may be any process's. */
 static bool is_anonymous_flip(const struct gp_report *report, const struct gp_mark *mark)
 {
-	const struct gp_stream *stream =
-		&g_array_index(report->timeline->streams, struct gp_stream, mark->stream);
+	const struct gp_stream *stream = &g_array_index(report->timeline->streams, struct gp_stream,
+							mark->stream);
 
 	return stream->display && stream->tgid <= 0;
 }
@@ -146,15 +148,17 @@ bool gp_find_window(struct gp_report *report, const struct gp_report_options *op
 	if (report->start_ns > report->end_ns && report->scope)
 		return fail_empty_scope(report, error);
 	if (report->start_ns > report->end_ns)
-		return gp_fail(error, "the recording has no GPU work and no frames\n%s",
-			       "Run 'gpuprof-record --doctor' to see what this machine can measure.");
+		return gp_fail(
+			error, "the recording has no GPU work and no frames\n%s",
+			"Run 'gpuprof-record --doctor' to see what this machine can measure.");
 	if (__builtin_sub_overflow(report->end_ns, report->start_ns, &length_ns))
 		return gp_fail(error, "the recording is damaged: its times lie centuries apart");
 	if (!narrow(report, timeline->whole_from_ns, timeline->whole_to_ns))
 		return gp_fail(error, "events were lost throughout the GPU work\n%s",
 			       "Record again with a larger buffer (trace-cmd record -b).");
 	if (!narrow(report, from_ns, to_ns))
-		return gp_fail(error, "no GPU work lies between --from and --to\n"
+		return gp_fail(error,
+			       "no GPU work lies between --from and --to\n"
 			       "It runs from %.6f to %.6f, or from +%.6f to +%.6f.",
 			       report->start_ns / 1e9, report->end_ns / 1e9,
 			       MAX(report->start_ns / 1e9 - timeline->first_ns / 1e9, 0),

@@ -13,6 +13,13 @@
 /* The object that --json prints. */
 json_t *gp_report_json(const struct gp_report *report);
 
+/* @figures are gp_headline()'s, and @checks are struct gp_check. */
+json_t *gp_comparison_json(const struct gp_report *before, const struct gp_report *after,
+			   const GArray *figures);
+void gp_json_add_checks(json_t *json, const GPtrArray *checks);
+void gp_write_comparison(FILE *out, char *const paths[2], const struct gp_report *before,
+			 const struct gp_report *after, const GArray *figures);
+
 void gp_write_text(FILE *out, const struct gp_report *report);
 bool gp_write_csv(const char *dir, const struct gp_report *report, GError **error);
 

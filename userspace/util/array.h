@@ -6,7 +6,7 @@
 
 /* Declare @item as a pointer to each @type in a GArray, which must not grow meanwhile. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define gp_array_for_each(type, item, array)                                     \
+#define gp_array_for_each(type, item, array)                                                      \
 	for (type *item = (type *)(array)->data, *item##_end = item ? item + (array)->len : NULL; \
 	     item != item##_end; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */

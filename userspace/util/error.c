@@ -4,7 +4,8 @@
 #include "util/error.h"
 #include "util/text.h"
 
-static void G_GNUC_PRINTF(3, 0) set_error(GError **error, int code, const char *format, va_list args)
+static void G_GNUC_PRINTF(3, 0)
+	set_error(GError **error, int code, const char *format, va_list args)
 {
 	g_propagate_error(error, g_error_new_valist(GP_ERROR, code, format, args));
 }

@@ -20,11 +20,10 @@ static gboolean print_version(const char *name, const char *value, void *data, G
 bool gp_options_parse(GOptionContext *context, const char *program, int *argc, char ***argv,
 		      GError **error)
 {
-	static const GOptionEntry common[] = {
-		{ "version", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, print_version,
-		  "Print the version" },
-		{}
-	};
+	static const GOptionEntry common[] = { { "version", 0, G_OPTION_FLAG_NO_ARG,
+						 G_OPTION_ARG_CALLBACK, print_version,
+						 "Print the version" },
+					       {} };
 
 	/* Text is UTF-8 whatever the user's locale, as in our files. */
 	if (!setlocale(LC_CTYPE, "C.UTF-8"))

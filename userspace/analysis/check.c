@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "analysis/check.h"
+#include "analysis/headline.h"
+#include "analysis/steps.h"
+#include "util/error.h"
+
+#define CHANGE_SUFFIX ".change_pct"
+
+enum {
+	BELOW = 1,
+	EQUAL = 2,
+	ABOVE = 4
+};
+
+static unsigned int passing_outcomes(const char *relation)
+{
+	if (!strcmp(relation, "!="))
+		return BELOW | ABOVE;
+	return (strchr(relation, '<') ? BELOW : 0) | (strchr(relation, '=') ? EQUAL : 0) |
+	       (strchr(relation, '>') ? ABOVE : 0);
+}
+
+static bool parse_bound(struct gp_check *check, const char *word, GError **error)
+{
+	for (enum gp_bound bound = GP_BOUND_GPU; bound < GP_BOUNDS; bound++) {
+		if (!g_ascii_strcasecmp(word, gp_bound_name(bound)))
+			check->bound = bound;
+	}
+	return (check->bound && (check->passing == EQUAL || check->passing == (BELOW | ABOVE))) ||
+	       gp_fail_usage(error, "--check '%s': bound takes == or !=, then gpu, cpu or display",
+			     check->text);
+}
+
+static bool parse(struct gp_check *check, GError **error)
+{
+	g_auto(GStrv) parts = g_regex_split_simple("\\s*([<>!=]=|[<>=])\\s*", check->text,
+						   G_REGEX_RAW, 0);
+	char *end;
+
+	if (g_strv_length(parts) != 3 || !*parts[0] || !*parts[2])
+		return gp_fail_usage(
+			error,
+			"--check takes one condition, in quotes, such as 'fps>=60'; not '%s'",
+			check->text);
+	check->name = g_ascii_strdown(g_strstrip(parts[0]), -1);
+	check->passing = passing_outcomes(parts[1]);
+	check->on_change = g_str_has_suffix(check->name, CHANGE_SUFFIX);
+	if (check->on_change)
+		check->name[strlen(check->name) - strlen(CHANGE_SUFFIX)] = '\0';
+	else if (!strcmp(check->name, "bound"))
+		return parse_bound(check, g_strstrip(parts[2]), error);
+
+	check->limit = g_ascii_strtod(g_strstrip(parts[2]), &end);
+	return (!*end && end > parts[2] && isfinite(check->limit)) ||
+	       gp_fail_usage(error, "--check '%s': '%s' is not a number such as 16.7", check->text,
+			     parts[2]);
+}
+
+struct gp_check *gp_check_new(const char *text, GError **error)
+{
+	struct gp_check *check = g_new0(struct gp_check, 1);
+
+	check->text = g_strdup(text);
+	if (parse(check, error))
+		return check;
+	gp_check_free(check);
+	return NULL;
+}
+
+void gp_check_free(void *data)
+{
+	struct gp_check *check = data;
+
+	g_free(check->text);
+	g_free(check->name);
+	g_free(check->found);
+	g_free(check);
+}
+
+static bool fail_no_figure(const struct gp_check *check, const GArray *figures, GError **error)
+{
+	g_autoptr(GString) names = g_string_new("bound");
+
+	gp_array_for_each(const struct gp_figure, figure, figures)
+		g_string_append_printf(names, " %s", figure->name);
+	return gp_fail_usage(error, "--check '%s': there is no figure %s\nThe figures are: %s",
+			     check->text, check->name, names->str);
+}
+
+/* A figure equals the limit if it does so to the digits that are printed. */
+static unsigned int outcome(double value, double limit)
+{
+	if (fabs(value - limit) <= 1e-11 * fabs(limit))
+		return EQUAL;
+	return value < limit ? BELOW : ABOVE;
+}
+
+bool gp_check_run(struct gp_check *check, const struct gp_report *report, const GArray *figures,
+		  GError **error)
+{
+	const struct gp_figure *figure = gp_headline_find(figures, check->name);
+	const char *suffix = check->on_change ? CHANGE_SUFFIX : "";
+	enum gp_bound bound = report->verdict.bound;
+
+	if (check->bound) {
+		check->value = NAN;
+		check->passed = bound && check->passing & outcome(bound, check->bound);
+		check->found = g_strdup_printf("bound is %s", gp_bound_name(bound) ?: "unknown");
+		return true;
+	}
+	if (!figure)
+		return fail_no_figure(check, figures, error);
+
+	check->value = check->on_change ? figure->change_pct : figure->value;
+	check->passed = !isnan(check->value) &&
+			check->passing & outcome(check->value, check->limit);
+	if (isnan(check->value))
+		check->found = g_strdup_printf("%s%s is unknown", figure->name, suffix);
+	else
+		check->found = g_strdup_printf("%s%s is %.12g", figure->name, suffix, check->value);
+	return true;
+}

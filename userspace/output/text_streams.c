@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The frames' part of the text report. */
+
+#include "output/text.h"
+
+#define SHOWN_STREAMS 20
+#define DETAILED_STREAMS 4
+#define SHOWN_WORK 3
+
+static const struct gp_stream_report *stream_at(const struct gp_report *report, unsigned int index)
+{
+	return &g_array_index(report->streams, struct gp_stream_report, index);
+}
+
+static void append_source(GString *text, const struct gp_stream_report *stream)
+{
+	g_string_append(text, stream->source);
+	if (stream->label)
+		g_string_append_printf(text, " %s", stream->label);
+	if (stream->stream)
+		g_string_append_printf(text, " #%u", stream->stream);
+}
+
+static void append_owner(GString *text, const struct gp_stream_report *stream)
+{
+	if (stream->tgid > 0)
+		g_string_append_printf(text, "%s (%d)", stream->comm ?: "pid", stream->tgid);
+	else
+		g_string_append(text, stream->dev ?: "an unknown process");
+}
+
+char *gp_stream_title(const struct gp_stream_report *stream)
+{
+	GString *text = g_string_new(NULL);
+
+	append_source(text, stream);
+	g_string_append(text, " of ");
+	append_owner(text, stream);
+	return g_string_free(text, FALSE);
+}
+
+static void add_bound(struct gp_grid *grid, const struct gp_report *report, enum gp_bound bound,
+		      int engine)
+{
+	if (bound == GP_BOUND_GPU && engine != GP_NONE)
+		gp_grid_text(grid, "gpu:%s", report->engines[engine].name);
+	else
+		gp_grid_text(grid, "%s", gp_bound_name(bound) ?: "");
+}
+
+static void print_overview(FILE *out, const struct gp_report *report)
+{
+	struct gp_grid *grid = gp_grid_new("<source|<of|marks|FPS|1% low|0.1% low|<bound by");
+
+	for (unsigned int i = 0; i < MIN(report->streams->len, SHOWN_STREAMS); i++) {
+		const struct gp_stream_report *stream = stream_at(report, i);
+		g_autoptr(GString) source = g_string_new(NULL), owner = g_string_new(NULL);
+
+		append_source(source, stream);
+		append_owner(owner, stream);
+		gp_grid_text(grid, "%s", source->str);
+		gp_grid_text(grid, "%s", owner->str);
+		gp_grid_number(grid, 0, stream->marks);
+		if (isnan(stream->fps))
+			gp_grid_number(grid, 0, NAN);
+		else
+			gp_grid_text(grid, "%s%.2f", gp_tilde(stream->estimated), stream->fps);
+		gp_grid_number(grid, 2, stream->low_1pct_fps);
+		gp_grid_number(grid, 2, stream->low_01pct_fps);
+		add_bound(grid, report, stream->verdict.bound, stream->verdict.engine);
+	}
+	fputs("\nStreams\n", out);
+	gp_grid_print(grid, out);
+	gp_text_more(out, report->streams->len, SHOWN_STREAMS, "streams");
+}
+
+static void add_stats(struct gp_grid *grid, const char *name, const struct gp_stats *stats)
+{
+	const double values_ns[] = { stats->mean_ns, stats->p50_ns,  stats->p90_ns,
+				     stats->p99_ns,  stats->p999_ns, stats->max_ns };
+
+	if (isnan(stats->mean_ns))
+		return;
+	gp_grid_text(grid, "%s", name);
+	for (size_t i = 0; i < G_N_ELEMENTS(values_ns); i++)
+		gp_grid_number(grid, 3, values_ns[i] / 1e6);
+}
+
+static void print_times(FILE *out, const struct gp_report *report,
+			const struct gp_stream_report *stream)
+{
+	struct gp_grid *grid = gp_grid_new("<ms per frame|mean|p50|p90|p99|p99.9|max");
+
+	add_stats(grid, "frame time", &stream->frame);
+	add_stats(grid, "GPU busy", &stream->gpu_busy);
+	gp_array_for_each(const struct gp_engine_share, share, stream->engines) {
+		struct gp_stats stats = {
+			(double)share->busy_ns / (stream->marks - 1), NAN, NAN, NAN, NAN, NAN
+		};
+		g_autofree char *name = g_strconcat("  on ", report->engines[share->engine].label,
+						    NULL);
+
+		add_stats(grid, name, &stats);
+	}
+	add_stats(grid, "wait", &stream->wait);
+	add_stats(grid, "latency", &stream->latency);
+	gp_grid_print(grid, out);
+}
+
+static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
+			   const struct gp_stream_report *stream, const struct gp_slow_frame *slow)
+{
+	const struct gp_frame *frame = &slow->frame;
+
+	gp_grid_number(grid, 0, frame->index);
+	gp_grid_number(grid, 6, frame->start_ns / 1e9);
+	gp_grid_number(grid, 2, (frame->end_ns - frame->start_ns) / 1e6);
+	gp_grid_number(grid, 2, gp_frame_busy_ns(stream, frame) / 1e6);
+	add_bound(grid, report, frame->bound, frame->engine);
+	if (!slow->work->len)
+		gp_grid_text(grid, "nothing");
+
+	for (unsigned int i = 0; i < MIN(slow->work->len, SHOWN_WORK); i++) {
+		const struct gp_frame_work *work = &g_array_index(slow->work, struct gp_frame_work,
+								  i);
+
+		if (i)
+			gp_grid_continue(grid);
+		gp_grid_text(grid, "%.2f ms on %s: %s (%d)", work->busy_ns / 1e6,
+			     report->engines[work->engine].label, work->comm, work->tgid);
+	}
+}
+
+static void print_details(FILE *out, const struct gp_report *report,
+			  const struct gp_stream_report *stream)
+{
+	g_autofree char *title = gp_stream_title(stream);
+	const uint64_t *frames = stream->verdict.frames;
+	struct gp_grid *grid =
+		gp_grid_new("slowest|starts at|ms|GPU ms|<bound by|<what ran meanwhile");
+
+	fputc('\n', out);
+	gp_paragraph(out, "Frames of ", "%s", title);
+	print_times(out, report, stream);
+	if (frames[GP_BOUND_UNKNOWN] < stream->marks - 1)
+		fprintf(out,
+			"  Frames bound by the GPU: %" PRIu64 "; the CPU: %" PRIu64
+			"; the display: %" PRIu64 "\n",
+			frames[GP_BOUND_GPU], frames[GP_BOUND_CPU], frames[GP_BOUND_DISPLAY]);
+	fputc('\n', out);
+	gp_array_for_each(const struct gp_slow_frame, slow, stream->slowest)
+		add_slow_frame(grid, report, stream, slow);
+	gp_grid_print(grid, out);
+}
+
+void gp_text_streams(FILE *out, const struct gp_report *report)
+{
+	if (report->streams->len)
+		print_overview(out, report);
+	for (unsigned int i = 0; i < MIN(report->streams->len, DETAILED_STREAMS); i++) {
+		if (stream_at(report, i)->marks > 1)
+			print_details(out, report, stream_at(report, i));
+	}
+}
