@@ -96,7 +96,7 @@ static void add_streams(struct gp_monitor *monitor, json_t *view)
 	gp_array_for_each(struct gp_frame_count, now, monitor->frames) {
 		struct gp_frame_count then = earlier_count(before, now);
 		/* clang-format off */
-		json_t *stream = json_pack("{si so ss ss? sI so s{sI}}",
+		json_t *stream = json_pack("{si, so, ss, ss?, sI, so, s{sI}}",
 			"tgid", monitor->pid,
 			"comm", program_name(monitor->pid),
 			"source", now->source,

@@ -9,12 +9,14 @@
 #define MHZ 1e6
 
 /* A name that ends in _total is a counter, and its key is among the record's totals. */
-static const struct metric {
+struct metric {
 	const char *name;
 	const char *key;
 	double scale;
 	const char *help;
-} device_metrics[] = { { "enabled", "enabled", 1, "1 if accounting is on" },
+};
+
+static const struct metric device_metrics[] = { { "enabled", "enabled", 1, "1 if accounting is on" },
 		       { "busy_seconds_total", "busy_ns", NS,
 			 "Time with at least one engine busy" },
 		       { "overlap_seconds_total", "overlap_ns", NS,

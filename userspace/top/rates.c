@@ -95,7 +95,7 @@ static json_t *engine_rates(const struct interval *in, const json_t *now)
 	json_int_t width = gp_top_int(now, "width"), time_ns = elapsed_ns(in, then, now);
 
 	/* clang-format off */
-	return json_pack("{ss sI sb so so so sI sI so}",
+	return json_pack("{ss, sI, sb, so, so, so, sI, sI, so}",
 		"name", gp_top_text(now, "engine"),
 		"width", width,
 		"estimated", gp_top_int(now, "estimated") || !width,
@@ -135,7 +135,7 @@ static json_t *process_rates(const struct interval *in, const json_t *now)
 		jobs -= MIN(evicted(in, "jobs"), jobs);
 	}
 	/* clang-format off */
-	return json_pack("{sI ss so so so}",
+	return json_pack("{sI, ss, so, so, so}",
 		"tgid", gp_top_int(now, "tgid"),
 		"comm", gp_top_text(now, "comm"),
 		"gpu_ms_per_s", ratio(in, busy_ns * 1000.0, time_ns),
@@ -169,7 +169,7 @@ static json_t *display_rates(const struct interval *in, const json_t *now)
 	json_int_t to_ns = gp_top_int(now, "now_ns"), from_ns = to_ns - elapsed_ns(in, then, now);
 
 	/* clang-format off */
-	return json_pack("{sI sI so so}",
+	return json_pack("{sI, sI, so, so}",
 		"crtc", gp_top_int(now, "crtc"),
 		"tgid", gp_top_int(now, "tgid"),
 		"fps", !in->enabled ? json_null() :
@@ -223,7 +223,7 @@ void gp_top_warn(json_t *view, const char *kind, const char *format, ...)
 	message = g_strdup_vprintf(format, args);
 	va_end(args);
 	json_array_append_new(json_object_get(view, "warnings"),
-			      json_pack("{ss so}", "kind", kind, "message", gp_json_text(message)));
+			      json_pack("{ss, so}", "kind", kind, "message", gp_json_text(message)));
 }
 
 static void add_warnings(const struct interval *in, json_t *view)
@@ -253,7 +253,7 @@ static json_t *device_rates(const struct interval *in)
 	json_int_t time_ns = elapsed_ns(in, then, now);
 
 	/* clang-format off */
-	return json_pack("{ss sb sf so so so so so so so so}",
+	return json_pack("{ss, sb, sf, so, so, so, so, so, so, so, so}",
 		"name", gp_top_text(now, "dev"),
 		"enabled", in->enabled,
 		"interval_s", time_ns / NS_PER_S,
@@ -271,7 +271,7 @@ static json_t *device_rates(const struct interval *in)
 json_t *gp_top_rates(const json_t *before, const json_t *after)
 {
 	json_t *devices = json_array(), *device;
-	json_t *view = json_pack("{si sI so s[] s[]}", "version", 1, "time_ms",
+	json_t *view = json_pack("{si, sI, so, s[], s[]}", "version", 1, "time_ms",
 				 (json_int_t)(g_get_real_time() / 1000), "devices", devices,
 				 "streams", "warnings");
 	size_t i;
