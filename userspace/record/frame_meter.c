@@ -37,7 +37,7 @@ struct gp_frame_meter *gp_frame_meter_start(pid_t pid, GError **error)
 	meter->calls = gp_calls_new();
 	meter->tgids = g_hash_table_new(NULL, NULL);
 	meter->probes = gp_probes_new(live->tracing, NULL);
-	dirs = gp_library_dirs(NULL);
+	dirs = gp_library_dirs(NULL, NULL);
 	gp_probes_add_dirs(meter->probes, dirs);
 	gp_probes_add_process(meter->probes, tgid, true);
 	gp_lookups_ask_egl(meter->probes);

@@ -42,11 +42,13 @@ static void add_program_dirs(GPtrArray *dirs, const char *program)
 	add_list(dirs, list->str);
 }
 
-char **gp_library_dirs(char **argv)
+char **gp_library_dirs(char **argv, char **more)
 {
 	g_auto(GStrv) configs = gp_glob("/etc/ld.so.conf{,.d/*.conf}");
 	GPtrArray *dirs = g_ptr_array_new();
 
+	if (more)
+		add_dirs(dirs, g_strdupv(more));
 	add_list(dirs, g_getenv(PATH_VARIABLE));
 	/* sudo drops the variable, so people set it with env(1). */
 	for (char **word = argv; word && *word; word++)

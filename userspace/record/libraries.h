@@ -6,8 +6,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The folders to look in. @argv is the program, and may be NULL. */
-char **gp_library_dirs(char **argv);
+/* The folders to look in. @argv is the program, and @more is the user's list; both may be NULL. */
+char **gp_library_dirs(char **argv, char **more);
 
 /* The files in @dirs that are one of @names. */
 char **gp_library_find(char **dirs, const char *const *names);

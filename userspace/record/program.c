@@ -115,8 +115,6 @@ void gp_program_finish(struct gp_program *program, bool terminate)
 		return;
 	if (terminate)
 		kill(program->pid, SIGTERM);
-	else
-		gp_message("waiting for process %d to end", program->pid);
 	while (!program->ended) {
 		if (!poll(&signals, 1, terminate ? TERMINATE_GRACE_MS : -1))
 			kill(program->pid, SIGKILL);
