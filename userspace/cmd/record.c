@@ -79,7 +79,8 @@ static bool read_target(GError **error)
 {
 	int64_t pid;
 
-	if (flags.duration && !gp_option_seconds("--duration", flags.duration, &options.duration_ns, error))
+	if (flags.duration &&
+	    !gp_option_seconds("--duration", flags.duration, &options.duration_ns, error))
 		return false;
 	if (flags.duration && !options.duration_ns)
 		return gp_fail_usage(error, "--duration must be above 0");

@@ -2,7 +2,7 @@
 /* What gpuprof-record adds to a recording: its uprobes, and the tree of processes. */
 #include <sched.h>
 
-#include "decoders/table.h"
+#include "decoders/decoder.h"
 #include "record/fields.h"
 #include "record/va.h"
 #include "util/array.h"
@@ -104,7 +104,10 @@ static void set_comm(struct process *process, char *comm)
 	process->comm = comm;
 }
 
-enum { NEW_PID, NEW_FLAGS };
+enum {
+	NEW_PID,
+	NEW_FLAGS
+};
 
 static const struct gp_field new_task_fields[] = {
 	[NEW_PID] = { "pid", GP_NUMBER },
@@ -127,7 +130,10 @@ static void on_new_task(struct gp_decode *decode, void *data, const struct gp_ev
 	child->comm = g_strdup(parent->comm);
 }
 
-enum { RENAME_PID, RENAME_COMM };
+enum {
+	RENAME_PID,
+	RENAME_COMM
+};
 
 static const struct gp_field rename_fields[] = {
 	[RENAME_PID] = { "pid", GP_NUMBER },
@@ -152,7 +158,12 @@ static void on_rename(struct gp_decode *decode, void *data, const struct gp_even
 	set_comm(process, comm);
 }
 
-enum { CALL_DISPLAY, CALL_OBJECT, CALL_KIND, CALL_STATUS };
+enum {
+	CALL_DISPLAY,
+	CALL_OBJECT,
+	CALL_KIND,
+	CALL_STATUS
+};
 
 static const struct gp_field call_fields[] = {
 	[CALL_DISPLAY] = { "display", GP_NUMBER },
@@ -211,7 +222,8 @@ static void note_process(struct state *state, const char *line)
 	set_comm(process, escaped_field(line, "comm"));
 	for (char **thread = threads; *thread; thread++)
 		g_hash_table_insert(state->threads,
-				    GINT_TO_POINTER((int32_t)g_ascii_strtoll(*thread, NULL, 10)), process);
+				    GINT_TO_POINTER((int32_t)g_ascii_strtoll(*thread, NULL, 10)),
+				    process);
 }
 
 static void on_note(struct gp_decode *decode, void *data, const struct gp_event *event,
@@ -227,7 +239,8 @@ static void on_note(struct gp_decode *decode, void *data, const struct gp_event 
 		g_autofree char *scope = gp_field_text(note->text, "scope");
 		struct state *state = ready(data);
 
-		state->program = process_of(state, gp_field_number(note->text, "tgid") ?: event->pid);
+		state->program = process_of(state,
+					    gp_field_number(note->text, "tgid") ?: event->pid);
 		gp_decode_timeline(decode)->program_only = !g_strcmp0(scope, "process");
 	}
 }
@@ -265,7 +278,8 @@ static uint32_t add_stream(struct gp_decode *decode, struct state *state,
 		stream.stream = process->va_streams++;
 		stream.label = (char *)gp_va_label(calls->context, &guessed);
 	} else if (calls->role == GP_ROLE_MARK) {
-		const char *symbol = g_hash_table_lookup(state->symbols, GUINT_TO_POINTER(calls->probe));
+		const char *symbol = g_hash_table_lookup(state->symbols,
+							 GUINT_TO_POINTER(calls->probe));
 
 		source = symbol ? g_strconcat("mark:", symbol, NULL) :
 				  g_strdup_printf("mark:%u", calls->probe);

@@ -26,7 +26,8 @@ char *gp_argument_location(const struct gp_binary *binary, unsigned int number, 
 		if (abi->machine != binary->machine)
 			continue;
 		if (number <= registers)
-			return on_return ? NULL : g_strconcat("%", abi->registers[number - 1], NULL);
+			return on_return ? NULL :
+					   g_strconcat("%", abi->registers[number - 1], NULL);
 		slot = number - registers - 1 + (abi->pushes_return_address && !on_return);
 		return g_strdup_printf("+%u(%%%s)", slot * binary->word_size, abi->stack);
 	}

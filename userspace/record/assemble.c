@@ -58,8 +58,12 @@ static bool copy_formats(const struct gp_tracing *tracing, const char *root, con
 			 GError **error)
 {
 	static const char *const files[] = {
-		"events/header_page",	       "events/header_event", "events/ftrace/print/format",
-		"events/ftrace/raw_data/format", "saved_cmdlines",      "printk_formats",
+		"events/header_page",
+		"events/header_event",
+		"events/ftrace/print/format",
+		"events/ftrace/raw_data/format",
+		"saved_cmdlines",
+		"printk_formats",
 	};
 	g_autofree char *symbol = marker_symbol();
 
@@ -67,8 +71,8 @@ static bool copy_formats(const struct gp_tracing *tracing, const char *root, con
 		if (!copy_file(root, dir, files[i], error))
 			return false;
 	for (guint i = 0; i < tracing->events->len; i++) {
-		g_autofree char *name =
-			g_strdup_printf("events/%s/format", (char *)tracing->events->pdata[i]);
+		g_autofree char *name = g_strdup_printf("events/%s/format",
+							(char *)tracing->events->pdata[i]);
 
 		if (!save_file(dir, name, tracing->formats->pdata[i], error))
 			return false;
@@ -104,9 +108,10 @@ static bool run(char **argv, const char *dir, struct clock_files *clock, GError 
 		return false;
 	if (!status)
 		return true;
-	return is_full(dir) ? gp_fail(error, "%s", g_strerror(ENOSPC)) :
-			      gp_fail(error, "trace-cmd restore failed; --text does without it:\n%s",
-				      g_strchomp(said));
+	return is_full(dir) ?
+		       gp_fail(error, "%s", g_strerror(ENOSPC)) :
+		       gp_fail(error, "trace-cmd restore failed; --text does without it:\n%s",
+			       g_strchomp(said));
 }
 
 bool gp_assemble(const char *trace_cmd, const struct gp_tracing *tracing, const char *dir,
@@ -116,14 +121,15 @@ bool gp_assemble(const char *trace_cmd, const struct gp_tracing *tracing, const 
 	g_autofree char *our_clock = g_build_filename(tracing->dir, "trace_clock", NULL);
 	g_autofree char *main_clock = g_build_filename(root ?: "", "trace_clock", NULL);
 	g_autofree char *target = g_canonicalize_filename(output, NULL);
-	const char *header[] = { trace_cmd, "restore", "-c", "-t", ".", "-k", "kallsyms", "-o",
-				 "header.dat", NULL };
+	const char *header[] = { trace_cmd, "restore",	"-c", "-t",	    ".",
+				 "-k",	    "kallsyms", "-o", "header.dat", NULL };
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 	struct clock_files clock = { our_clock, main_clock };
 	unsigned int cpus = gp_tracing_cpus(tracing);
 	g_auto(GStrv) join = NULL;
 
-	g_strv_builder_add_many(words, trace_cmd, "restore", "-i", "header.dat", "-o", target, NULL);
+	g_strv_builder_add_many(words, trace_cmd, "restore", "-i", "header.dat", "-o", target,
+				NULL);
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
 		g_autofree char *pages = g_strdup_printf(GP_PAGES_FILE, cpu);
 

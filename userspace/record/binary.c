@@ -68,7 +68,8 @@ uint64_t gp_binary_find(struct gp_binary *binary, const char *symbol)
 		for (int i = 0; gelf_getsym(data, i, &entry); i++)
 			if (GELF_ST_TYPE(entry.st_info) == STT_FUNC &&
 			    entry.st_shndx != SHN_UNDEF &&
-			    !g_strcmp0(elf_strptr(binary->elf, header.sh_link, entry.st_name), symbol))
+			    !g_strcmp0(elf_strptr(binary->elf, header.sh_link, entry.st_name),
+				       symbol))
 				return file_offset(binary, entry.st_value);
 	}
 	return 0;

@@ -51,7 +51,8 @@ static void add_note(GPtrArray *notes, const char *device, char **words, const c
 		g_array_remove_range(steps, 0, steps->len - MAX_STEPS);
 	gp_array_for_each(uint64_t, khz, steps) {
 		if (*khz != previous)
-			g_string_append_printf(note, "%s%" G_GUINT64_FORMAT, previous ? "," : "", *khz);
+			g_string_append_printf(note, "%s%" G_GUINT64_FORMAT, previous ? "," : "",
+					       *khz);
 		previous = *khz;
 	}
 	if (to_khz(now))
@@ -71,7 +72,8 @@ static gboolean is_gpu(const char *device)
 char **gp_clock_notes(const char *sysfs)
 {
 	g_auto(GStrv) governed = gp_glob("%s/class/devfreq/*", sysfs);
-	g_auto(GStrv) tables = gp_glob("%s/{bus/platform/devices,devices/platform}/*/asv_table", sysfs);
+	g_auto(GStrv)
+		tables = gp_glob("%s/{bus/platform/devices,devices/platform}/*/asv_table", sysfs);
 	GPtrArray *notes = g_ptr_array_new();
 
 	for (char **dir = governed; *dir; dir++) {

@@ -18,7 +18,7 @@
 #define COLUMNS 100
 #define PROBE_BUFFER_KB 8
 
-#define WITHOUT_MODULE \
+#define WITHOUT_MODULE                                                                          \
 	"Without the module there is no debugfs summary, gpuprof-top or cycle count, and most " \
 	"atomic flips are unseen."
 
@@ -86,8 +86,9 @@ void gp_doctor_warn(const char *root, bool use_module)
 
 	if (use_module) {
 		if (module_is_stopped())
-			gp_message("the module is stopped, so no job will be recorded: write 1 to "
-				   GP_MODULE_DEBUGFS "/enable");
+			gp_message(
+				"the module is stopped, so no job will be recorded: write 1 to " GP_MODULE_DEBUGFS
+				"/enable");
 		else if (!module_times_jobs())
 			gp_message("the module is attached to no GPU driver yet: see --doctor");
 		return;
@@ -126,17 +127,20 @@ static bool check_module(const char *root)
 	g_auto(GStrv) backends = gp_read_lines(GP_MODULE_DEBUGFS, "backends");
 
 	if (!gp_events_module_loaded(root)) {
-		finding(false, "module", "gpuprof is not loaded. %s " WITHOUT_MODULE, how_to_load());
+		finding(false, "module", "gpuprof is not loaded. %s " WITHOUT_MODULE,
+			how_to_load());
 		return false;
 	}
 	if (module_is_stopped())
-		finding(false, "module", "gpuprof is stopped. Write 1 to " GP_MODULE_DEBUGFS "/enable.");
+		finding(false, "module",
+			"gpuprof is stopped. Write 1 to " GP_MODULE_DEBUGFS "/enable.");
 	else
 		finding(true, "module", "gpuprof is loaded.");
 	if (!*backends)
-		finding(false, "debugfs", "The summary and gpuprof-top need it. Run 'mount -t debugfs "
-					  "none /sys/kernel/debug', and boot without debugfs=off "
-					  "or lockdown.");
+		finding(false, "debugfs",
+			"The summary and gpuprof-top need it. Run 'mount -t debugfs "
+			"none /sys/kernel/debug', and boot without debugfs=off "
+			"or lockdown.");
 	for (char **backend = backends; *backend; backend++)
 		if (g_ascii_isalpha(**backend))
 			finding(is_attached(*backend), "backend", "%s", *backend);
@@ -179,11 +183,13 @@ static void check_probes(const struct gp_record_options *options)
 	for (guint i = 0; i < probes->problems->len; i++)
 		finding(false, "frames", "%s", (char *)probes->problems->pdata[i]);
 	if (!probes->found->len)
-		finding(false, "frames", "No EGL, GLX, Vulkan or VA library can be probed. Give "
-					 "--library PATH, or --mark LIBRARY:SYMBOL.");
+		finding(false, "frames",
+			"No EGL, GLX, Vulkan or VA library can be probed. Give "
+			"--library PATH, or --mark LIBRARY:SYMBOL.");
 	if (!gp_proc_has_global_pids())
-		finding(false, "pids", "This is a container, whose pids are not the trace's. For -p, "
-				       "record on the host.");
+		finding(false, "pids",
+			"This is a container, whose pids are not the trace's. For -p, "
+			"record on the host.");
 	gp_probes_free(probes);
 }
 
@@ -200,11 +206,13 @@ static void check_clocks(void)
 		finding(true, "clocks", "%s has the steps %s kHz.", dev, steps);
 	}
 	if (!*notes)
-		finding(false, "clocks", "No GPU lists its steps in devfreq or an asv_table. Give "
-					 "--target-mhz a number.");
+		finding(false, "clocks",
+			"No GPU lists its steps in devfreq or an asv_table. Give "
+			"--target-mhz a number.");
 	if (pmu || error)
 		finding(pmu, "i915 PMU", "%s.",
-			pmu ? "Its busy time and clock are shown beside gpuprof's" : error->message);
+			pmu ? "Its busy time and clock are shown beside gpuprof's" :
+			      error->message);
 	gp_i915_pmu_close(pmu);
 }
 

@@ -19,7 +19,8 @@ static const struct driver {
 	  true,
 	  "i915: with no low-level tracepoints a job's start is unknown and its end can be late, "
 	  "so job times are estimates" },
-	{ "gpu_scheduler/drm_{sched_job,run_job,sched_process_job,sched_job_{queue,run,done}}", false,
+	{ "gpu_scheduler/drm_{sched_job,run_job,sched_process_job,sched_job_{queue,run,done}}",
+	  false,
 	  "drm_sched: errors and cancelled jobs are unseen, and before 6.17 so is a job's GPU" },
 	{ "virtio_gpu/virtio_gpu_cmd_{queue,response}", false,
 	  "virtio_gpu: job times are estimates, as they are with the module" },

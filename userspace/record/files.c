@@ -39,7 +39,8 @@ char **gp_glob(const char *format, ...)
 bool gp_write_all(int fd, const void *data, size_t size)
 {
 	for (size_t done = 0; done < size;) {
-		ssize_t written = TEMP_FAILURE_RETRY(write(fd, (const char *)data + done, size - done));
+		ssize_t written =
+			TEMP_FAILURE_RETRY(write(fd, (const char *)data + done, size - done));
 
 		if (written <= 0)
 			return false;

@@ -23,8 +23,9 @@ struct gp_frame_meter *gp_frame_meter_start(pid_t pid, GError **error)
 	struct gp_live *live;
 
 	if (!tgid || !gp_proc_has_global_pids()) {
-		gp_fail(error, tgid ? "pid %d is a container's: run this on the host" :
-				      "there is no process %d",
+		gp_fail(error,
+			tgid ? "pid %d is a container's: run this on the host" :
+			       "there is no process %d",
 			pid);
 		return NULL;
 	}
@@ -52,7 +53,8 @@ static void take_call(struct gp_call *call, const char *name, void *data)
 
 	if (!g_hash_table_contains(meter->tgids, thread))
 		g_hash_table_insert(meter->tgids, thread,
-				    GINT_TO_POINTER(gp_proc_number(call->pid, "Tgid") ?: call->pid));
+				    GINT_TO_POINTER(gp_proc_number(call->pid, "Tgid") ?:
+											call->pid));
 	call->tgid = GPOINTER_TO_INT(g_hash_table_lookup(meter->tgids, thread));
 	if (call->tgid == meter->tgid)
 		gp_calls_add(meter->calls, call, &begin_ns);

@@ -92,5 +92,6 @@ void gp_live_read(struct gp_live *live, gp_live_handler *handle, void *data)
 	struct reader reader = { handle, data };
 
 	read_new_formats(live);
-	tracefs_iterate_raw_events(live->formats, live->tracing->instance, NULL, 0, pass_on, &reader);
+	tracefs_iterate_raw_events(live->formats, live->tracing->instance, NULL, 0, pass_on,
+				   &reader);
 }

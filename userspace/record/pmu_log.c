@@ -38,14 +38,15 @@ static void write_sample(struct gp_pmu_log *log)
 	gp_array_for_each(struct gp_pmu_counter, counter, log->pmu->counters) {
 		const struct gp_pmu_counter *sema =
 			gp_i915_pmu_find(log->pmu, counter->dev, counter->engine, GP_PMU_SEMA_NS);
-		g_autofree char *more = sema ? g_strdup_printf(" sema_ns=%" PRIu64, sema->value) : NULL;
+		g_autofree char *more = sema ? g_strdup_printf(" sema_ns=%" PRIu64, sema->value) :
+					       NULL;
 
 		if (counter->kind == GP_PMU_BUSY_NS)
 			gp_tracing_note(log->tracing, "pmu dev=%s engine=%s busy_ns=%" PRIu64 "%s",
 					counter->dev, counter->engine, counter->value, more ?: "");
 		else if (counter->kind == GP_PMU_MEGACYCLES)
-			gp_tracing_note(log->tracing, "pmu dev=%s megacycles=%" PRIu64, counter->dev,
-					counter->value);
+			gp_tracing_note(log->tracing, "pmu dev=%s megacycles=%" PRIu64,
+					counter->dev, counter->value);
 	}
 }
 
@@ -111,7 +112,8 @@ static double own_figure(const struct gp_pmu_log *log, const struct gp_pmu_count
 	    (*first && gp_field_number(*first, "epoch") != gp_field_number(*last, "epoch")))
 		return NAN;
 	if (counter->engine)
-		return (sum(last, counter, "busy_ns", NULL) - sum(first, counter, "busy_ns", NULL)) /
+		return (sum(last, counter, "busy_ns", NULL) -
+			sum(first, counter, "busy_ns", NULL)) /
 		       span_ns * 100;
 	return (sum(last, counter, "time_ns", "khz") - sum(first, counter, "time_ns", "khz")) /
 	       (sum(last, counter, "time_ns", NULL) - sum(first, counter, "time_ns", NULL)) / 1000;
@@ -125,8 +127,8 @@ void gp_pmu_log_print(const struct gp_pmu_log *log)
 		double span_ns = log->pmu->read_ns - log->start_ns;
 		double own = own_figure(log, counter, span_ns);
 		const char *unit = counter->engine ? "%" : " MHz";
-		g_autofree char *beside =
-			isfinite(own) ? g_strdup_printf("%.1f%s", own, unit) : g_strdup("unknown");
+		g_autofree char *beside = isfinite(own) ? g_strdup_printf("%.1f%s", own, unit) :
+							  g_strdup("unknown");
 
 		if (counter->kind != GP_PMU_SEMA_NS)
 			gp_message("%s %s%s: i915 PMU %.1f%s, gpuprof %s", counter->dev,

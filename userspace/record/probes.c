@@ -133,10 +133,11 @@ static char *fields_of(const struct gp_binary *binary, const struct field *field
 	GString *text = g_string_new(NULL);
 	bool wide = binary->word_size == 8;
 
-	for (const struct field *field = fields; field < fields + MAX_FIELDS && field->text; field++) {
-		g_autofree char *place = field->argument ?
-			gp_argument_location(binary, field->argument, on_return) :
-			g_strdup("$retval");
+	for (const struct field *field = fields; field < fields + MAX_FIELDS && field->text;
+	     field++) {
+		g_autofree char *place =
+			field->argument ? gp_argument_location(binary, field->argument, on_return) :
+					  g_strdup("$retval");
 
 		if (!place)
 			continue;
@@ -157,16 +158,16 @@ static bool add_event(struct gp_probes *probes, const struct gp_binary *binary, 
 	g_autofree char *fields =
 		fields_of(binary, on_return ? roles[role].exit : roles[role].entry, on_return);
 	/* By descriptor: that is the very file that was read, and its name may hold spaces. */
-	g_autofree char *target =
-		g_strdup_printf("/proc/self/fd/%d:0x%" PRIx64 "%s", binary->fd, offset, fields);
+	g_autofree char *target = g_strdup_printf("/proc/self/fd/%d:0x%" PRIx64 "%s", binary->fd,
+						  offset, fields);
 
-	return gp_tracing_add_uprobe(is_lookup(role) ? probes->lookups : probes->tracing,
-				     on_return, name, target);
+	return gp_tracing_add_uprobe(is_lookup(role) ? probes->lookups : probes->tracing, on_return,
+				     name, target);
 }
 
 /* Returns NULL, or why it failed. */
-static const char *attach(struct gp_probes *probes, const struct gp_binary *binary,
-			  uint64_t offset, enum gp_role role)
+static const char *attach(struct gp_probes *probes, const struct gp_binary *binary, uint64_t offset,
+			  enum gp_role role)
 {
 	if (binary->machine == EM_ARM && offset & 1)
 		return "it is Thumb code, which the kernel cannot probe";
@@ -309,7 +310,8 @@ bool gp_probes_add_mark(struct gp_probes *probes, const char *mark, pid_t pid, c
 			continue;
 		refusal = attach(probes, binary, offset, GP_ROLE_MARK);
 		if (refusal)
-			return gp_fail(error, "cannot probe %s in %s: %s", symbol, library, refusal);
+			return gp_fail(error, "cannot probe %s in %s: %s", symbol, library,
+				       refusal);
 		g_ptr_array_add(probes->found, g_strdup_printf("%s in %s", symbol, library));
 		g_ptr_array_add(probes->notes,
 				g_strdup_printf("probe id=%u symbol=%s", probes->count, escaped));
@@ -317,7 +319,8 @@ bool gp_probes_add_mark(struct gp_probes *probes, const char *mark, pid_t pid, c
 	if (!opened)
 		return gp_fail(error, "mark %s: found no library or program '%s'; give its path",
 			       mark, library);
-	return defined || gp_fail(error, "mark %s: %s defines no function '%s'; see 'nm -D', and "
-					 "give a C++ name in its mangled form",
+	return defined || gp_fail(error,
+				  "mark %s: %s defines no function '%s'; see 'nm -D', and "
+				  "give a C++ name in its mangled form",
 				  mark, library, symbol);
 }

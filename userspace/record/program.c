@@ -94,7 +94,8 @@ void gp_program_check(struct gp_program *program)
 			continue;
 		program->interruptions++;
 		/* The terminal sends its keys' signals to the child as well. */
-		if (is_running_child(program) && (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP))
+		if (is_running_child(program) &&
+		    (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP))
 			kill(program->pid, info.ssi_signo);
 	}
 	if (!program->is_child) {

@@ -74,8 +74,9 @@ static bool open_buffer(struct recorder *recorder, GError **error)
 		kb = CLAMP(MIN(TOTAL_BUFFER_KB, memory_kb / 32) / cpus, MIN_BUFFER_KB, BUFFER_KB);
 	/* The kernel would go on allocating until it kills something. */
 	if (kb * cpus > memory_kb / 2)
-		return gp_fail(error, "a buffer of %u KB on each of %u CPUs is over half of this "
-				      "machine's memory; lower --buffer-size",
+		return gp_fail(error,
+			       "a buffer of %u KB on each of %u CPUs is over half of this "
+			       "machine's memory; lower --buffer-size",
 			       (unsigned int)kb, cpus);
 	recorder->tracing = gp_tracing_open(recorder->options->markers ? NULL : "", kb, error);
 	if (!recorder->tracing)
@@ -83,7 +84,8 @@ static bool open_buffer(struct recorder *recorder, GError **error)
 	/* From 6.17 an instance can have a copy of what programs write to the main buffer. */
 	if (recorder->tracing->instance)
 		gp_tracing_set(recorder->tracing, "options/copy_trace_marker", "1");
-	recorder->spool = gp_spool_open(recorder->tracing, recorder->output, recorder->trace_cmd, error);
+	recorder->spool = gp_spool_open(recorder->tracing, recorder->output, recorder->trace_cmd,
+					error);
 	return recorder->spool;
 }
 
@@ -96,7 +98,8 @@ static void take_census(struct recorder *recorder)
 static bool enable_events(struct recorder *recorder, GError **error)
 {
 	const struct gp_record_options *options = recorder->options;
-	bool use_module = !options->driver_events && gp_events_module_loaded(recorder->tracing->dir);
+	bool use_module = !options->driver_events &&
+			  gp_events_module_loaded(recorder->tracing->dir);
 
 	/* Before any event, so that the first mark already has its process. */
 	gp_tracing_set(recorder->tracing, "tracing_on", "1");
@@ -142,7 +145,8 @@ static bool add_probes(struct recorder *recorder, GError **error)
 	if (!options->no_probes && (options->argv || options->pid))
 		recorder->lookups = gp_lookups_open();
 	recorder->probes = gp_probes_new(recorder->tracing,
-					 recorder->lookups ? recorder->lookups->live->tracing : NULL);
+					 recorder->lookups ? recorder->lookups->live->tracing :
+							     NULL);
 	for (char **mark = options->marks; mark && *mark; mark++)
 		if (!gp_probes_add_mark(recorder->probes, *mark, options->pid, dirs, error))
 			return false;
@@ -198,7 +202,8 @@ static bool start(struct recorder *recorder, GError **error)
 	recorder->pmu = gp_pmu_log_start(tracing);
 
 	/* Draining saves the notes from a later overflow, and finds a full disk early. */
-	return (!recorder->sampler || gp_sampler_start(recorder->sampler, tracing->marker_fd, error)) &&
+	return (!recorder->sampler ||
+		gp_sampler_start(recorder->sampler, tracing->marker_fd, error)) &&
 	       gp_spool_drain(recorder->spool, true, error) &&
 	       (!options->argv || start_program(recorder, note, error));
 }
@@ -220,7 +225,8 @@ static int64_t next_deadline(const struct recorder *recorder, int64_t deadline_n
 static bool follow(struct recorder *recorder, GError **error)
 {
 	const struct gp_record_options *options = recorder->options;
-	int64_t limit_ns = options->duration_ns ? recorder->start_ns + options->duration_ns : INT64_MAX;
+	int64_t limit_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
+						  INT64_MAX;
 	int64_t deadline_ns = limit_ns, rescan_ns = now_ns() + RESCAN_NS;
 	struct gp_program *program = &recorder->program;
 	struct pollfd waits[] = {
@@ -229,11 +235,13 @@ static bool follow(struct recorder *recorder, GError **error)
 	};
 
 	while (now_ns() < deadline_ns) {
-		poll(waits, G_N_ELEMENTS(waits), CLAMP((deadline_ns - now_ns()) / 1000000, 1, TICK_MS));
+		poll(waits, G_N_ELEMENTS(waits),
+		     CLAMP((deadline_ns - now_ns()) / 1000000, 1, TICK_MS));
 		if (waits[1].revents)
 			gp_lookups_follow(recorder->lookups, recorder->probes, program->pid);
 		/* A program can load its libraries from anywhere, at any time. */
-		if (recorder->probes && !options->no_probes && !program->ended && now_ns() > rescan_ns) {
+		if (recorder->probes && !options->no_probes && !program->ended &&
+		    now_ns() > rescan_ns) {
 			gp_probes_add_process(recorder->probes, program->pid, false);
 			rescan_ns = now_ns() + RESCAN_NS;
 		}
@@ -260,7 +268,8 @@ static void stop(struct recorder *recorder)
 
 static void summarise(const struct recorder *recorder)
 {
-	g_autofree char *counters = recorder->sampler ? gp_sampler_describe(recorder->sampler) : NULL;
+	g_autofree char *counters = recorder->sampler ? gp_sampler_describe(recorder->sampler) :
+							NULL;
 	guint64 lost = gp_tracing_lost(recorder->tracing);
 
 	for (guint i = 0; recorder->probes && i < recorder->probes->problems->len; i++)
@@ -325,7 +334,8 @@ int gp_record(const struct gp_record_options *options)
 	gp_program_check(&recorder.program);
 	if (recorder.program.is_child && !recorder.program.ended && !recorder.timed_out &&
 	    !options->settings.disabled)
-		gp_message("no longer recording; waiting for process %d to end", recorder.program.pid);
+		gp_message("no longer recording; waiting for process %d to end",
+			   recorder.program.pid);
 	gp_program_finish(&recorder.program, recorder.timed_out);
 	return recorder.program.status ?: status;
 }

@@ -79,7 +79,8 @@ static bool set_buffer_size(struct gp_settings *settings, const char *value, GEr
 				bytes *= 1 << 10 * strlen(step);
 	}
 	if (bytes < MIN_BUFFER_BYTES || bytes > MAX_BUFFER_BYTES)
-		return gp_fail_usage(error, "'%s' is not a size from 4K to 4G, such as 10000000 or 8M",
+		return gp_fail_usage(error,
+				     "'%s' is not a size from 4K to 4G, such as 10000000 or 8M",
 				     value);
 	settings->buffer_bytes = bytes;
 	return true;
@@ -164,8 +165,9 @@ static bool parse_blocks(struct gp_settings *settings, char **lines, GError **er
 		if (!is_value_heading(*line) || !line[1] || !find_setting(line[1]))
 			continue;
 		if (!line[2] || !line[3] || !g_ascii_isdigit(*line[2]) || *line[3] == '[')
-			return gp_fail_usage(error, "%s: a line with its type and one with its value "
-						    "must follow",
+			return gp_fail_usage(error,
+					     "%s: a line with its type and one with its value "
+					     "must follow",
 					     line[1]);
 		if (!apply(settings, line[1], line[3], true, error))
 			return false;
@@ -184,7 +186,8 @@ static bool parse_section(struct gp_settings *settings, GKeyFile *ini, const cha
 	for (char **key = keys; key && *key; key++) {
 		g_autofree char *value = g_key_file_get_value(ini, section, *key, NULL);
 
-		if (value && !apply(settings, *key, value, g_str_equal(folded, INTEL_SECTION), error))
+		if (value &&
+		    !apply(settings, *key, value, g_str_equal(folded, INTEL_SECTION), error))
 			return false;
 	}
 	return true;

@@ -142,16 +142,18 @@ static bool assemble_and_copy(struct gp_spool *spool, GError **error)
 
 	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, path, error))
 		whole = g_mapped_file_new(path, FALSE, error);
-	return whole && (gp_write_all(fileno(spool->file->stream), g_mapped_file_get_contents(whole),
-				      g_mapped_file_get_length(whole)) ||
-			 cannot_write(spool, error));
+	return whole &&
+	       (gp_write_all(fileno(spool->file->stream), g_mapped_file_get_contents(whole),
+			     g_mapped_file_get_length(whole)) ||
+		cannot_write(spool, error));
 }
 
 static bool assemble(struct gp_spool *spool, GError **error)
 {
 	if (!spool->file->temp_path)
 		return assemble_and_copy(spool, error);
-	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, spool->file->temp_path, error))
+	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, spool->file->temp_path,
+			error))
 		return true;
 	g_prefix_error(error, "cannot write %s: ", spool->file->path);
 	return false;

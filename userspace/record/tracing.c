@@ -18,18 +18,10 @@
 
 /* An instance inherits its options, and these would change its events or their text. */
 static const char *const options[][2] = {
-	{ "bin", "0" },
-	{ "block", "0" },
-	{ "context-info", "1" },
-	{ "fields", "0" },
-	{ "hex", "0" },
-	{ "latency-format", "0" },
-	{ "markers", "1" },
-	{ "overwrite", "1" },
-	{ "printk-msg-only", "0" },
-	{ "raw", "0" },
-	{ "stacktrace", "0" },
-	{ "userstacktrace", "0" },
+	{ "bin", "0" },	    { "block", "0" },	   { "context-info", "1" },
+	{ "fields", "0" },  { "hex", "0" },	   { "latency-format", "0" },
+	{ "markers", "1" }, { "overwrite", "1" },  { "printk-msg-only", "0" },
+	{ "raw", "0" },	    { "stacktrace", "0" }, { "userstacktrace", "0" },
 };
 
 const char *gp_tracing_root(GError **error)

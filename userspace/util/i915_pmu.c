@@ -113,8 +113,8 @@ void gp_i915_pmu_read(struct gp_i915_pmu *pmu)
 	pmu->delta_ns = now_ns - pmu->read_ns;
 	pmu->read_ns = now_ns;
 	for (guint i = 0; i < pmu->counters->len; i++) {
-		struct gp_pmu_counter *counter =
-			&g_array_index(pmu->counters, struct gp_pmu_counter, i);
+		struct gp_pmu_counter *counter = &g_array_index(pmu->counters,
+								struct gp_pmu_counter, i);
 		uint64_t value;
 
 		/* GuC's busy time is extrapolated, and can step back when it is corrected. */
@@ -130,8 +130,8 @@ const struct gp_pmu_counter *gp_i915_pmu_find(const struct gp_i915_pmu *pmu, con
 					      const char *engine, enum gp_pmu_kind kind)
 {
 	for (guint i = 0; i < pmu->counters->len; i++) {
-		const struct gp_pmu_counter *counter =
-			&g_array_index(pmu->counters, struct gp_pmu_counter, i);
+		const struct gp_pmu_counter *counter = &g_array_index(pmu->counters,
+								      struct gp_pmu_counter, i);
 
 		if (counter->kind == kind && g_str_equal(counter->dev, dev) &&
 		    !g_strcmp0(counter->engine, engine))
@@ -145,8 +145,8 @@ void gp_i915_pmu_close(struct gp_i915_pmu *pmu)
 	if (!pmu)
 		return;
 	for (guint i = 0; i < pmu->counters->len; i++) {
-		struct gp_pmu_counter *counter =
-			&g_array_index(pmu->counters, struct gp_pmu_counter, i);
+		struct gp_pmu_counter *counter = &g_array_index(pmu->counters,
+								struct gp_pmu_counter, i);
 
 		close(counter->fd);
 		g_free(counter->dev);
