@@ -31,7 +31,8 @@ enum gp_field_type {
  * struct gp_field - a field that a handler reads
  * @name: its name in the event's format
  * @type: how to read it
- * @key: the word before its "=" in text, if that is not @name
+ * @key: the word before its "=" in text, if that is not @name; empty for
+ *	what follows the event's name
  * @part: in text, 1 for the B of "key=A:B"
  */
 struct gp_field {
@@ -70,7 +71,8 @@ struct gp_decode;
  * struct gp_handler - what to do with an event
  * @name: the event's name, with * and ? as wildcards. Text traces do not name
  *	an event's system, so it plays no part. The first handler that fits,
- *	in the order of decoders/table.c, gets the event.
+ *	in the order of decoders/table.c, gets the event, and so does the next
+ *	if it shares the same @fields.
  * @handle: @state is the decoder's own
  * @fields: ends with an empty row; may be NULL
  * @required: a bit per field without which the event is counted as unreadable
@@ -114,6 +116,26 @@ static inline bool gp_text_is(struct gp_text text, const char *string)
 	return text.length == strlen(string) && !memcmp(text.at, string, text.length);
 }
 
+static inline bool gp_text_starts(struct gp_text text, const char *prefix)
+{
+	return text.length >= strlen(prefix) && !memcmp(text.at, prefix, strlen(prefix));
+}
+
+static inline const char *gp_text_find(struct gp_text text, const char *part)
+{
+	return text.length ? memmem(text.at, text.length, part, strlen(part)) : NULL;
+}
+
+static inline struct gp_text gp_text_after(struct gp_text text, size_t bytes)
+{
+	return (struct gp_text){ text.at + bytes, text.length - bytes };
+}
+
+static inline char *gp_text_dup(struct gp_text text)
+{
+	return g_strndup(text.length ? text.at : "", text.length);
+}
+
 /* To read what is there so far, and for gp_timeline_warn(). */
 struct gp_timeline *gp_decode_timeline(struct gp_decode *decode);
 
@@ -139,6 +161,36 @@ uint32_t gp_decode_event_task(struct gp_decode *decode, const struct gp_event *e
 void gp_decode_thread(struct gp_decode *decode, int32_t pid, int32_t tgid, struct gp_text comm);
 int32_t gp_decode_tgid(struct gp_decode *decode, uint32_t task);
 
+/* The device that has jobs, or -1 unless there is just one. For use when finishing. */
+int32_t gp_decode_only_device(struct gp_decode *decode);
+uint64_t gp_decode_engine_jobs(struct gp_decode *decode, uint32_t engine);
+/* Leaves an engine and its runs out, because other events show the same work. */
+void gp_decode_discard_engine(struct gp_decode *decode, uint32_t engine);
+
+/* Of the streams that show the same frames, only those of the first rank present are kept. */
+enum gp_stream_rank {
+	GP_RANK_OWN, /* from the module or gpuprof-record */
+	GP_RANK_RETURN,
+	GP_RANK_MARKER,
+	GP_RANK_ENTRY,
+};
+
+uint32_t gp_decode_ranked_stream(struct gp_decode *decode, const struct gp_stream *stream,
+				 enum gp_stream_rank rank);
+
+/* What became of a job that did not simply finish. */
+enum gp_stray_kind {
+	GP_STRAY_UNMATCHED, /* it finished, but its hand-over was not seen */
+	GP_STRAY_LOST, /* handed over, then overtaken for good */
+	GP_STRAY_UNFINISHED, /* handed over, and still in flight at the end */
+	GP_STRAY_QUEUED, /* never handed over */
+	GP_STRAY_DROPPED, /* the module gave it up */
+	GP_STRAY_CANCELLED,
+};
+
+void gp_decode_stray(struct gp_decode *decode, uint32_t device, enum gp_stray_kind kind,
+		     int64_t time_ns);
+
 /* These may be added in any order. */
 void gp_decode_run(struct gp_decode *decode, const struct gp_run *run);
 void gp_decode_mark(struct gp_decode *decode, const struct gp_mark *mark);
@@ -147,6 +199,15 @@ void gp_decode_clock(struct gp_decode *decode, const struct gp_clock_sample *sam
 /* A mark at the event, in the stream that its process has for @source and @stream. */
 void gp_decode_event_mark(struct gp_decode *decode, const struct gp_event *event,
 			  const char *source, uint32_t stream, int64_t begin_ns);
+void gp_decode_ranked_mark(struct gp_decode *decode, const struct gp_event *event,
+			   const char *source, uint32_t stream, int64_t begin_ns,
+			   enum gp_stream_rank rank);
+
+/* Stores a note, and passes it to the decoders. */
+void gp_decode_note(struct gp_decode *decode, const struct gp_event *event, struct gp_text kind,
+		    struct gp_text text);
+/* The texts of --frames marker:TEXT, ending with NULL. */
+const char *const *gp_decode_markers(struct gp_decode *decode);
 
 /* Refuses the file. The first message stands. */
 void gp_decode_fail(struct gp_decode *decode, const char *format, ...) G_GNUC_PRINTF(2, 3);
