@@ -6,10 +6,9 @@
 #include "decoders/jobs.h"
 #include "decoders/state.h"
 #include "timeline/sort.h"
+#include "util/error.h"
 
 #define LISTED_TYPES 12
-
-G_DEFINE_QUARK(gp_load_error, gp_load_error)
 
 static void free_type(void *data)
 {
@@ -290,7 +289,7 @@ struct gp_timeline *gp_decode_finish(struct gp_decode *decode, gp_comm_fn *comm_
 	if (!decode->error && !has_work(timeline))
 		refuse_for_no_work(decode);
 	if (decode->error) {
-		gp_load_error(error, "%s", decode->error);
+		gp_fail(error, "%s", decode->error);
 		return NULL;
 	}
 

@@ -18,6 +18,7 @@
  * @unreadable: how many of those lacked a required field
  * @handlers: who gets it
  * @states: their decoders' states
+ * @source_data: for the source's own use
  */
 struct gp_event_type {
 	char *name;
@@ -29,6 +30,7 @@ struct gp_event_type {
 	uint64_t unreadable;
 	const struct gp_handler *handlers[GP_MAX_HANDLERS];
 	void *states[GP_MAX_HANDLERS];
+	void *source_data;
 };
 
 /* Returns a thread's name, or NULL. */
@@ -56,8 +58,5 @@ void gp_decode_wrapped(struct gp_decode *decode, uint64_t count);
 /* Returns the timeline, now the caller's, or NULL with @error set. @comm_of may be NULL. */
 struct gp_timeline *gp_decode_finish(struct gp_decode *decode, gp_comm_fn *comm_of, void *source,
 				     GError **error);
-
-GQuark gp_load_error_quark(void);
-#define gp_load_error(error, ...) g_set_error(error, gp_load_error_quark(), 0, __VA_ARGS__)
 
 #endif

@@ -18,6 +18,7 @@
  */
 
 #define GP_MAX_FIELDS 16
+#define GP_BIT(field) (1U << (field))
 
 enum gp_field_type {
 	GP_NUMBER, /* in text: decimal, or hexadecimal after 0x */
@@ -145,6 +146,7 @@ struct gp_timeline *gp_decode_timeline(struct gp_decode *decode);
  * Indexes change once the decoders have finished.
  */
 uint32_t gp_decode_device(struct gp_decode *decode, struct gp_text name);
+uint32_t gp_decode_numbered_device(struct gp_decode *decode, const char *stem, uint32_t number);
 uint32_t gp_decode_engine(struct gp_decode *decode, uint32_t device, struct gp_text name,
 			  unsigned int width);
 uint32_t gp_decode_task(struct gp_decode *decode, int32_t tgid, int32_t pid, struct gp_text comm);
@@ -187,6 +189,9 @@ enum gp_stray_kind {
 	GP_STRAY_DROPPED, /* the module gave it up */
 	GP_STRAY_CANCELLED,
 };
+
+/* For a stray whose event names no device: the first that has an engine. */
+#define GP_ANY_DEVICE UINT32_MAX
 
 void gp_decode_stray(struct gp_decode *decode, uint32_t device, enum gp_stray_kind kind,
 		     int64_t time_ns);

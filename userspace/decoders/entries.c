@@ -27,6 +27,17 @@ uint32_t gp_decode_device(struct gp_decode *decode, struct gp_text text)
 	return gp_names_add(&decode->names, &name, devices->len - 1);
 }
 
+uint32_t gp_decode_numbered_device(struct gp_decode *decode, const char *stem, uint32_t number)
+{
+	struct gp_name name = { GP_NAME_NUMBERED_DEVICE, { number }, gp_text_of(stem) };
+	char text[GPUPROF_DEV_LEN];
+
+	if (gp_names_find(&decode->names, &name))
+		return name.index;
+	g_snprintf(text, sizeof(text), "%s%u", stem, number);
+	return gp_names_add(&decode->names, &name, gp_decode_device(decode, gp_text_of(text)));
+}
+
 uint32_t gp_decode_engine(struct gp_decode *decode, uint32_t device, struct gp_text text,
 			  unsigned int width)
 {

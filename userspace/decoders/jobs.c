@@ -103,6 +103,7 @@ static void emit(struct gpuprof_model *model, struct gpuprof_model_job *model_jo
 	struct gp_run run = {
 		.start_ns = start_ns,
 		.end_ns = end_ns,
+		.queued_ns = MIN(model_job->queued_ns, start_ns),
 		.ctx = model_job->ctx,
 		.seqno = job->seqno,
 		.task = job->task,
@@ -110,11 +111,6 @@ static void emit(struct gpuprof_model *model, struct gpuprof_model_job *model_jo
 		.flags = flags,
 	};
 
-	/* A replayed job's wait is unknown, but its queueing places it in a frame. */
-	if ((flags & GPUPROF_RUN_WAIT_UNKNOWN) && !(flags & GPUPROF_RUN_CONTINUED) &&
-	    job->key.family != GP_JOBS_REPLAY)
-		model_job->queued_ns = start_ns;
-	run.queued_ns = MIN(model_job->queued_ns, start_ns);
 	gp_decode_run(engine->pool->decode, &run);
 	if (!(flags & GPUPROF_RUN_PARTIAL))
 		gp_job_forget(engine->pool->decode, job);
@@ -136,6 +132,11 @@ uint32_t gp_jobs_engine(struct gp_decode *decode, uint32_t device, struct gp_tex
 		(*engine)->index = index;
 	}
 	return index;
+}
+
+bool gp_jobs_drives(struct gp_decode *decode, uint32_t engine)
+{
+	return decode->job_pool->engines[engine];
 }
 
 void gp_jobs_doubt_engine(struct gp_decode *decode, uint32_t engine)

@@ -31,6 +31,7 @@ struct gp_job_key {
  * @next: in its hash bucket, or among the spare jobs
  * @seqno: for its runs
  * @task: who queued it
+ * @tag: for its decoder's own use
  * @device: where it is counted if it never finishes
  * @engine: where it was last handed over
  * @handed_over: it has been, at least once
@@ -43,6 +44,7 @@ struct gp_job {
 	struct gp_job *next;
 	uint32_t seqno;
 	uint32_t task;
+	uint32_t tag;
 	uint16_t device;
 	uint16_t engine;
 	bool handed_over;
@@ -65,6 +67,8 @@ struct gp_whole_job {
 /* Finds or adds an engine that jobs can be handed to. @flags go on each of its runs. */
 uint32_t gp_jobs_engine(struct gp_decode *decode, uint32_t device, struct gp_text name,
 			unsigned int width, enum gpuprof_order order, unsigned int flags);
+/* Whether an engine came from gp_jobs_engine(). */
+bool gp_jobs_drives(struct gp_decode *decode, uint32_t engine);
 /* Its runs from now on are estimates. */
 void gp_jobs_doubt_engine(struct gp_decode *decode, uint32_t engine);
 

@@ -18,14 +18,17 @@ static void drop_discarded_strays(struct gp_decode *decode)
 	struct gp_stray *strays = (void *)decode->strays->data;
 	GArray *engines = decode->timeline->engines;
 	bool live[GP_MAX_DEVICES] = {};
-	uint32_t kept = 0;
+	uint32_t kept = 0, any = engines->len ? g_array_index(engines, struct gp_engine, 0).device : 0;
 
 	for (uint32_t i = 0; i < engines->len; i++)
 		if (!g_array_index(decode->engine_extras, struct gp_engine_extra, i).discarded)
 			live[g_array_index(engines, struct gp_engine, i).device] = true;
-	for (uint32_t i = 0; i < decode->strays->len; i++)
+	for (uint32_t i = 0; i < decode->strays->len; i++) {
+		if (strays[i].device == GP_ANY_DEVICE)
+			strays[i].device = any;
 		if (live[strays[i].device])
 			strays[kept++] = strays[i];
+	}
 	g_array_set_size(decode->strays, kept);
 	gp_sort_by_time(decode->strays);
 }
