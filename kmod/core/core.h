@@ -99,6 +99,8 @@ struct gpuprof_device *gpuprof_device_named(const char *name);
 /* Iterates: the first device after NULL, and NULL after the last. */
 struct gpuprof_device *gpuprof_device_next(struct gpuprof_device *dev);
 const char *gpuprof_device_name(const struct gpuprof_device *dev);
+/* Whether that backend has given the device an engine. */
+bool gpuprof_device_fed_by(const struct gpuprof_device *dev, const char *backend);
 
 /* @handle may be NULL, and must be if it can be freed while its device lives. */
 struct gpuprof_engine *gpuprof_engine_find(const void *handle);
@@ -129,6 +131,8 @@ bool gpuprof_job_withdraw(struct gpuprof_device *dev, struct gpuprof_key key);
  * cancelled if it has an error, else as lost.
  */
 bool gpuprof_job_complete(struct gpuprof_device *dev, struct gpuprof_key key, int error);
+/* Reported finished though it runs on unseen: it counts, with no time. */
+bool gpuprof_job_unmeasured(struct gpuprof_device *dev, struct gpuprof_key key);
 bool gpuprof_job_drop(struct gpuprof_device *dev, struct gpuprof_key key, enum gpuprof_drop why);
 
 /* Counts a completion that belongs to no job in flight. */

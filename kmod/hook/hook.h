@@ -41,8 +41,8 @@ enum gpuprof_hook_kind {
  * @exit: a kretprobe's return handler
  * @data_size: the size of a kretprobe's data per call
  * @attached: the hook layer's, as is the rest; a backend may read this one
- * @tracepoint: the tracepoint of that name, while there is one
- * @field_state: what is known of @field
+ * @site: the tracepoint or function of that name, while there is one
+ * @error: why it could not be attached, or 0
  * @kretprobe: the kretprobe, and inside it the kprobe
  */
 struct gpuprof_hook {
@@ -61,8 +61,8 @@ struct gpuprof_hook {
 	size_t data_size;
 
 	bool attached;
-	struct tracepoint *tracepoint;
-	int field_state;
+	void *site;
+	int error;
 	struct kretprobe kretprobe;
 };
 
@@ -100,15 +100,13 @@ struct gpuprof_hook_set {
  * @set_count: how many
  * @absent: why no set exists and what to do, for "backends"
  * @attach: optional; called before a set's hooks are attached, and may sleep. It
- *	may be called for a set that then proves incomplete.
+ *	may be called for a set that then fails to attach.
  * @detach: optional; undoes @attach once no handler is running, and may sleep.
  *	The core drops the backend's jobs itself.
  * @tick: optional; called about once a second while attached, and may sleep
  * @describe: optional; appends "; ..." to the line of an attached backend
  * @active: the hook layer's, as is the rest: the attached set, or NULL
  * @refused: why the backend gave up, or NULL
- * @failed: the hook that exists but could not be attached, or NULL
- * @error: the errno of @failed
  */
 struct gpuprof_backend {
 	const char *name;
@@ -122,15 +120,13 @@ struct gpuprof_backend {
 
 	const struct gpuprof_hook_set *active;
 	const char *refused;
-	const struct gpuprof_hook *failed;
-	int error;
 };
 
 /* Ends with NULL. */
 extern struct gpuprof_backend *const gpuprof_backends[];
 
 /*
- * Gives up on a driver, from any context. The hooks are detached soon after, and
+ * Gives up on a driver, from any context. The hooks are detached within a second, and
  * stay so until the driver is loaded again. @why must be a string constant.
  */
 void gpuprof_backend_refuse(struct gpuprof_backend *backend, const char *why);

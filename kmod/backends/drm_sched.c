@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/**
+ * DOC: drm_sched
+ *
+ * The scheduler's three events give a job's queueing, hand-over and end, for
+ * every driver that uses it. A job is known by its finished fence.
+ *
+ * Two kinds of job end at that fence's signal instead. A killed process's queued
+ * jobs get no done event. A job with no hardware fence gets one before its error
+ * is set: with an error it has failed, and with none it runs on unseen, as xe's
+ * long-running jobs do.
+ *
+ * A scheduler is an engine, unless a namer knows better.
+ */
+
+#include <linux/device.h>
+
+#include "compat/drm.h"
+#include "drm_sched.h"
+#include "table.h"
+
+#define NAME "drm_sched"
+
+static gpuprof_sched_namer *const namers[] = {
+	NULL,
+};
+
+/* For how many more ticks a fence with no error may be one of ours. */
+static atomic_t watch_signals;
+
+/*
+ * A scheduler that does not know its device is grouped with those of its driver,
+ * under a number. The slots are claimed in order and freed on detaching.
+ */
+static const void *nameless[16];
+
+static struct gpuprof_device *device_of(const struct drm_gpu_scheduler *sched)
+{
+	struct device *parent = gpuprof_sched_device(sched);
+	const void *handle = parent ?: (const void *)sched->ops;
+	struct gpuprof_device *dev = gpuprof_device_find(handle);
+	char name[GPUPROF_DEV_LEN];
+	unsigned int i;
+
+	if (dev)
+		return dev;
+	if (parent)
+		return gpuprof_device_get(handle, dev_name(parent));
+	for (i = 0; i < ARRAY_SIZE(nameless); i++)
+		if ((cmpxchg(&nameless[i], NULL, handle) ?: handle) == handle)
+			break;
+	snprintf(name, sizeof(name), NAME ".%u", i);
+	return gpuprof_device_get(handle, name);
+}
+
+static noinline struct gpuprof_engine *name_engine(const struct drm_gpu_scheduler *sched)
+{
+	struct gpuprof_engine_desc desc = { .width = 1, .backend = NAME };
+	const struct device *parent = gpuprof_sched_device(sched);
+	const struct device_driver *driver = parent ? READ_ONCE(parent->driver) : NULL;
+	enum gpuprof_sched_kind kind = GPUPROF_SCHED_FOREIGN;
+	gpuprof_sched_namer *const *namer;
+	struct gpuprof_device *dev;
+
+	strscpy(desc.name, sched->name ?: "unnamed", sizeof(desc.name));
+	for (namer = namers; *namer && kind == GPUPROF_SCHED_FOREIGN; namer++)
+		kind = (*namer)(sched, driver ? driver->name : "", &desc);
+	if (kind == GPUPROF_SCHED_IGNORED)
+		return NULL;
+	dev = device_of(sched);
+	if (!dev)
+		return NULL;
+	return gpuprof_engine_get(dev, kind == GPUPROF_SCHED_QUEUE ? NULL : sched, &desc);
+}
+
+static __always_inline struct gpuprof_engine *engine_of(const struct drm_gpu_scheduler *sched)
+{
+	return gpuprof_engine_find(sched) ?: name_engine(sched);
+}
+
+static struct gpuprof_key key_of(const struct dma_fence *fence)
+{
+	return (struct gpuprof_key){ fence->context, fence->seqno };
+}
+
+static void on_queue(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
+{
+	struct gpuprof_engine *engine = engine_of(job->sched);
+	struct gpuprof_key key = key_of(&job->s_fence->finished);
+	struct gpuprof_job_desc desc = { .key = key, .ctx = key.major, .seqno = key.minor };
+
+	if (engine)
+		gpuprof_job_queue(gpuprof_engine_device(engine), engine, &desc);
+}
+
+/* A job queued before gpuprof looked still takes the engine's time. */
+static noinline void adopt(struct gpuprof_engine *engine, struct gpuprof_key key)
+{
+	struct gpuprof_job_desc desc = {
+		.key = key,
+		.ctx = key.major,
+		.seqno = key.minor,
+		.owner = &gpuprof_owner_unknown,
+		.flags = GPUPROF_RUN_WAIT_UNKNOWN,
+	};
+
+	gpuprof_job_start(engine, &desc);
+}
+
+static void on_run(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
+{
+	struct gpuprof_engine *engine = engine_of(job->sched);
+	struct gpuprof_key key = key_of(&job->s_fence->finished);
+
+	if (engine && !gpuprof_job_submit(gpuprof_engine_device(engine), engine, key))
+		adopt(engine, key);
+}
+
+static void on_done(void *unused, struct drm_sched_fence *fence)
+{
+	struct gpuprof_engine *engine = engine_of(fence->sched);
+	const struct dma_fence *parent = READ_ONCE(fence->parent);
+	struct gpuprof_device *dev;
+
+	if (!engine)
+		return;
+	if (unlikely(!parent)) {
+		atomic_set(&watch_signals, 2);
+		return;
+	}
+	dev = gpuprof_engine_device(engine);
+	if (!gpuprof_job_complete(dev, key_of(&fence->finished),
+				  fence->finished.error ?: parent->error))
+		gpuprof_job_unmatched(dev);
+}
+
+static noinline void end_by_signal(const struct dma_fence *fence)
+{
+	struct gpuprof_device *dev = NULL;
+
+	while ((dev = gpuprof_device_next(dev))) {
+		if (!gpuprof_device_fed_by(dev, NAME))
+			continue;
+		if (fence->error ? gpuprof_job_complete(dev, key_of(fence), fence->error) :
+				   gpuprof_job_unmeasured(dev, key_of(fence)))
+			break;
+	}
+}
+
+/* Every driver's fences pass through here. */
+static void on_signal(void *unused, struct dma_fence *fence)
+{
+	if (unlikely(fence->error | atomic_read(&watch_signals)))
+		end_by_signal(fence);
+}
+
+static void tick(void)
+{
+	atomic_dec_if_positive(&watch_signals);
+}
+
+static void detach(void)
+{
+	memset(nameless, 0, sizeof(nameless));
+}
+
+static struct gpuprof_hook hooks[] = {
+	GPUPROF_TRACEPOINT("drm_sched_job_queue", on_queue),
+	GPUPROF_TRACEPOINT("drm_sched_job_run", on_run),
+	GPUPROF_TRACEPOINT("drm_sched_job_done", on_done),
+	GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),
+};
+
+static struct gpuprof_hook old_hooks[] = {
+	GPUPROF_TRACEPOINT("drm_sched_job", on_queue),
+	GPUPROF_TRACEPOINT("drm_run_job", on_run),
+	GPUPROF_TRACEPOINT("drm_sched_process_job", on_done),
+	GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),
+};
+
+static const struct gpuprof_hook_set sets[] = {
+	GPUPROF_HOOK_SET(hooks),
+	GPUPROF_HOOK_SET(old_hooks),
+};
+
+struct gpuprof_backend gpuprof_drm_sched_backend = {
+	.name = NAME,
+	.sets = sets,
+	.set_count = ARRAY_SIZE(sets),
+	.absent = "gpu-sched is not loaded; it comes with amdgpu, xe, panfrost, panthor, lima and others",
+	.detach = detach,
+	.tick = tick,
+};

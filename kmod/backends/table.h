@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef GPUPROF_TABLE_H
+#define GPUPROF_TABLE_H
+
+#include "hook/hook.h"
+
+extern struct gpuprof_backend gpuprof_drm_sched_backend;
+extern struct gpuprof_backend gpuprof_virtio_backend;
+extern struct gpuprof_backend gpuprof_kms_backend;
+
+#endif

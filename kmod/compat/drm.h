@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef GPUPROF_COMPAT_DRM_H
+#define GPUPROF_COMPAT_DRM_H
+
+#include <drm/drm_atomic.h>
+#include <drm/gpu_scheduler.h>
+
+#ifdef GPUPROF_HAVE_STRUCT_ATOMIC_COMMIT
+#define gpuprof_atomic_commit drm_atomic_commit
+#else
+#define gpuprof_atomic_commit drm_atomic_state
+#endif
+
+/* NULL on kernels whose schedulers do not know their device. */
+static inline struct device *gpuprof_sched_device(const struct drm_gpu_scheduler *sched)
+{
+#ifdef GPUPROF_HAVE_SCHED_DEV
+	return sched->dev;
+#else
+	return NULL;
+#endif
+}
+
+#endif

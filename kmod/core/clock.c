@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A device's clock. Open runs are cut when it changes, so a run has one clock. */
+
+#include "gpuprof_events.h"
+#include "state.h"
+
+void gpuprof_clock_find_row(struct gpuprof_device *dev)
+{
+	struct gpuprof_clock_figures *row = dev->sum.clocks;
+	struct gpuprof_clock_figures *rest = row + GPUPROF_MAX_CLOCKS - 1;
+
+	while (row < rest && row->khz && row->khz != dev->khz)
+		row++;
+	if (row < rest)
+		row->khz = dev->khz;
+	dev->clock = dev->khz ? row : NULL;
+}
+
+void gpuprof_clock_announce(struct gpuprof_device *dev)
+{
+	if (dev->enabled && dev->khz)
+		trace_gpuprof_freq(dev->name, dev->khz, dev->max_khz, dev->top_khz);
+}
+
+void gpuprof_clock(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz)
+{
+	unsigned long flags = gpuprof_lock(dev);
+	bool changed = (max_khz && max_khz != dev->max_khz) || (top_khz && top_khz != dev->top_khz);
+
+	if (khz && khz != dev->khz) {
+		gpuprof_runs_flush(dev, 0);
+		gpuprof_device_advance(dev);
+		dev->khz = khz;
+		gpuprof_clock_find_row(dev);
+		changed = true;
+	}
+	dev->max_khz = max_khz ?: dev->max_khz;
+	dev->top_khz = top_khz ?: dev->top_khz;
+	if (changed)
+		gpuprof_clock_announce(dev);
+	gpuprof_unlock(dev, flags);
+}

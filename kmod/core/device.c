@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The register of devices and engines. Entries are added and never removed. */
+
+#include <linux/module.h>
+#include <linux/vmalloc.h>
+
+#include "control.h"
+#include "handles.h"
+#include "state.h"
+#include "view.h"
+
+#define MOST_DEVICES 64
+
+static unsigned int max_devices = 8;
+module_param(max_devices, uint, 0444);
+MODULE_PARM_DESC(max_devices, "GPUs and display controllers that can be followed (default: 8)");
+
+/**
+ * struct device_register - the devices met so far
+ * @lock: guards changes to the rest; never held together with a device's lock
+ * @devices: room for max_devices
+ * @count: how many are in use; read with no lock
+ * @refused: times that a device found no room
+ * @enabled: whether accounting is on
+ * @epoch: how many resets there have been
+ * @since_ns: when the epoch began
+ * @counted_ns: how long accounting had been on in it, at @changed_ns
+ * @changed_ns: when @enabled or @epoch last changed
+ * @device_handles: finds devices
+ * @engine_handles: finds engines
+ */
+static struct device_register {
+	raw_spinlock_t lock;
+	struct gpuprof_device *devices;
+	unsigned int count;
+	u64 refused;
+	bool enabled;
+	u64 epoch;
+	u64 since_ns;
+	u64 counted_ns;
+	u64 changed_ns;
+	struct gpuprof_handles device_handles;
+	struct gpuprof_handles engine_handles;
+} reg;
+
+int gpuprof_devices_init(void)
+{
+	if (!max_devices || max_devices > MOST_DEVICES) {
+		pr_err("gpuprof: max_devices must be from 1 to %u\n", MOST_DEVICES);
+		return -EINVAL;
+	}
+	memset(&reg, 0, sizeof(reg));
+	raw_spin_lock_init(&reg.lock);
+	reg.enabled = true;
+	reg.since_ns = ktime_get_ns();
+	reg.changed_ns = reg.since_ns;
+	reg.devices = vzalloc(array_size(max_devices, sizeof(*reg.devices)));
+	return reg.devices ? 0 : -ENOMEM;
+}
+
+void gpuprof_devices_exit(void)
+{
+	vfree(reg.devices);
+}
+
+void gpuprof_devices_set(bool enabled, u64 epoch)
+{
+	u64 now_ns = ktime_get_ns();
+
+	raw_spin_lock_irq(&reg.lock);
+	if (epoch != reg.epoch) {
+		reg.since_ns = now_ns;
+		reg.counted_ns = 0;
+		reg.refused = 0;
+	} else if (reg.enabled) {
+		reg.counted_ns += now_ns - reg.changed_ns;
+	}
+	reg.changed_ns = now_ns;
+	reg.epoch = epoch;
+	WRITE_ONCE(reg.enabled, enabled);
+	raw_spin_unlock_irq(&reg.lock);
+}
+
+bool gpuprof_enabled(void)
+{
+	return READ_ONCE(reg.enabled);
+}
+
+u64 gpuprof_view_devices_refused(void)
+{
+	u64 refused;
+
+	raw_spin_lock_irq(&reg.lock);
+	refused = reg.refused;
+	raw_spin_unlock_irq(&reg.lock);
+	return refused;
+}
+
+struct gpuprof_device *gpuprof_device_next(struct gpuprof_device *dev)
+{
+	dev = dev ? dev + 1 : reg.devices;
+	/* Pairs with the release in add_device(). */
+	return dev < reg.devices + smp_load_acquire(&reg.count) ? dev : NULL;
+}
+
+struct gpuprof_device *gpuprof_device_named(const char *name)
+{
+	struct gpuprof_device *dev = NULL;
+
+	while ((dev = gpuprof_device_next(dev)))
+		if (!strncmp(dev->name, name, GPUPROF_DEV_LEN - 1))
+			break;
+	return dev;
+}
+
+const char *gpuprof_device_name(const struct gpuprof_device *dev)
+{
+	return dev->name;
+}
+
+/* A device met late was idle for the epoch so far. */
+static struct gpuprof_device *add_device(const char *name)
+{
+	struct gpuprof_device *dev = &reg.devices[reg.count];
+
+	if (reg.count == max_devices) {
+		reg.refused++;
+		return NULL;
+	}
+	raw_spin_lock_init(&dev->lock);
+	strscpy_pad(dev->name, name, sizeof(dev->name));
+	dev->enabled = reg.enabled;
+	dev->epoch = reg.epoch;
+	dev->since_ns = reg.since_ns;
+	dev->level_since_ns = reg.changed_ns;
+	dev->sum.level_ns[0] = reg.counted_ns;
+	dev->others.owner.tgid = GPUPROF_TGID_UNKNOWN;
+	strscpy_pad(dev->others.owner.comm, "(others)", GPUPROF_COMM_LEN);
+	/* Whoever sees the count sees the device whole. */
+	smp_store_release(&reg.count, reg.count + 1);
+	return dev;
+}
+
+struct gpuprof_device *gpuprof_device_find(const void *handle)
+{
+	return gpuprof_handles_find(&reg.device_handles, handle);
+}
+
+struct gpuprof_device *gpuprof_device_get(const void *handle, const char *name)
+{
+	struct gpuprof_device *dev;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&reg.lock, flags);
+	dev = gpuprof_device_named(name) ?: add_device(name);
+	if (dev && handle)
+		gpuprof_handles_add(&reg.device_handles, handle, dev);
+	raw_spin_unlock_irqrestore(&reg.lock, flags);
+	return dev;
+}
+
+static void describe_engine(struct gpuprof_engine *engine, const struct gpuprof_engine_desc *desc)
+{
+	engine->desc = *desc;
+	strscpy_pad(engine->desc.name, desc->name, GPUPROF_ENGINE_LEN);
+	gpuprof_model_init(&engine->model, desc->width, desc->order, gpuprof_run_emit);
+	if (desc->estimate)
+		engine->model.flags |= GPUPROF_RUN_ESTIMATE;
+}
+
+static bool same_kind(const struct gpuprof_engine_desc *a, const struct gpuprof_engine_desc *b)
+{
+	return a->width == b->width && a->order == b->order && a->estimate == b->estimate &&
+	       a->backend == b->backend && a->role == b->role;
+}
+
+static struct gpuprof_engine *engine_named(struct gpuprof_device *dev,
+					   const struct gpuprof_engine_desc *desc)
+{
+	struct gpuprof_engine *engine;
+
+	for (engine = dev->engines; engine < dev->engines + dev->engine_count; engine++) {
+		if (strncmp(engine->desc.name, desc->name, GPUPROF_ENGINE_LEN - 1))
+			continue;
+		/* A driver may come back in another mode. */
+		if (!engine->in_flight && !same_kind(&engine->desc, desc))
+			describe_engine(engine, desc);
+		return engine;
+	}
+	if (dev->engine_count == GPUPROF_MAX_ENGINES) {
+		dev->sum.engines_refused++;
+		return NULL;
+	}
+	engine->dev = dev;
+	describe_engine(engine, desc);
+	/* Pairs with the acquire in gpuprof_device_fed_by(). */
+	smp_store_release(&dev->engine_count, dev->engine_count + 1);
+	return engine;
+}
+
+bool gpuprof_device_fed_by(const struct gpuprof_device *dev, const char *backend)
+{
+	/* Whoever sees the count sees those engines' descriptions. */
+	unsigned int count = smp_load_acquire(&dev->engine_count);
+
+	while (count--)
+		if (!strcmp(READ_ONCE(dev->engines[count].desc.backend), backend))
+			return true;
+	return false;
+}
+
+struct gpuprof_engine *gpuprof_engine_find(const void *handle)
+{
+	return gpuprof_handles_find(&reg.engine_handles, handle);
+}
+
+struct gpuprof_engine *gpuprof_engine_get(struct gpuprof_device *dev, const void *handle,
+					  const struct gpuprof_engine_desc *desc)
+{
+	struct gpuprof_engine *engine;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&dev->lock, flags);
+	engine = engine_named(dev, desc);
+	raw_spin_unlock_irqrestore(&dev->lock, flags);
+
+	if (engine && handle) {
+		raw_spin_lock_irqsave(&reg.lock, flags);
+		gpuprof_handles_add(&reg.engine_handles, handle, engine);
+		raw_spin_unlock_irqrestore(&reg.lock, flags);
+	}
+	return engine;
+}
+
+struct gpuprof_device *gpuprof_engine_device(const struct gpuprof_engine *engine)
+{
+	return engine->dev;
+}
+
+void gpuprof_handles_forget(void)
+{
+	raw_spin_lock_irq(&reg.lock);
+	gpuprof_handles_clear(&reg.device_handles);
+	gpuprof_handles_clear(&reg.engine_handles);
+	raw_spin_unlock_irq(&reg.lock);
+}

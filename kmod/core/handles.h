@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A cache from a driver's pointers to the core's, read with no lock. Writers
+ * exclude each other. An entry may be pushed out, which costs its next user a
+ * search by name.
+ */
+#ifndef GPUPROF_HANDLES_H
+#define GPUPROF_HANDLES_H
+
+#include <linux/hash.h>
+
+#define GPUPROF_HANDLE_BITS 8
+#define GPUPROF_HANDLE_WAYS 4
+
+struct gpuprof_handle {
+	const void *handle;
+	void *object;
+};
+
+struct gpuprof_handles {
+	struct gpuprof_handle slots[(1 << GPUPROF_HANDLE_BITS) + GPUPROF_HANDLE_WAYS];
+};
+
+static __always_inline void *gpuprof_handles_find(struct gpuprof_handles *table, const void *handle)
+{
+	struct gpuprof_handle *slot = &table->slots[hash_ptr(handle, GPUPROF_HANDLE_BITS)];
+	unsigned int way;
+
+	for (way = 0; way < GPUPROF_HANDLE_WAYS; way++, slot++) {
+		/* These pair with the releases in gpuprof_handles_add(). */
+		if (smp_load_acquire(&slot->handle) == handle) {
+			/* The second look finds a slot that was reused meanwhile. */
+			void *object = smp_load_acquire(&slot->object);
+
+			return READ_ONCE(slot->handle) == handle ? object : NULL;
+		}
+	}
+	return NULL;
+}
+
+static inline void gpuprof_handles_add(struct gpuprof_handles *table, const void *handle,
+				       void *object)
+{
+	struct gpuprof_handle *slot = &table->slots[hash_ptr(handle, GPUPROF_HANDLE_BITS)];
+	unsigned int way;
+
+	for (way = 1; way < GPUPROF_HANDLE_WAYS && slot->handle && slot->handle != handle; way++)
+		slot++;
+	WRITE_ONCE(slot->handle, NULL);
+	/* Whoever sees this object sees that the old handle is gone. */
+	smp_store_release(&slot->object, object);
+	/* Whoever sees this handle sees its object. */
+	smp_store_release(&slot->handle, handle);
+}
+
+static inline void gpuprof_handles_clear(struct gpuprof_handles *table)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(table->slots); i++) {
+		WRITE_ONCE(table->slots[i].handle, NULL);
+		WRITE_ONCE(table->slots[i].object, NULL);
+	}
+}
+
+#endif

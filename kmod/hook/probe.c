@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/module.h>
+
+#include "compat/tracepoints.h"
+#include "probe.h"
+
+/* A hooked function may sleep, so more calls can be open than there are CPUs. */
+#define OPEN_CALLS 64
+
+static bool kprobes = true;
+module_param(kprobes, bool, 0444);
+MODULE_PARM_DESC(kprobes, "Use kprobes where tracepoints do not suffice (default: Y)");
+
+const char *gpuprof_probe_kprobes_missing(void)
+{
+	if (!IS_ENABLED(CONFIG_KPROBES))
+		return "this kernel has no kprobes (CONFIG_KPROBES)";
+	return kprobes ? NULL : "kprobes are turned off (load gpuprof without kprobes=0)";
+}
+
+static bool field_fits(const struct gpuprof_hook *hook, const struct trace_event_call *call)
+{
+	const struct trace_event_fields *field;
+
+	for (field = call->class->fields_array; field && field->type; field++)
+		if (field->type != TRACE_FUNCTION_TYPE && !strcmp(field->name, hook->field))
+			return hook->has_field;
+	return !hook->has_field;
+}
+
+/* Calling a probe of another prototype is fatal under CFI, so doubt means no. */
+static bool prototype_fits(const struct gpuprof_hook *hook, struct tracepoint *tp,
+			   struct module *mod)
+{
+	struct trace_event_file *file;
+	unsigned int i;
+	bool fits;
+
+	if (!hook->field)
+		return true;
+	if (mod) {
+		for (i = 0; i < mod->num_trace_events; i++) {
+			const struct trace_event_call *call = mod->trace_events[i];
+
+			if ((call->flags & TRACE_EVENT_FL_TRACEPOINT) && call->tp == tp)
+				return field_fits(hook, call);
+		}
+		return false;
+	}
+	file = trace_get_event_file(NULL, hook->system, hook->name);
+	if (IS_ERR(file))
+		return false;
+	fits = field_fits(hook, file->event_call);
+	trace_put_event_file(file);
+	return fits;
+}
+
+bool gpuprof_probe_offer_tracepoint(struct gpuprof_hook *hook, struct tracepoint *tp,
+				    struct module *mod)
+{
+	if (hook->kind != GPUPROF_HOOK_TRACEPOINT || hook->site || strcmp(hook->name, tp->name) ||
+	    !prototype_fits(hook, tp, mod))
+		return false;
+	hook->site = tp;
+	return true;
+}
+
+/* Symbol look-up is not exported, but a kprobe that is never armed does one. */
+bool gpuprof_probe_find_function(struct gpuprof_hook *hook, struct module *mod)
+{
+	struct kprobe *kp = &hook->kretprobe.kp;
+	char symbol[MODULE_NAME_LEN + 64];
+	int err;
+
+	if (hook->kind == GPUPROF_HOOK_TRACEPOINT || hook->site || gpuprof_probe_kprobes_missing())
+		return false;
+	snprintf(symbol, sizeof(symbol), "%s%s%s", mod ? mod->name : "", mod ? ":" : "",
+		 hook->name);
+	*kp = (struct kprobe){ .symbol_name = symbol, .flags = KPROBE_FLAG_DISABLED };
+	err = register_kprobe(kp);
+	/* A failure after the look-up leaves the address, and is for "backends" to show. */
+	hook->site = err == -ENOENT ? NULL : kp->addr;
+	hook->error = hook->site ? err : 0;
+	if (!err)
+		unregister_kprobe(kp);
+	return hook->site;
+}
+
+int gpuprof_probe_attach(struct gpuprof_hook *hook)
+{
+	struct kretprobe *rp = &hook->kretprobe;
+
+	/* A kprobe that was registered before keeps state that a second time would refuse. */
+	memset(rp, 0, sizeof(*rp));
+	rp->kp.symbol_name = hook->name;
+
+	switch (hook->kind) {
+	case GPUPROF_HOOK_TRACEPOINT:
+		hook->error = tracepoint_probe_register(hook->site, hook->probe, NULL);
+		break;
+	case GPUPROF_HOOK_KPROBE:
+		rp->kp.pre_handler = hook->handler;
+		hook->error = register_kprobe(&rp->kp);
+		break;
+	case GPUPROF_HOOK_KRETPROBE:
+		rp->entry_handler = hook->entry;
+		rp->handler = hook->exit;
+		rp->data_size = hook->data_size;
+		rp->maxactive = OPEN_CALLS + num_possible_cpus();
+		hook->error = register_kretprobe(rp);
+		break;
+	}
+	WRITE_ONCE(hook->attached, !hook->error);
+	return hook->error;
+}
+
+void gpuprof_probe_detach(struct gpuprof_hook *hook)
+{
+	if (!hook->attached)
+		return;
+	if (hook->kind == GPUPROF_HOOK_TRACEPOINT)
+		tracepoint_probe_unregister(hook->site, hook->probe, NULL);
+	else if (hook->kind == GPUPROF_HOOK_KPROBE)
+		unregister_kprobe(&hook->kretprobe.kp);
+	else
+		unregister_kretprobe(&hook->kretprobe);
+	WRITE_ONCE(hook->attached, false);
+}
+
+unsigned long gpuprof_probe_missed(const struct gpuprof_hook *hook)
+{
+	return hook->kretprobe.nmissed + hook->kretprobe.kp.nmissed;
+}

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Follows modules and devices as they come and go, on behalf of all backends. */
+
+#include <linux/module.h>
+#include <linux/mutex.h>
+#include <linux/pci.h>
+#include <linux/platform_device.h>
+#include <linux/workqueue.h>
+
+#include "backend.h"
+#include "compat/tracepoints.h"
+#include "core/control.h"
+
+/* Guards all that belongs to the hook layer in backends and their hooks. */
+static DEFINE_MUTEX(hooks_lock);
+/* Notifiers may only take notes while this is false. */
+static bool running;
+
+static void settle_all(void)
+{
+	struct gpuprof_backend *const *backend;
+
+	for (backend = gpuprof_backends; running && *backend; backend++)
+		gpuprof_backend_settle(*backend);
+}
+
+static void offer_tracepoint(struct tracepoint *tp, void *mod)
+{
+	struct gpuprof_backend *const *backend;
+
+	for (backend = gpuprof_backends; *backend; backend++)
+		gpuprof_backend_offer(*backend, tp, mod);
+}
+
+static void offer_module(struct module *mod)
+{
+	unsigned int i;
+
+	/* As the kernel does: a forced module's structs may have another layout. */
+	if (test_bit(TAINT_FORCED_MODULE, &mod->taints))
+		return;
+	for (i = 0; i < mod->num_tracepoints; i++)
+		offer_tracepoint(tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]), mod);
+}
+
+static void search_all(struct module *mod)
+{
+	struct gpuprof_backend *const *backend;
+
+	for (backend = gpuprof_backends; *backend; backend++)
+		gpuprof_backend_search(*backend, mod);
+}
+
+static void forget_all(struct module *mod)
+{
+	struct gpuprof_backend *const *backend;
+
+	for (backend = gpuprof_backends; *backend; backend++)
+		gpuprof_backend_forget(*backend, mod);
+}
+
+static int on_module(struct notifier_block *block, unsigned long state, void *mod)
+{
+	mutex_lock(&hooks_lock);
+	if (state == MODULE_STATE_COMING) {
+		offer_module(mod);
+		search_all(mod);
+	} else if (state == MODULE_STATE_GOING) {
+		forget_all(mod);
+		gpuprof_handles_forget();
+	}
+	settle_all();
+	mutex_unlock(&hooks_lock);
+	return NOTIFY_OK;
+}
+
+/*
+ * Only this notifier lists the modules that came before gpuprof. One that is
+ * already leaving may have passed on_module(), so its going is heeded here too.
+ */
+static int on_tracepoint_module(struct notifier_block *block, unsigned long state, void *data)
+{
+	struct module *mod = ((struct tp_module *)data)->mod;
+
+	mutex_lock(&hooks_lock);
+	if (state == MODULE_STATE_COMING)
+		offer_module(mod);
+	else if (state == MODULE_STATE_GOING)
+		forget_all(mod);
+	mutex_unlock(&hooks_lock);
+	return NOTIFY_OK;
+}
+
+static int on_device(struct notifier_block *block, unsigned long action, void *dev)
+{
+	if (action == BUS_NOTIFY_UNBOUND_DRIVER)
+		gpuprof_device_gone(dev_name(dev));
+	return NOTIFY_OK;
+}
+
+static struct notifier_block module_block = { .notifier_call = on_module };
+static struct notifier_block tracepoint_block = { .notifier_call = on_tracepoint_module };
+static struct notifier_block platform_block = { .notifier_call = on_device };
+static struct notifier_block pci_block = { .notifier_call = on_device };
+
+static void tick(struct work_struct *work);
+static DECLARE_DELAYED_WORK(tick_work, tick);
+
+static void tick(struct work_struct *work)
+{
+	struct gpuprof_backend *const *backend;
+
+	mutex_lock(&hooks_lock);
+	/* This is also where a backend that has refused is detached. */
+	settle_all();
+	for (backend = gpuprof_backends; *backend; backend++)
+		if ((*backend)->active && (*backend)->tick)
+			(*backend)->tick();
+	mutex_unlock(&hooks_lock);
+	gpuprof_core_tick();
+	schedule_delayed_work(&tick_work, HZ);
+}
+
+void gpuprof_backend_refuse(struct gpuprof_backend *backend, const char *why)
+{
+	cmpxchg(&backend->refused, NULL, why);
+}
+
+int gpuprof_backends_show(struct seq_file *m, void *unused)
+{
+	struct gpuprof_backend *const *backend;
+
+	mutex_lock(&hooks_lock);
+	for (backend = gpuprof_backends; *backend; backend++)
+		gpuprof_backend_show(*backend, m);
+	mutex_unlock(&hooks_lock);
+	return 0;
+}
+
+static int watch_buses(void)
+{
+	int err = bus_register_notifier(&platform_bus_type, &platform_block);
+
+	if (!err && IS_ENABLED(CONFIG_PCI)) {
+		err = bus_register_notifier(&pci_bus_type, &pci_block);
+		if (err)
+			bus_unregister_notifier(&platform_bus_type, &platform_block);
+	}
+	return err;
+}
+
+static void unwatch_buses(void)
+{
+	if (IS_ENABLED(CONFIG_PCI))
+		bus_unregister_notifier(&pci_bus_type, &pci_block);
+	bus_unregister_notifier(&platform_bus_type, &platform_block);
+}
+
+int gpuprof_hooks_init(void)
+{
+	int err;
+
+	err = watch_buses();
+	if (err)
+		return err;
+	err = register_module_notifier(&module_block);
+	if (err)
+		goto unwatch;
+	err = register_tracepoint_module_notifier(&tracepoint_block);
+	if (err)
+		goto unregister;
+
+	mutex_lock(&hooks_lock);
+	for_each_kernel_tracepoint(offer_tracepoint, NULL);
+	search_all(NULL);
+	running = true;
+	settle_all();
+	mutex_unlock(&hooks_lock);
+	schedule_delayed_work(&tick_work, HZ);
+	return 0;
+
+unregister:
+	unregister_module_notifier(&module_block);
+unwatch:
+	unwatch_buses();
+	return err;
+}
+
+void gpuprof_hooks_exit(void)
+{
+	cancel_delayed_work_sync(&tick_work);
+
+	/* Detach while the notifiers still keep hooked modules from leaving unseen. */
+	mutex_lock(&hooks_lock);
+	running = false;
+	forget_all(NULL);
+	mutex_unlock(&hooks_lock);
+
+	unregister_tracepoint_module_notifier(&tracepoint_block);
+	unregister_module_notifier(&module_block);
+	unwatch_buses();
+}
