@@ -1,0 +1,112 @@
+# SPDX-License-Identifier: GPL-2.0
+# gpuprof-record finds frames in Debian's libva and Vulkan loader, and by --mark,
+# and ties them and their jobs to the right processes.
+kernels="6.12"
+more_kernels="6.1 5.10 7.3"
+vm="--gpu kms"
+fixtures="sched"
+clients="painter transcode stub_va presents stub_vulkan"
+guest_tools=yes
+
+odd_name='a,"b</script>'
+
+media() {
+	ln -s "$BIN/stub_va" stub_drv_video.so
+	printf '{"file_format_version": "1.0.0", "ICD": {"library_path": "%s", "api_version": "1.0.0"}}' \
+		"$BIN/stub_vulkan" >icd.json
+	export LIBVA_DRIVERS_PATH="$PWD" LIBVA_DRIVER_NAME=stub VK_ICD_FILENAMES="$PWD/icd.json"
+	gpuprof-record -o media.dat -- sh -ec 'transcode 60; presents 40; presents 60 direct'
+	gpuprof-record -o media.txt --text transcode 60
+	rm stub_drv_video.so
+}
+
+# marked FILE OPTION...
+marked() {
+	gpuprof-record --no-probes --mark painter:paint -o "$@"
+}
+
+has_two_threads() {
+	grep -q '^Threads:.2' "/proc/$1/status"
+}
+
+guest() {
+	local other
+
+	load gpuprof
+	load sched
+	media 2>media.log
+
+	painter 0 5000 2 other >/dev/null &
+	other=$!
+	echo "$other" >other.pid
+	wait_until has_two_threads "$other"
+	# shellcheck disable=SC2016 # for the inner shell
+	marked two.dat --scope process -- \
+		sh -c 'painter 100 5000 0 >fast.out & painter 30 30000 1 "$0" >slow.out; wait' "$odd_name"
+	marked attached.txt --text --scope process -p "$other" --duration 1
+	ok "-p leaves the process running" kill "$other"
+}
+
+# stream FILE CONDITION EXPRESSION
+stream() {
+	jq -c "[.streams[] | select($2) | $3] | sort" "$1"
+}
+
+check_va() {
+	local file="$1.json" row
+
+	report --json "$1" >"$file"
+	equal "$1: a stream per VA context, labelled" \
+		"$(stream "$file" '.source == "va"' '[.label, .marks]')" \
+		'[["decode",60],["encode",20],["processing",30]]'
+	# The first mark opens a stream's first frame, so its job is in none.
+	for row in decode:gfx:59 processing:compute:29 encode:copy:19; do
+		equal "$1: ${row%%:*} owns its own jobs and no others" \
+			"$(stream "$file" ".label == \"${row%%:*}\"" \
+				'.label + ":" + (.engines[] | select(.jobs > 0) | "\(.name):\(.jobs)")')" \
+			"[\"$row\"]"
+	done
+	equal "$1: no label is a guess" "$(jq '[.warnings[].kind] | index("va-label")' "$file")" null
+}
+
+# check_painter NAME FRAMES
+check_painter() {
+	local pid
+
+	pid=$(field "$1.out" pid)
+	equal "$1: a thread's marks are its process's" \
+		"$(stream two.json ".tgid == $pid" '[.source, .marks]')" "[[\"mark:paint\",$2]]"
+	equal "$1: its jobs" "$(jq ".processes[] | select(.tgid == $pid) | .jobs" two.json)" "$2"
+	within "$1: FPS, against its own" "$(stream two.json ".tgid == $pid" .fps | jq '.[0]')" \
+		"$(field "$1.out" fps)" 3
+}
+
+check() {
+	local other
+
+	other=$(cat other.pid)
+	check_va media.dat
+	check_va media.txt
+	equal "each present counts once, per swapchain, also past the loader" \
+		"$(jq -c '[.streams[] | select(.source == "swap")] | group_by(.tgid) |
+			map(map(.marks) | sort)' media.dat.json)" '[[20,40],[30,60]]'
+	equal "only the events that a report needs are recorded" \
+		"$(trace-cmd dump --events media.dat | sed -n 's/^name: //p' | grep -v ^gpuprof_u_ |
+			sort | xargs)" \
+		"gpuprof_frame gpuprof_freq gpuprof_job_complete gpuprof_job_drop task_newtask task_rename"
+
+	report --json two.dat >two.json
+	check_painter fast 100
+	check_painter slow 30
+	equal "--scope process covers the program's children, and no other" \
+		"$(jq -c '[.processes[].comm] | sort' two.json)" \
+		"$(jq -nc --arg odd "$odd_name" '[$odd, "painter"]')"
+	at_least "the other's jobs were recorded all the same" \
+		"$(report --json --pid "$other" two.dat | jq '.processes[0].jobs')" 10
+
+	report --json attached.txt >attached.json
+	equal "-p: a thread that was there before is tied to its process" \
+		"$(stream attached.json true '[.source, .tgid]')" "[[\"mark:paint\",$other]]"
+	between "--duration 1: the window, in ms" \
+		"$(jq '(.window.end_ns - .window.start_ns) / 1e6' attached.json)" 500 3000
+}
