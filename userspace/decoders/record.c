@@ -2,7 +2,7 @@
 /* What gpuprof-record adds to a recording: its uprobes, and the tree of processes. */
 #include <sched.h>
 
-#include "decoders/decoder.h"
+#include "decoders/table.h"
 #include "record/fields.h"
 #include "record/va.h"
 #include "util/array.h"

@@ -5,6 +5,7 @@
 
 /* They finish in this order: the last three look at what the others found. */
 const struct gp_decoder *const gp_decoders[] = {
+	&gp_record_decoder,
 	&gp_marker_decoder,
 	&gp_frame_decoder,
 	&gp_i915_decoder,

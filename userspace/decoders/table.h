@@ -12,6 +12,7 @@ extern const struct gp_decoder gp_gpuprof_decoder;
 extern const struct gp_decoder gp_i915_decoder;
 extern const struct gp_decoder gp_kbase_decoder;
 extern const struct gp_decoder gp_marker_decoder;
+extern const struct gp_decoder gp_record_decoder;
 extern const struct gp_decoder gp_utgard_decoder;
 extern const struct gp_decoder gp_virtio_decoder;
 extern const struct gp_decoder gp_work_period_decoder;
