@@ -47,16 +47,15 @@ static void start(struct gp_decode *decode, struct slot *slot, const struct gp_e
 	struct gp_job_key key = { GP_JOBS_KBASE | engine << 8, field[TGID].number,
 				  field[ATOM].number };
 	struct gp_job *job = gp_job_find(decode, key);
+	bool again = slot->count && slot->held[0] == job;
 
-	if (slot->count == SLOT_DEPTH) {
-		struct gp_job *second = pop(slot, SLOT_DEPTH - 1);
+	if (again || slot->count == SLOT_DEPTH) {
+		struct gp_job *gone = pop(slot, again ? 0 : SLOT_DEPTH - 1);
 
 		gp_jobs_doubt_engine(decode, engine);
-		gp_job_take_back(decode, second, event->time_ns, 0);
-		second->uncounted = true;
+		gp_job_take_back(decode, gone, event->time_ns, 0);
+		gone->uncounted = true;
 	}
-	if (slot->count && slot->held[0] == job)
-		return;
 	if (!job) {
 		job = gp_job_adopt(decode, key, device, key.a, key.b, event->time_ns);
 		job->task = gp_decode_task(decode, field[TGID].number, field[PID].number,

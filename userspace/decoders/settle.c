@@ -41,7 +41,15 @@ static void move_streams(struct gp_decode *decode)
 	}
 }
 
-/* Also drops the runs of discarded engines, to pass over the runs only once. */
+/* A run may have begun before the trace's clock did. */
+static void keep_in_range(struct gp_run *run)
+{
+	run->end_ns = CLAMP(run->end_ns, 0, GP_MAX_TIME_NS);
+	run->start_ns = CLAMP(run->start_ns, 0, run->end_ns);
+	run->queued_ns = CLAMP(run->queued_ns, 0, run->start_ns);
+}
+
+/* Also tidies the runs, to pass over them only once. */
 void gp_settle_tasks(struct gp_decode *decode, gp_comm_fn *comm_of, void *source)
 {
 	struct gp_timeline *timeline = decode->timeline;
@@ -72,6 +80,7 @@ void gp_settle_tasks(struct gp_decode *decode, gp_comm_fn *comm_of, void *source
 			    .discarded)
 			continue;
 		runs[i].task = map[runs[i].task];
+		keep_in_range(&runs[i]);
 		runs[kept++] = runs[i];
 	}
 	g_array_set_size(timeline->runs, kept);

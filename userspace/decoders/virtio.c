@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* virtio-gpu. A job is a 3D command, from its queueing to the host's response. */
+/* virtio-gpu. A job is a fenced 3D command, from its queueing to the host's response. */
 
 #include "decoders/jobs.h"
 #include "decoders/table.h"
@@ -7,28 +7,23 @@
 #define SUBMIT_3D 0x207
 #define FLAG_FENCE 1
 
-enum { DEV, QUEUE, TYPE, FLAGS, FENCE_ID, CONTEXT, SEQNO };
+enum { DEV, TYPE, FLAGS, FENCE_ID, CONTEXT };
 
 static const struct gp_field fields[] = {
 	[DEV] = { "dev", GP_NUMBER, "vdev" },
-	[QUEUE] = { "vq" },
 	[TYPE] = { "type" },
 	[FLAGS] = { "flags" },
 	[FENCE_ID] = { "fence_id" },
 	[CONTEXT] = { "ctx_id" },
-	[SEQNO] = { "seqno" },
 	{},
 };
 
-/* Before Linux 6.12 only a fenced command can be paired with its response. */
+/* The response to a command with no fence says that the host took it, not that it ran. */
 static bool find_key(const struct gp_event *event, struct gp_job_key *key)
 {
-	bool fenced = event->field[FLAGS].number & FLAG_FENCE;
-
-	key->family = GP_JOBS_VIRTIO | fenced << 8;
-	key->a = event->field[DEV].number << 32 | event->field[QUEUE].number;
-	key->b = event->field[fenced ? FENCE_ID : SEQNO].number;
-	return fenced || gp_event_has(event, SEQNO);
+	*key = (struct gp_job_key){ GP_JOBS_VIRTIO, event->field[DEV].number,
+				    event->field[FENCE_ID].number };
+	return event->field[FLAGS].number & FLAG_FENCE;
 }
 
 static void on_queue(struct gp_decode *decode, void *state, const struct gp_event *event)

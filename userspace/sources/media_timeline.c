@@ -43,7 +43,8 @@ static void mark_frame(struct builder *builder, const struct gp_media_task *task
 	};
 	uint32_t index = gp_decode_stream(builder->decode, &stream);
 	/* A frame owns what was queued after the mark that opens it. */
-	struct gp_mark mark = { task->frame_begin_ns - 1, task->frame_begin_ns - 1, index, owner };
+	int64_t time_ns = MAX(task->frame_begin_ns - 1, 0);
+	struct gp_mark mark = { time_ns, time_ns, index, owner };
 	struct gp_mark *last;
 	bool first = index == builder->last_marks->len;
 

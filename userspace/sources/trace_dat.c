@@ -16,6 +16,7 @@
 #define MAGIC "\x17\x08\x44tracing"
 #define MAGIC_BYTES (sizeof(MAGIC) - 1)
 #define EVENTS_PER_PROGRESS 65536
+#define MAX_EVENT_BYTES (1 << 20)
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
 
 /* The library exports these, but its installed header leaves them out. */
@@ -199,7 +200,7 @@ static int read_record(struct tracecmd_input *handle, struct tep_record *record,
 	/* A bad length makes the library go round in circles, or off the page. */
 	if (buffer < GP_MAX_BUFFERS) {
 		if (record->offset <= reader->offsets[buffer] || record->size < (int)sizeof(id) ||
-		    record->size > tep_get_page_size(reader->tep)) {
+		    record->size > MAX_EVENT_BYTES) {
 			gp_decode_fail(reader->decode, DAMAGED);
 			return -1;
 		}
