@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0
+# What the tests on the sched fixture share.
+
+# size SHORT SOAK
+size() {
+	if [ -n "$GPUPROF_SOAK" ]; then echo "$2"; else echo "$1"; fi
+}
+
+# total KEY [KEY=VALUE...]: a figure from "devices", over all devices by default.
+total() {
+	field "$DEBUGFS/devices" "$@"
+}
+
+nothing_in_flight() {
+	[ "$(total in_flight)" = 0 ]
+}
+
+# is FILE VALUE KEY [KEY=VALUE...]: for wait_until.
+is() {
+	local file="$1" want="$2"
+
+	shift 2
+	[ "$(field "$file" "$@")" = "$want" ]
+}
+
+# Print those lines of copies of "devices" in which jobs are not accounted for.
+unbalanced() {
+	awk '{
+		reasons = 0
+		split("", v)
+		for (i = 1; i <= NF; i++) {
+			split($i, pair, "=")
+			v[pair[1]] = pair[2]
+			if (pair[1] ~ /^dropped_/)
+				reasons += pair[2]
+		}
+		if (v["queued"] == "" || reasons != v["dropped"] + 0 ||
+		    v["queued"] + v["carried"] != v["finished"] + v["dropped"] + v["in_flight"])
+			print
+	}' "$@"
+}
+
+# counts_exactly WHAT: new jobs on both devices are all counted, and none is lost.
+counts_exactly() {
+	local finished dropped
+
+	finished=$(total finished) dropped=$(total dropped)
+	fx 'flood 0 0 100 5' 'after 0 1 100' 'flood 1 2 0 4' wait
+	wait_until nothing_in_flight
+	equal "$1" "$(($(total finished) - ${finished:-0})) $(($(total dropped) - ${dropped:-0}))" "10 0"
+}
+
+# Needs kmemleak=on. It reports only what is five seconds old, and unchanged between scans.
+no_leaks() {
+	echo scan >/sys/kernel/debug/kmemleak
+	sleep 5
+	echo scan >/sys/kernel/debug/kmemleak
+	equal "kmemleak finds nothing" "$(cat /sys/kernel/debug/kmemleak)" ""
+}
