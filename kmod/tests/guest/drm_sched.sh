@@ -65,10 +65,6 @@ killed_process() {
 	equal "the rest are cancelled, and none stays in flight" "$(total dropped_cancelled)" $((20 - ran))
 }
 
-has_finished_jobs() {
-	[ "$(total finished)" -ge 20 ]
-} 2>/dev/null
-
 unloading() {
 	fx 'load 2000'
 	wait_until has_finished_jobs

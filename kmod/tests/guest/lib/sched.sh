@@ -15,6 +15,10 @@ nothing_in_flight() {
 	[ "$(total in_flight)" = 0 ]
 }
 
+has_finished_jobs() {
+	[ "$(total finished)" -ge 20 ]
+} 2>/dev/null
+
 # is FILE VALUE KEY [KEY=VALUE...]: for wait_until.
 is() {
 	local file="$1" want="$2"

@@ -1,0 +1,177 @@
+# SPDX-License-Identifier: GPL-2.0
+# A flood of jobs while other tasks read every file, trace, reset and disable; then
+# loading and unloading under load. All under KASAN, lockdep and kmemleak, on two CPUs.
+kernels="test"
+vm="--memory 512 --append kmemleak=on"
+fixtures="sched"
+
+. "$TOP/kmod/tests/guest/lib/sched.sh"
+
+jobs=$(size 4000 1000000)
+cycles=$(size 4 200)
+
+# repeat COMMAND...: in the background, until calm is called.
+repeat() {
+	while [ ! -e calm ]; do
+		"$@"
+		echo "$1" >>rounds
+	done &
+	tasks="${tasks-} $!"
+}
+
+calm() {
+	local task
+
+	touch calm
+	for task in $tasks; do
+		wait "$task"
+	done
+	tasks=
+	rm calm
+}
+
+# shellcheck disable=SC2086 # one argument per file
+read_files() {
+	cat $readable >/dev/null
+	cat "$DEBUGFS/devices" >>"$1"
+	sleep 0.05
+}
+
+trace() {
+	echo 1 >"$TRACEFS/events/gpuprof/enable"
+	sleep 0.3
+	echo 0 >"$TRACEFS/events/gpuprof/enable"
+	sleep 0.1
+}
+
+reset() {
+	echo 1 >"$DEBUGFS/reset"
+	sleep 0.2
+}
+
+toggle() {
+	echo 0 >"$DEBUGFS/enable"
+	sleep 0.03
+	echo 1 >"$DEBUGFS/enable"
+	sleep 0.25
+}
+
+# feed DEV COUNT: bursts of 100 jobs. Some end inside the hand-over, some on the timer.
+feed() {
+	awk -v dev="$1" -v count="$2" 'BEGIN {
+		for (; count > 0; count -= 100)
+			printf "flood %d 0 0 60\nflood %d 1 20 30\nafter %d 2 5\nflood %d 2 0 8\n" \
+				"error %d 0 5\nwait\n", dev, dev, dev, dev, dev
+	}' >/dev/gpuprof_fx
+}
+
+flood() {
+	feed 0 $((jobs / 2)) &
+	feed 1 $((jobs / 2))
+	wait $!
+	calm
+}
+
+storm() {
+	readable=$(find "$DEBUGFS" -type f ! -name reset)
+	repeat read_files steady
+	repeat trace
+	flood
+	wait_until nothing_in_flight
+	equal "the fixture ran every job" "$(field "$TRUTH/engines" jobs)" "$jobs"
+	equal "with no reset, as many finished" "$(total finished)" "$jobs"
+	equal "the engines have them all" "$(field "$DEBUGFS/engines" jobs)" "$jobs"
+	equal "and so have the processes" "$(field "$DEBUGFS/clients" jobs)" "$jobs"
+	equal "errors are exact" "$(field "$DEBUGFS/engines" errors)" $((jobs / 100))
+
+	repeat read_files stormy
+	repeat trace
+	repeat reset
+	repeat toggle
+	flood
+	wait_until nothing_in_flight
+	counts_exactly "after the storm, counts are exact"
+}
+
+# A file that is held open may keep the module in, or turn dead; it must not crash.
+cycle_gpuprof() {
+	exec 3<"$DEBUGFS/engines"
+	read -r _ <&3 || true
+	if unload gpuprof 2>/dev/null; then
+		cat <&3 >/dev/null 2>&1 || true
+		exec 3<&-
+	else
+		cat <&3 >/dev/null
+		exec 3<&-
+		unload gpuprof
+	fi
+	load gpuprof
+	echo $(($1 % 2)) >"$TRACEFS/events/gpuprof/enable"
+}
+
+cycle_driver() {
+	exec 3<"$DEBUGFS/summary"
+	read -r _ <&3
+	unload sched
+	[ $(($1 % 2)) = 0 ] || rmmod gpu_sched
+	cat <&3 >/dev/null
+	exec 3<&-
+	cat "$DEBUGFS/devices" >>cycling
+	load sched load_us=500
+}
+
+cycling() {
+	local cycle
+
+	fx 'load 500'
+	for cycle in $(seq "$cycles"); do
+		cycle_gpuprof "$cycle"
+		wait_until has_finished_jobs
+		cycle_driver "$cycle"
+	done
+	fx rest
+	wait_until nothing_in_flight
+	counts_exactly "after $cycles cycles of each module, counts are exact"
+}
+
+guest() {
+	load gpuprof
+	load sched
+	storm
+	cycling
+	unload sched
+	unload gpuprof
+	no_leaks
+}
+
+# Print the lines in which a counter fell although the epoch did not change.
+fallen() {
+	awk '{
+		for (i = 1; i <= NF; i++) {
+			split($i, pair, "=")
+			v[pair[1]] = pair[2]
+		}
+		for (i = split("queued finished dropped busy_ns overlap_ns", keys); i; i--) {
+			key = v["dev"] " " v["epoch"] " " keys[i]
+			if (v[keys[i]] + 0 < last[key])
+				print keys[i] ": " $0
+			last[key] = v[keys[i]] + 0
+		}
+	}' "$@"
+}
+
+check() {
+	local samples task
+
+	for task in read_files trace reset toggle; do
+		at_least "rounds of $task" "$(grep -cx $task rounds)" 2
+	done
+	for samples in steady stormy cycling; do
+		at_least "$samples: samples" "$(wc -l <$samples)" 4
+		equal "$samples: queued + carried = finished + dropped + in flight in each" \
+			"$(unbalanced $samples | head)" ""
+	done
+	equal "counters only grow within an epoch" "$(fallen steady stormy | head)" ""
+	at_least "epochs seen" "$(grep -o ' epoch=[0-9]*' stormy | sort -u | wc -l)" 2
+	at_least "samples with jobs carried into their epoch" "$(grep -c ' carried=[1-9]' stormy)" 1
+}
