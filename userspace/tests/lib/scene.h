@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Builds a timeline by hand, for tests of analysis. Times are in milliseconds. */
+#ifndef GP_TESTS_SCENE_H
+#define GP_TESTS_SCENE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "analysis/report.h"
+
+#define MS(ms) llround((ms) * 1e6)
+
+/* cmocka's own comparison goes through float, and lets a NAN pass. */
+#define assert_near(got, want)                                                    \
+	do {                                                                      \
+		double got_ = (got), want_ = (want);                              \
+									\
+		if (isnan(want_) ? !isnan(got_) : !(fabs(got_ - want_) <= 1e-6 * fabs(want_))) \
+			fail_msg("%s is %.12g, not %.12g", #got, got_, want_);    \
+	} while (0)
+
+struct scene {
+	struct gp_timeline *timeline;
+	struct gp_report_options options;
+	struct gp_report *report;
+	GError *error;
+};
+
+#define scene_test(name) cmocka_unit_test_setup_teardown(name, scene_setup, scene_teardown)
+
+int scene_setup(void **state);
+int scene_teardown(void **state);
+
+/* These return the index of what they add. */
+unsigned int scene_device(struct scene *scene, const char *name);
+unsigned int scene_engine(struct scene *scene, const char *name, unsigned int width);
+unsigned int scene_task(struct scene *scene, int32_t tgid, int32_t pid, const char *comm);
+unsigned int scene_stream(struct scene *scene, const char *source, int32_t tgid, const char *label);
+
+/* The results may be changed until the next is added. */
+struct gp_run *scene_run(struct scene *scene, unsigned int engine, unsigned int task,
+			 double queued_ms, double start_ms, double end_ms);
+struct gp_mark *scene_mark(struct scene *scene, unsigned int stream, unsigned int task, double ms);
+
+void scene_clock(struct scene *scene, double ms, uint32_t mhz, uint32_t max_mhz, uint32_t top_mhz);
+void scene_note(struct scene *scene, double ms, const char *kind, const char *text);
+
+/* NULL, with scene->error, on failure. May be called again, with other options. */
+const struct gp_report *scene_report(struct scene *scene);
+
+const struct gp_stream_report *scene_stream_report(const struct scene *scene, unsigned int index);
+bool scene_warns(const struct scene *scene, const char *kind);
+
+#endif

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The window, and the figures of engines, processes and clocks. */
+
+#include <string.h>
+
+#include "tests/lib/scene.h"
+#include "util/error.h"
+
+static const struct gp_process_report *process_at(const struct gp_report *report, unsigned int i)
+{
+	assert_true(i < report->processes->len);
+	return &g_array_index(report->processes, struct gp_process_report, i);
+}
+
+static void two_processes(struct scene *scene)
+{
+	unsigned int gfx = scene_engine(scene, "gfx", 1), copy = scene_engine(scene, "copy", 1);
+	unsigned int game = scene_task(scene, 10, 10, "game");
+	unsigned int other = scene_task(scene, 20, 21, "a-very-long-nam");
+
+	scene_run(scene, gfx, game, 100, 102, 110);
+	scene_run(scene, gfx, other, 105, 110, 114);
+	scene_run(scene, copy, other, 106, 106, 112)->failed = true;
+	scene_run(scene, gfx, game, 118, 118, 120);
+}
+
+static void sums_engines_and_processes(void **state)
+{
+	const struct gp_report *report;
+
+	two_processes(*state);
+	scene_clock(*state, 500, 100, 0, 0);
+	report = scene_report(*state);
+	assert_int_equal(report->start_ns, MS(100));
+	assert_int_equal(report->end_ns, MS(120));
+	assert_int_equal(report->engines[0].jobs, 3);
+	assert_near(report->engines[0].busy_pct, 70);
+	assert_near(report->engines[0].mean_wait_ns, 7e6 / 3);
+	assert_near(report->engines[0].max_wait_ns, 5e6);
+	assert_near(report->engines[0].max_run_ns, 8e6);
+	assert_int_equal(report->engines[1].errors, 1);
+	assert_int_equal(report->devices[0].busy_ns, MS(14));
+	assert_int_equal(report->devices[0].overlap_ns, MS(6));
+	assert_int_equal(process_at(report, 1)->tgid, 20);
+	assert_int_equal(process_at(report, 1)->busy_ns, MS(10));
+}
+
+static void clips_runs_and_counts_jobs_where_they_end(void **state)
+{
+	struct scene *scene = *state;
+	const struct gp_report *report;
+
+	two_processes(scene);
+	scene->timeline->first_ns = MS(90);
+	scene->options.from = (struct gp_time_option){ .set = true, .relative = true, .ns = MS(18) };
+	scene->options.to = (struct gp_time_option){ .set = true, .ns = MS(119) };
+	report = scene_report(scene);
+	assert_int_equal(report->engines[0].busy_ns, MS(2 + 4 + 1));
+	assert_int_equal(report->engines[0].jobs, 2);
+
+	scene->timeline->whole_from_ns = MS(111);
+	assert_int_equal(scene_report(scene)->engines[0].jobs, 1);
+
+	scene->options.from.ns = MS(25);
+	scene->options.to.ns = MS(117);
+	assert_null(scene_report(scene));
+	assert_int_equal(scene->error->code, GP_EXIT_FAILURE);
+}
+
+static void scopes_to_a_process(void **state)
+{
+	struct scene *scene = *state;
+	int32_t tgid = 10;
+
+	two_processes(scene);
+	scene->options.comm = "a-very-long-name-indeed";
+	assert_int_equal(scene_report(scene)->start_ns, MS(105));
+	assert_int_equal(scene->report->end_ns, MS(114));
+	assert_int_equal(scene->report->devices[0].overlap_ns, MS(2));
+	scene->options.comm = "games";
+	assert_null(scene_report(scene));
+	assert_non_null(strstr(scene->error->message, "game (10)"));
+
+	scene->options.comm = NULL;
+	g_array_append_val(scene->timeline->program, tgid);
+	assert_int_equal(scene_report(scene)->processes->len, 2);
+	scene->timeline->program_only = true;
+	assert_int_equal(scene_report(scene)->processes->len, 1);
+	assert_int_equal(process_at(scene->report, 0)->tgid, 10);
+	scene->options.pid = 20;
+	assert_int_equal(process_at(scene_report(scene), 0)->tgid, 20);
+	scene->options.pid = 0;
+	scene->options.all_processes = true;
+	assert_int_equal(scene_report(scene)->processes->len, 2);
+}
+
+static void a_preempted_job_counts_once(void **state)
+{
+	unsigned int js0 = scene_engine(*state, "js0", 1), task = scene_task(*state, 1, 1, "a");
+	const struct gp_engine_report *engine;
+
+	scene_run(*state, js0, task, 0, 1, 3)->flags = GPUPROF_RUN_PARTIAL | GPUPROF_RUN_PREEMPTED;
+	scene_run(*state, js0, task, 0, 7, 10)->flags = GPUPROF_RUN_CONTINUED;
+	engine = &scene_report(*state)->engines[js0];
+	assert_int_equal(engine->jobs, 1);
+	assert_int_equal(engine->preemptions, 1);
+	assert_int_equal(engine->busy_ns, MS(5));
+	assert_near(engine->mean_wait_ns, 1e6);
+	assert_near(engine->cycles, NAN);
+	assert_string_equal(engine->role, "fragment");
+}
+
+static void a_class_is_not_paired_with_its_instances(void **state)
+{
+	static const char *const names[] = { "v1x2", "vcs1", "vecs0", "video", "video2" };
+	unsigned int task = scene_task(*state, 1, 1, "a");
+	const struct gp_report *report;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+		scene_run(*state, scene_engine(*state, names[i], i ? 1 : 2), task, 0, 0, 10);
+	scene_run(*state, 0, task, 0, 0, 5)->flags = GPUPROF_RUN_ESTIMATE;
+	report = scene_report(*state);
+	assert_near(report->engines[0].busy_pct, 75);
+	assert_true(report->engines[0].estimated);
+	assert_false(report->engines[1].estimated);
+	assert_int_equal(report->devices[0].pairs->len, 5 * 4 / 2 - 1);
+	assert_int_equal(g_array_index(report->devices[0].pairs, struct gp_pair, 0).b, 2);
+}
+
+static void an_unknown_width_is_what_was_seen(void **state)
+{
+	unsigned int vcs = scene_engine(*state, "vcs", 0), task = scene_task(*state, 1, 1, "a");
+
+	scene_run(*state, vcs, task, 0, 0, 10);
+	scene_run(*state, vcs, task, 0, 5, 10);
+	assert_int_equal(scene_report(*state)->engines[vcs].width, 2);
+	assert_near(scene_report(*state)->engines[vcs].busy_pct, 75);
+}
+
+static void activity_is_never_concurrency(void **state)
+{
+	unsigned int gpu = scene_engine(*state, "gpu", 0), js0 = scene_engine(*state, "js0", 1);
+	unsigned int a = scene_task(*state, 1, 1, "a"), b = scene_task(*state, 2, 2, "b");
+	const struct gp_report *report;
+
+	scene_run(*state, gpu, a, 0, 0, 8)->flags = GPUPROF_RUN_ACTIVITY | GPUPROF_RUN_PARTIAL;
+	scene_run(*state, gpu, b, 4, 4, 10)->flags = GPUPROF_RUN_ACTIVITY | GPUPROF_RUN_PARTIAL;
+	report = scene_report(*state);
+	assert_true(report->devices[0].activity_only);
+	assert_int_equal(report->devices[0].busy_ns, MS(10));
+	assert_near(report->engines[gpu].busy_pct, 100);
+	assert_int_equal(process_at(report, 1)->busy_ns, MS(6));
+
+	scene_run(*state, js0, a, 0, 0, 2);
+	report = scene_report(*state);
+	assert_int_equal(report->devices[0].overlap_ns, 0);
+	assert_int_equal(report->devices[0].pairs->len, 0);
+}
+
+static void unmeasured_is_not_idle(void **state)
+{
+	unsigned int ccs = scene_engine(*state, "ccs", 0), task = scene_task(*state, 1, 1, "a");
+
+	scene_run(*state, ccs, task, 0, 5, 5)->flags = GPUPROF_RUN_UNMEASURED;
+	scene_run(*state, ccs, task, 6, 9, 9)->flags = GPUPROF_RUN_UNMEASURED;
+	assert_near(scene_report(*state)->engines[ccs].busy_pct, NAN);
+	assert_int_equal(scene_report(*state)->verdict.bound, GP_BOUND_UNKNOWN);
+	assert_true(scene_warns(*state, "unmeasured"));
+}
+
+static void follows_the_clock_in_mid_job(void **state)
+{
+	unsigned int js0 = scene_engine(*state, "js0", 1), task = scene_task(*state, 1, 1, "a");
+	const struct gp_device_report *device;
+	const struct gp_clock_time *times;
+
+	scene_clock(*state, 0, 600, 600, 600);
+	scene_clock(*state, 14, 200, 300, 600);
+	scene_clock(*state, 26, 600, 600, 600);
+	scene_run(*state, js0, task, 10, 10, 20);
+	scene_run(*state, js0, task, 25, 25, 30);
+	assert_near(scene_report(*state)->engines[js0].cycles, (8 * 600 + 7 * 200) * 1e3);
+
+	device = &scene_report(*state)->devices[0];
+	times = (void *)device->clock_times->data;
+	assert_int_equal(device->clock_times->len, 2);
+	assert_int_equal(times[0].time_ns, MS(12));
+	assert_int_equal(times[0].busy_ns, MS(7));
+	assert_int_equal(times[1].busy_ns, MS(8));
+	assert_near(device->mean_khz, 360e3);
+	assert_int_equal(device->throttled_ns, MS(12));
+	assert_int_equal(device->lowest_ceiling_khz, 300000);
+	assert_true(scene_warns(*state, "throttled"));
+	assert_false(scene_warns(*state, "clock-assumed"));
+}
+
+static void prefers_recorded_cycles_and_owns_up_to_a_guess(void **state)
+{
+	struct scene *scene = *state;
+	unsigned int js0 = scene_engine(scene, "js0", 1), task = scene_task(scene, 1, 1, "a");
+
+	scene_run(scene, js0, task, 0, 0, 10)->cycles = 5000;
+	scene->options.from = (struct gp_time_option){ .set = true, .ns = MS(6) };
+	assert_near(scene_report(scene)->engines[js0].cycles, 2000);
+
+	scene_clock(scene, 15, 100, 100, 100);
+	scene_run(scene, js0, task, 10, 10, 20);
+	assert_near(scene_report(scene)->engines[js0].cycles, 2000 + 1e6);
+	assert_int_equal(scene->report->devices[0].assumed_clock_ns, MS(5));
+	assert_true(scene_warns(scene, "clock-assumed"));
+	assert_false(scene_warns(scene, "throttled"));
+}
+
+static void reads_the_pmu_over_the_window(void **state)
+{
+	unsigned int rcs = scene_engine(*state, "rcs0", 1), task = scene_task(*state, 1, 1, "a");
+	const struct gp_report *report;
+
+	scene_run(*state, rcs, task, 50, 50, 150);
+	scene_note(*state, 0, "pmu", "dev=gpu0 engine=rcs0 busy_ns=0 sema_ns=0");
+	scene_note(*state, 0, "pmu", "dev=gpu0 megacycles=10");
+	scene_note(*state, 100, "pmu", "dev=gpu0 engine=rcs0 busy_ns=40000000 sema_ns=10000000");
+	scene_note(*state, 120, "pmu", "dev=gpu9 engine=rcs0 busy_ns=7");
+	scene_note(*state, 130, "pmu", "dev=gpu0 engine=rcs0 busy_ns=junk");
+	scene_note(*state, 200, "pmu", "dev=gpu0 engine=rcs0 busy_ns=120000000 sema_ns=20000000");
+	scene_note(*state, 200, "pmu", "dev=gpu0 megacycles=210");
+	report = scene_report(*state);
+	assert_near(report->engines[rcs].pmu_busy_pct, 60);
+	assert_near(report->engines[rcs].pmu_sema_pct, 10);
+	assert_near(report->devices[0].pmu_mean_khz, 1e6);
+}
+
+int main(void)
+{
+	static const struct CMUnitTest tests[] = {
+		scene_test(sums_engines_and_processes),
+		scene_test(clips_runs_and_counts_jobs_where_they_end),
+		scene_test(scopes_to_a_process),
+		scene_test(a_preempted_job_counts_once),
+		scene_test(a_class_is_not_paired_with_its_instances),
+		scene_test(an_unknown_width_is_what_was_seen),
+		scene_test(activity_is_never_concurrency),
+		scene_test(unmeasured_is_not_idle),
+		scene_test(follows_the_clock_in_mid_job),
+		scene_test(prefers_recorded_cycles_and_owns_up_to_a_guess),
+		scene_test(reads_the_pmu_over_the_window),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
