@@ -34,7 +34,6 @@ package_cflags = $(shell for package in $(packages); do \
 libs = $(shell $(PKG_CONFIG) $(if $(STATIC),--static) --libs $(1)) -lm
 
 programs := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c))
-programs := $(filter-out $(if $(wildcard sources/load.c),,report),$(programs))
 sources := $(filter-out cmd/% tests/%,$(wildcard */*.c */*/*.c)) ../kmod/core/model.c
 test_sources := $(wildcard tests/lib/*.c)
 objects = $(patsubst %.c,$(O)/obj/%.o,$(patsubst ../%,%,$(1)))
