@@ -22,6 +22,7 @@
 #define NAME "drm_sched"
 
 static gpuprof_sched_namer *const namers[] = {
+	gpuprof_sched_name_xe,
 	gpuprof_sched_name_mali,
 	NULL,
 };

@@ -4,6 +4,7 @@
 #include "table.h"
 
 struct gpuprof_backend *const gpuprof_backends[] = {
+	&gpuprof_i915_backend,
 	&gpuprof_drm_sched_backend,
 	&gpuprof_virtio_backend,
 	&gpuprof_kms_backend,
