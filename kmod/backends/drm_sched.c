@@ -138,13 +138,15 @@ static void on_done(void *unused, struct drm_sched_fence *fence)
 
 static noinline void end_by_signal(const struct dma_fence *fence)
 {
+	/* xe marks its long-running jobs with this error. */
+	bool failed = fence->error && fence->error != -EOPNOTSUPP;
 	struct gpuprof_device *dev = NULL;
 
 	while ((dev = gpuprof_device_next(dev))) {
 		if (!gpuprof_device_fed_by(dev, NAME))
 			continue;
-		if (fence->error ? gpuprof_job_complete(dev, key_of(fence), fence->error) :
-				   gpuprof_job_unmeasured(dev, key_of(fence)))
+		if (failed ? gpuprof_job_complete(dev, key_of(fence), fence->error) :
+			     gpuprof_job_unmeasured(dev, key_of(fence)))
 			break;
 	}
 }
@@ -189,7 +191,8 @@ struct gpuprof_backend gpuprof_drm_sched_backend = {
 	.name = NAME,
 	.sets = sets,
 	.set_count = ARRAY_SIZE(sets),
-	.absent = "gpu-sched is not loaded; it comes with amdgpu, xe, panfrost, panthor, lima and others",
+	.absent =
+		"gpu-sched is not loaded; it comes with amdgpu, xe, panfrost, panthor, lima and others",
 	.detach = detach,
 	.tick = tick,
 };

@@ -60,9 +60,8 @@ static int on_flip(struct kretprobe_instance *call, struct pt_regs *regs)
 	/* A render-only device has no list of CRTCs, not even an empty one. */
 	if (!request->drm->mode_config.num_crtc)
 		return 0;
-	drm_for_each_crtc(crtc, request->drm)
-		if (crtc->base.id == flip->crtc_id)
-			request->crtcs = drm_crtc_mask(crtc);
+	drm_for_each_crtc(crtc, request->drm) if (crtc->base.id == flip->crtc_id)
+		request->crtcs = drm_crtc_mask(crtc);
 	return 0;
 }
 
@@ -112,7 +111,7 @@ static int on_commit(struct kprobe *probe, struct pt_regs *regs)
 	/* After a lock conflict the ioctl commits again. */
 	slot->request.crtcs = 0;
 	for_each_oldnew_plane_in_state(commit, plane, old, new, i)
-		if (plane->type == DRM_PLANE_TYPE_PRIMARY && new->crtc && new->fb &&
+		if (plane->type == DRM_PLANE_TYPE_PRIMARY && new->crtc &&new->fb &&
 		    (new->fb != old->fb || new->fb_damage_clips))
 			slot->request.crtcs |= drm_crtc_mask(new->crtc);
 	return 0;

@@ -15,7 +15,7 @@
 #define GPUPROF_SEES_EARLIER_MODULES false
 #define register_tracepoint_module_notifier(block) ((void)(block), 0)
 #define unregister_tracepoint_module_notifier(block) ((void)(block))
-#define trace_get_event_file(instance, system, name) ((struct trace_event_file *)ERR_PTR(-ENOENT))
+#define trace_get_event_file(...) ((struct trace_event_file *)ERR_PTR(-ENOENT))
 #define trace_put_event_file(file) ((void)(file))
 #else
 #define GPUPROF_SEES_EARLIER_MODULES true

@@ -99,7 +99,8 @@ void gpuprof_debugfs_init(int (*backends_show)(struct seq_file *m, void *unused)
 
 	debugfs_remove_recursive(dir);
 	dir = NULL;
-	pr_notice("no debugfs files: debugfs is off (CONFIG_DEBUG_FS, debugfs=) or out of memory; the trace events still work\n");
+	pr_notice(
+		"no debugfs files: debugfs is off (CONFIG_DEBUG_FS, debugfs=) or out of memory; the trace events still work\n");
 }
 
 void gpuprof_debugfs_exit(void)

@@ -68,8 +68,9 @@ static noinline void refuse(struct gpuprof_device *dev, const struct gpuprof_eng
 	dev->sum.dropped[GPUPROF_DROP_TABLE_FULL]++;
 }
 
-static __always_inline struct gpuprof_job *
-accept(struct gpuprof_device *dev, struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc)
+static __always_inline struct gpuprof_job *accept(struct gpuprof_device *dev,
+						  struct gpuprof_engine *engine,
+						  const struct gpuprof_job_desc *desc)
 {
 	struct gpuprof_job *job;
 

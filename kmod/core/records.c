@@ -112,7 +112,7 @@ int gpuprof_clients_show(struct seq_file *m, void *unused)
 typedef void show_fn(struct seq_file *m, const struct gpuprof_device *dev,
 		     const struct gpuprof_device_view *view);
 
-static int for_each_view(struct seq_file *m, show_fn *show)
+static int show_each(struct seq_file *m, show_fn *show)
 {
 	struct gpuprof_device_view *view = kmalloc(sizeof(*view), GFP_KERNEL);
 	struct gpuprof_device *dev = NULL;
@@ -157,7 +157,7 @@ static void show_device(struct seq_file *m, const struct gpuprof_device *dev,
 
 int gpuprof_devices_show(struct seq_file *m, void *unused)
 {
-	return for_each_view(m, show_device);
+	return show_each(m, show_device);
 }
 
 static void show_displays(struct seq_file *m, const struct gpuprof_device *dev,
@@ -182,7 +182,7 @@ static void show_displays(struct seq_file *m, const struct gpuprof_device *dev,
 
 int gpuprof_displays_show(struct seq_file *m, void *unused)
 {
-	return for_each_view(m, show_displays);
+	return show_each(m, show_displays);
 }
 
 static void show_clocks(struct seq_file *m, const struct gpuprof_device *dev,
@@ -203,5 +203,5 @@ static void show_clocks(struct seq_file *m, const struct gpuprof_device *dev,
 
 int gpuprof_clocks_show(struct seq_file *m, void *unused)
 {
-	return for_each_view(m, show_clocks);
+	return show_each(m, show_clocks);
 }

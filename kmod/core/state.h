@@ -3,10 +3,10 @@
 #ifndef GPUPROF_STATE_H
 #define GPUPROF_STATE_H
 
+#include <linux/ktime.h>
 #include <linux/list.h>
 #include <linux/math64.h>
 #include <linux/spinlock.h>
-#include <linux/timekeeping.h>
 
 #include "figures.h"
 
@@ -135,8 +135,7 @@ struct gpuprof_device {
 };
 
 /* The clock is read under the lock, so a device's times never go back. */
-static __always_inline unsigned long gpuprof_lock(struct gpuprof_device *dev)
-	__acquires(&dev->lock)
+static __always_inline unsigned long gpuprof_lock(struct gpuprof_device *dev) __acquires(&dev->lock)
 {
 	unsigned long flags;
 

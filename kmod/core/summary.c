@@ -79,7 +79,8 @@ static void show_engines(struct seq_file *m, struct gpuprof_device *dev, struct 
 		estimated |= s->engine.estimated;
 	}
 	if (estimated)
-		seq_puts(m, "  estimate: how the time is split among jobs was not always observed\n");
+		seq_puts(m,
+			 "  estimate: how the time is split among jobs was not always observed\n");
 
 	seq_puts(m, "  engines busy at once:");
 	for (i = 0; i <= s->device.engine_count; i++) {
@@ -184,9 +185,11 @@ static void show_losses(struct seq_file *m, const struct gpuprof_device_view *vi
 	for (why = 0; why < GPUPROF_DROP_COUNT; why++)
 		any |= put_loss(m, sum->dropped[why], dropped[why]);
 	any |= put_loss(m, sum->unmatched, "completions of jobs that were not being followed");
-	any |= put_loss(m, sum->unmeasured, "jobs whose time the driver hides: busy time is too low");
+	any |= put_loss(m, sum->unmeasured,
+			"jobs whose time the driver hides: busy time is too low");
 	any |= put_loss(m, sum->clients_evicted, "processes folded into (others)");
-	any |= put_loss(m, sum->engines_refused, "events on engines or displays that found no room");
+	any |= put_loss(m, sum->engines_refused,
+			"events on engines or displays that found no room");
 	seq_puts(m, any ? "\n" : " none\n");
 }
 
@@ -216,9 +219,11 @@ int gpuprof_summary_show(struct seq_file *m, void *unused)
 	if (!gpuprof_enabled())
 		seq_puts(m, "Accounting is stopped: write 1 to \"enable\" to resume it.\n");
 	if (!gpuprof_device_next(NULL))
-		seq_puts(m, "No GPU work seen yet. \"backends\" says which drivers are followed.\n");
+		seq_puts(m,
+			 "No GPU work seen yet. \"backends\" says which drivers are followed.\n");
 	if (refused)
-		seq_printf(m, "%llu events were on devices that found no room (raise max_devices).\n",
+		seq_printf(m,
+			   "%llu events were on devices that found no room (raise max_devices).\n",
 			   refused);
 	while ((dev = gpuprof_device_next(dev))) {
 		if (m->count)

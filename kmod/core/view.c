@@ -27,7 +27,8 @@ static u64 open_ns(struct gpuprof_engine *engine, const struct gpuprof_client *c
 
 	for (lane = model->lane; lane < model->lane + model->lanes; lane++)
 		if (lane->job &&
-		    (!client || container_of(lane->job, struct gpuprof_job, model)->client == client))
+		    (!client ||
+		     container_of(lane->job, struct gpuprof_job, model)->client == client))
 			sum_ns += gpuprof_model_show(lane, engine->dev->now_ns);
 	return sum_ns;
 }
@@ -86,7 +87,8 @@ bool gpuprof_view_client(struct gpuprof_device *dev, unsigned int index,
 	bool exists = index <= dev->client_count;
 
 	if (exists) {
-		const struct gpuprof_client *client = index ? &dev->clients[index - 1] : &dev->others;
+		const struct gpuprof_client *client = index ? &dev->clients[index - 1] :
+							      &dev->others;
 		u64 running_ns = 0;
 		unsigned int i;
 

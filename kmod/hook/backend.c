@@ -158,8 +158,10 @@ static void show_failures(const struct gpuprof_backend *backend, struct seq_file
 	for (set = backend->sets; set < sets_end(backend); set++)
 		for (hook = set->hooks; hook < hooks_end(set); hook++)
 			if (hook->error)
-				seq_printf(m, "; attaching to %s failed (%pe): reload gpuprof to retry",
-					   hook->name, ERR_PTR(hook->error));
+				seq_printf(
+					m,
+					"; attaching to %s failed (%pe): reload gpuprof to retry",
+					hook->name, ERR_PTR(hook->error));
 }
 
 static void show_attached(const struct gpuprof_backend *backend, struct seq_file *m)
@@ -209,7 +211,9 @@ static void show_absent(const struct gpuprof_backend *backend, struct seq_file *
 		seq_printf(m, "%s; without them: ", no_kprobes);
 	seq_puts(m, backend->absent);
 	if (!GPUPROF_SEES_EARLIER_MODULES && needs(backend, false))
-		seq_puts(m, "; this build finds a module's tracepoints only if gpuprof is loaded first");
+		seq_puts(
+			m,
+			"; this build finds a module's tracepoints only if gpuprof is loaded first");
 }
 
 void gpuprof_backend_show(const struct gpuprof_backend *backend, struct seq_file *m)

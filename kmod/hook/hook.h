@@ -67,13 +67,19 @@ struct gpuprof_hook {
 };
 
 /* Further members may follow, as in GPUPROF_KPROBE("f", on_f, .optional = true). */
-#define GPUPROF_TRACEPOINT(_name, _probe, ...) \
-	{ .kind = GPUPROF_HOOK_TRACEPOINT, .name = (_name), .probe = (_probe), __VA_ARGS__ }
-#define GPUPROF_KPROBE(_name, _handler, ...) \
-	{ .kind = GPUPROF_HOOK_KPROBE, .name = (_name), .handler = (_handler), __VA_ARGS__ }
-#define GPUPROF_KRETPROBE(_name, _entry, _exit, ...)                                           \
-	{ .kind = GPUPROF_HOOK_KRETPROBE, .name = (_name), .entry = (_entry), .exit = (_exit), \
-	  __VA_ARGS__ }
+#define GPUPROF_TRACEPOINT(_name, _probe, ...)                                                   \
+	{                                                                                        \
+		.kind = GPUPROF_HOOK_TRACEPOINT, .name = (_name), .probe = (_probe), __VA_ARGS__ \
+	}
+#define GPUPROF_KPROBE(_name, _handler, ...)                                                     \
+	{                                                                                        \
+		.kind = GPUPROF_HOOK_KPROBE, .name = (_name), .handler = (_handler), __VA_ARGS__ \
+	}
+#define GPUPROF_KRETPROBE(_name, _entry, _exit, ...)                                \
+	{                                                                           \
+		.kind = GPUPROF_HOOK_KRETPROBE, .name = (_name), .entry = (_entry), \
+		.exit = (_exit), __VA_ARGS__                                        \
+	}
 
 /**
  * struct gpuprof_hook_set - hooks that together follow a driver
@@ -90,8 +96,10 @@ struct gpuprof_hook_set {
 	const char *refusal;
 };
 
-#define GPUPROF_HOOK_SET(_hooks, ...) \
-	{ .hooks = (_hooks), .count = ARRAY_SIZE(_hooks), __VA_ARGS__ }
+#define GPUPROF_HOOK_SET(_hooks, ...)                                       \
+	{                                                                   \
+		.hooks = (_hooks), .count = ARRAY_SIZE(_hooks), __VA_ARGS__ \
+	}
 
 /**
  * struct gpuprof_backend - one driver
