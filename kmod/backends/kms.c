@@ -60,8 +60,9 @@ static int on_flip(struct kretprobe_instance *call, struct pt_regs *regs)
 	/* A render-only device has no list of CRTCs, not even an empty one. */
 	if (!request->drm->mode_config.num_crtc)
 		return 0;
-	drm_for_each_crtc(crtc, request->drm) if (crtc->base.id == flip->crtc_id)
-		request->crtcs = drm_crtc_mask(crtc);
+	drm_for_each_crtc(crtc, request->drm)
+		if (crtc->base.id == flip->crtc_id)
+			request->crtcs = drm_crtc_mask(crtc);
 	return 0;
 }
 
