@@ -5,7 +5,7 @@
 
 #include "analysis/check.h"
 #include "analysis/headline.h"
-#include "output/output.h"
+#include "output/pictures.h"
 #include "sources/load.h"
 #include "util/array.h"
 #include "util/error.h"
@@ -28,7 +28,11 @@ static struct file_output {
 	const char *help;
 	bool (*write)(FILE *out, const struct gp_report *report, GError **error);
 	char *path;
-} file_outputs[] = { {} };
+} file_outputs[] = {
+	{ "html", "Write the report as one web page", gp_write_html },
+	{ "perfetto", "Write a trace for ui.perfetto.dev", gp_write_perfetto },
+	{}
+};
 
 /* Values are taken as file names so that GLib leaves their bytes alone. */
 #define FLAG(name, member, help)                                  \

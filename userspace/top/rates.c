@@ -223,7 +223,8 @@ void gp_top_warn(json_t *view, const char *kind, const char *format, ...)
 	message = g_strdup_vprintf(format, args);
 	va_end(args);
 	json_array_append_new(json_object_get(view, "warnings"),
-			      json_pack("{ss, so}", "kind", kind, "message", gp_json_text(message)));
+			      json_pack("{ss, so}", "kind", kind, "message",
+					gp_json_text(message)));
 }
 
 static void add_warnings(const struct interval *in, json_t *view)

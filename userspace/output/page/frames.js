@@ -67,7 +67,8 @@ function drawFrameChart(stream, zoomed) {
 		const width = Math.max(Math.floor(plot.x(frame.end)) - x, 1), gap = Number(width > 4);
 
 		plot.box(frame.bound, x, top, width - gap, base - top);
-		plot.box("text", x, y(frame.gpuBusy) - 1, width - gap, 1.5);
+		if (frame.gpuBusy != null)
+			plot.box("text", x, y(frame.gpuBusy) - 1, width - gap, 1.5);
 	}
 	if (zoomed.end - zoomed.start < packed.window_ns)
 		plot.box("accent", plot.x(zoomed.start) - 1, 0, plot.x(zoomed.end) - plot.x(zoomed.start) + 2, base, 0.2);
@@ -156,7 +157,7 @@ function framePanel(stream, frame) {
 			["Of the frame", (item) => share(item.busy_ns, frame.end - frame.start)],
 		])],
 		element("h3", "Jobs"),
-		jobsTable(stream, frame),
+		element("div.jobs", jobsTable(stream, frame)),
 		element("p.note", merged ? `Aggregated: up to ${counted(merged, "more run")} here were merged and ` +
 			"are not listed. --from and --to give a page with each of them." : ""),
 	];

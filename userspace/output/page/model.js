@@ -21,9 +21,9 @@ const FLAGS = { partial: 0x1, estimate: 0x2, preempted: 0x4, continued: 0x8, wai
  * @typedef {Span & {wait: number, engine: number, task: Task, seqno: number, flags: number,
  *                   row: number}} Run
  * @typedef {Span & {busy: number, engine: number, colour: number, runs: number}} Block
- * @typedef {Span & {index: number, gpuBusy: number, jobs: number, bound: string, engine: number,
+ * @typedef {Span & {index: number, gpuBusy: Figure, jobs: number, bound: string, engine: number,
  *                   rank: number}} Frame rank is 1 for the slowest, and 0 if it is not among those
- * @typedef {{figures: StreamFigures, name: string, display: boolean, group: number,
+ * @typedef {{figures: StreamFigures, name: string, group: number,
  *            frames: Frame[], slowest: Frame[], owners: number[] | null}} Stream
  */
 
@@ -53,23 +53,15 @@ const runs = unpack(packed.runs, 7, (start, [length, wait, engine, task, seqno, 
 const blocks = unpack(packed.blocks, 6, (start, [length, busy, engine, colour, count]) =>
 	({ start, end: start + length, busy, engine, colour, runs: count }));
 
-/** @param {StreamFigures} stream */
-function streamName(stream) {
-	const number = report.streams.filter(({ source, tgid }) =>
-		source === stream.source && tgid === stream.tgid).length > 1 ? " " + stream.stream : "";
-
-	return printable(stream.label || stream.source) + number +
-		(stream.tgid > 0 ? ", " + processName(stream) : "");
-}
-
 /** @type {Stream[]} */
 const streams = packed.streams.slice(0, report.streams.length).map((stream, i) => {
 	let index = 0;
 	const frames = unpack(stream.frames, 8, (start, [length, step, gpuBusy, jobs, bound, engine, rank]) =>
-		({ start, end: start + length, index: index += step, gpuBusy, jobs, bound: BOUNDS[bound], engine, rank }));
+		({ start, end: start + length, index: index += step, gpuBusy: gpuBusy < 0 ? null : gpuBusy,
+			jobs, bound: BOUNDS[bound], engine, rank }));
 	const slowest = frames.filter((frame) => frame.rank).sort((a, b) => a.rank - b.rank);
 
-	return { ...stream, figures: report.streams[i], name: streamName(report.streams[i]), frames, slowest };
+	return { ...stream, figures: report.streams[i], name: printable(stream.name), frames, slowest };
 });
 
 /** @param {number} index */

@@ -21,6 +21,7 @@ class Timeline {
 		this.highlight = null;
 		/** @type {{x: number, start: number, moved: boolean} | null} */
 		this.drag = null;
+		/** @type {Plot} */
 		this.plot = this.draw();
 
 		canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
@@ -40,6 +41,7 @@ class Timeline {
 		return this.range.end - this.range.start;
 	}
 
+	/** @returns {Plot} */
 	draw() {
 		const height = this.lanes.reduce((sum, lane) => sum + lane.height + LANE_GAP, AXIS_HEIGHT);
 		const plot = new Plot(this.canvas, height, labelWidth(this.canvas), this.range);

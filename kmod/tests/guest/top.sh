@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: GPL-2.0
+# gpuprof-top against the module, on work whose true length the fixture measured.
+kernels="6.12"
+more_kernels="6.1"
+vm="--icount"
+fixtures="sched"
+guest_tools=yes
+
+# A stand-in for i915's PMU: software event 0 is cpu-clock, which counts every nanosecond.
+fake_pmu() {
+	local pmu=/sys/bus/event_source/devices/i915_fxgpu.0
+
+	mount -t tmpfs none "${pmu%/*}"
+	mkdir -p "$pmu/events"
+	echo 1 >"$pmu/type"
+	echo config=0x0 >"$pmu/events/gfx-busy"
+	echo config=0x0 >"$pmu/events/vcs1-busy"
+}
+
+idle() {
+	[ "$(field "$DEBUGFS/engines" in_flight)" = 0 ]
+}
+
+# Two more updates, so that one began after this moment.
+updated() {
+	[ "$(wc -l <work.json)" -ge $((lines + 2)) ]
+}
+
+guest() {
+	exits "without the module it fails" 1 gpuprof-top -n 1
+	contains "and says what to do" "$output" "load gpuprof.ko"
+	load gpuprof
+	load sched
+	exits "without root it fails" 1 setpriv --reuid 65534 "$(command -v gpuprof-top)" -n 1
+	contains "and says what to do" "$output" "use sudo"
+
+	fx 'job 0 0 100' 'job 0 1 100' wait
+	cp "$TRUTH/engines" truth.before
+	gpuprof-top --json -d 0.2 >work.json &
+	top=$!
+	wait_until test -s work.json
+	(
+		printf '\033[1m a,"b' >/proc/self/comm
+		exec 3>/dev/gpuprof_fx
+		echo flood 0 0 5000 100 >&3
+		echo flood 0 1 2000 100 >&3
+		echo wait >&3
+	)
+	wait_until idle
+	lines=$(wc -l <work.json)
+	wait_until updated
+	kill $top
+	status=0
+	wait $top || status=$?
+	equal "a signal ends it cleanly" $status 0
+	cp "$TRUTH/engines" truth.after
+	gpuprof-top --prometheus -d 0.01 >gpu.prom
+
+	echo hang 0 0 >/dev/gpuprof_fx
+	fake_pmu
+	gpuprof-top --json -d 0.2 -n 1 >hung.json
+	gpuprof-top -d 0.1 -n 1 >hung.txt
+	TERM=vt100 script -qec 'stty cols 100 rows 30; gpuprof-top -d 0.1 -n 1' hung.screen >/dev/null
+	fx 'reset 0'
+}
+
+# sum ENGINE KEY: a rate of the first device's, added up over all intervals.
+sum() {
+	jq -s "[.[].devices[] | select(.name == \"fxgpu.0\") |
+		.interval_s * (.engines[] | select(.name == \"$1\").$2)] | add" work.json
+}
+
+check() {
+	for engine in gfx compute; do
+		busy_ns=$(($(field truth.after busy_ns dev=fxgpu.0 engine=$engine) -
+			$(field truth.before busy_ns dev=fxgpu.0 engine=$engine)))
+		within "$engine's jobs" "$(sum $engine jobs_per_s)" 100 1
+		within "$engine's busy time" "$(sum $engine 'busy_pct * 1e7')" "$busy_ns" 3
+	done
+	within "the process's GPU time, under its own name" \
+		"$(jq -s '[.[].devices[0] | .interval_s * (.processes[] |
+			select(.comm == "\u001b[1m a,\"b").gpu_ms_per_s)] | add' work.json)" \
+		"$(jq -n "($(sum gfx busy_pct) + $(sum compute busy_pct)) * 10")" 2
+	at_least "overlap" "$(jq -s '[.[].devices[0].overlap_pct] | max' work.json)" 20
+	contains "Prometheus has the totals" "$(cat gpu.prom)" \
+		'gpuprof_engine_jobs_total{dev="fxgpu.0",engine="gfx"} 101'
+
+	gfx='.devices[0].engines[] | select(.name == "gfx")'
+	within "a job that is still running is busy" "$(jq "$gfx.busy_pct" hung.json)" 100 1
+	equal "and in the queue" "$(jq "$gfx.queue_depth" hung.json)" 1
+	within "the PMU's figure is beside it" "$(jq "$gfx.pmu_busy_pct" hung.json)" 100 3
+	contains "an engine that only the PMU knows has a line" "$(cat hung.txt)" "name=vcs1 pmu_busy_pct="
+	contains "the screen has the PMU's column" "$(cat hung.screen)" "PMU%"
+}
