@@ -1,0 +1,171 @@
+# SPDX-License-Identifier: GPL-2.0
+# However a recording ends, gpuprof-record leaves tracing as it found it, keeps
+# what it can, and gives the program's status.
+kernels="6.1"
+more_kernels="6.12 5.10 7.3"
+fixtures="sched"
+clients="painter"
+guest_tools=yes
+
+tracing_state() (
+	cd "$TRACEFS" || exit
+	ls instances
+	cat uprobe_events set_event tracing_on trace_clock current_tracer trace_options
+)
+
+# as_found WHEN
+as_found() {
+	equal "$1: tracing is as it was" "$(tracing_state)" "$before"
+}
+
+marked() {
+	gpuprof-record --no-probes --mark painter:paint "$@"
+}
+
+has_painted() {
+	[ "$(field "$TRUTH/engines" jobs)" -gt "$1" ]
+}
+
+# in_background ARGUMENT...: start a recording of a painter that never ends.
+in_background() {
+	local jobs
+
+	jobs=$(field "$TRUTH/engines" jobs)
+	# shellcheck disable=SC2016 # for the inner shell
+	gpuprof-record --no-probes --mark painter:paint "$@" -- \
+		sh -c 'echo $$ >painter.pid; exec painter 0 5000 0' 2>>background.log &
+	recorder=$!
+	wait_until has_painted $((jobs + 20))
+}
+
+endings() {
+	exits "a failing program's status" 7 gpuprof-record -o failed.dat sh -c 'painter 10 0 0; exit 7'
+	as_found "after a failing program"
+
+	in_background -o interrupted.dat --buffer-size 1M
+	between "--buffer-size, in KB" "$(cat "$TRACEFS/instances/gpuprof-$recorder/buffer_size_kb")" 1024 1032
+	kill -INT "$recorder"
+	status=0
+	wait "$recorder" || status=$?
+	equal "SIGINT is passed on" "$status" 130
+	as_found "after SIGINT"
+
+	in_background -o killed.dat
+	kill -KILL "$recorder" "$(cat painter.pid)"
+	wait "$recorder" || true
+	exits "--duration ends the program, which is no failure" 0 marked -o timed.txt --text -d 0.5 sleep 600
+	as_found "one run after SIGKILL"
+	equal "SIGKILL leaves no file" "$(echo killed.dat*)" "killed.dat*"
+}
+
+refusals() {
+	echo earlier >kept.dat
+	exits "a program that is not there" 127 marked -o kept.dat no-such-program
+	exits "a symbol that is not there" 1 gpuprof-record -o kept.dat --mark painter:pain touch ran
+	contains "is named" "$output" "defines no function 'pain'"
+	exits "a buffer larger than memory" 1 marked -o kept.dat --buffer-size 2G touch ran
+	exits "counters with no Mali GPU" 1 marked -o kept.dat --counters all touch ran
+	exits "the main buffer, while it is in use" 1 marked -o kept.dat --markers touch ran
+	equal "none of them runs the program or touches the earlier file" \
+		"$(echo ran* kept*; cat kept.dat)" "$(printf 'ran* kept.dat\nearlier')"
+	as_found "after those"
+}
+
+# full_disk KB JOBS OPTION...
+full_disk() {
+	local size="$1" jobs="$2"
+
+	shift 2
+	mount -t tmpfs -o "size=${size}k" tmpfs small
+	echo earlier >small/trace
+	exits "a disk of $size KB $*" 1 gpuprof-record --no-probes -o small/trace "$@" \
+		sh -c "printf 'sync 0 0 0 $jobs\n' >/dev/gpuprof_fx"
+	contains "is said to be full" "$output" "small/trace: No space left on device"
+	equal "and holds only the earlier recording" "$(ls -A small; cat small/trace)" \
+		"$(printf 'trace\nearlier')"
+	umount small
+}
+
+under_sudo() {
+	echo 'tester:x:4321:4321::/home/tester:/bin/sh' >>/etc/passwd
+	echo 'testgpu:x:4322:tester' >>/etc/group
+	# shellcheck disable=SC2016 # for the inner shell
+	equal "under sudo, the program runs as the caller" \
+		"$(SUDO_UID=4321 SUDO_GID=4321 gpuprof-record --no-probes -o /run/sudo.dat \
+			sh -c 'echo $(id -u) $(id -G) $HOME' 2>sudo.log)" "4321 4321 4322 /home/tester"
+	equal "who owns the recording" "$(stat -c %u:%g /run/sudo.dat)" 4321:4321
+	cp "$BIN/gpuprof-record" /run/
+	exits "with no root" 1 setpriv --reuid 4321 /run/gpuprof-record true
+	contains "it asks for sudo" "$output" sudo
+}
+
+# Two engines and a clock, all counted by the kernel's own cpu-clock.
+fake_pmu() {
+	local pmu=/sys/bus/event_source/devices/i915_fxgpu.0
+
+	mount -t tmpfs tmpfs "${pmu%/*}"
+	mkdir -p "$pmu/events"
+	echo 1 >"$pmu/type"
+	echo config=0x0 >"$pmu/events/gfx-busy"
+	echo ns >"$pmu/events/gfx-busy.unit"
+}
+
+settings_and_pmu() {
+	fake_pmu
+	printf '[config]\nPerf Profiler Enable=1\nPerf Profiler Output File Name="intel.bin"\n' >/etc/gpuprof.conf
+	gpuprof-record --no-probes painter 20 20000 0 >/dev/null 2>pmu.log
+	rm /etc/gpuprof.conf
+	umount /sys/bus/event_source/devices
+}
+
+main_buffer() {
+	echo >"$TRACEFS/set_event"
+	before=$(tracing_state)
+	marked --markers -o markers.dat sh -c "for i in 1 2 3; do painter 2 0 0; echo tick >$TRACEFS/trace_marker; done" \
+		>markers.log 2>&1
+	as_found "after --markers"
+}
+
+guest() {
+	load sched
+	exits "--doctor with no module" 0 gpuprof-record --doctor
+	contains "says how to load it" "$output" "modprobe gpuprof"
+	load gpuprof
+	exits "--doctor with the module" 0 gpuprof-record --doctor
+	contains "names the backend" "$output" "yes  backend   drm_sched: attached"
+	contains "and the libraries" "$output" "yes  frames    vaEndPicture in"
+
+	# Someone else's trace, with settings that would spoil ours.
+	echo counter >"$TRACEFS/trace_clock"
+	echo hex >"$TRACEFS/trace_options"
+	echo sched:sched_process_hang >"$TRACEFS/set_event"
+	echo "p:theirs $BIN/painter:0x0" >"$TRACEFS/uprobe_events"
+	echo "their line" >"$TRACEFS/trace_marker"
+	before=$(tracing_state)
+
+	endings
+	refusals
+	mkdir small
+	full_disk 64 2000
+	full_disk 64 2000 --text
+	# The pages fit, but not the file that is made from them as well.
+	full_disk 400 2000
+	under_sudo
+	settings_and_pmu
+	echo nohex >"$TRACEFS/trace_options"
+	contains "the other trace has lost nothing" "$(cat "$TRACEFS/trace")" "their line"
+	main_buffer
+}
+
+check() {
+	equal "a failing program's jobs are kept" "$(report --json failed.dat | jq '.processes[0].jobs')" 10
+	at_least "so are an interrupted one's frames" \
+		"$(report --json interrupted.dat | jq '.streams[0].marks')" 19
+	equal "--markers keeps a program's own" \
+		"$(report --json --frames marker:tick markers.dat | jq '[.streams[].marks] | add')" 3
+	equal "/etc/gpuprof.conf named the file" "$(report --json intel.bin | jq '.processes[0].jobs')" 20
+	within "the PMU's busy time is shown, in %" \
+		"$(sed -n 's/.*fxgpu.0 gfx busy: i915 PMU \(.*\)%, .*/\1/p' pmu.log)" 100 10
+	between "beside gpuprof's" "$(sed -n 's/.*, gpuprof \(.*\)%$/\1/p' pmu.log)" 0.1 30
+	at_least "and is in the recording" "$(trace-cmd report intel.bin | grep -c 'gpuprof: pmu dev=fxgpu.0 engine=gfx')" 3
+}
