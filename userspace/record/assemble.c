@@ -39,19 +39,23 @@ static bool copy_file(const char *root, const char *dir, const char *name, GErro
 	return !text || save_file(dir, name, lines, error);
 }
 
-/* Other tools know a marker's line by this symbol. No other kernel address is needed. */
+/*
+ * Other tools know a marker's line by this symbol, which ends where the next one
+ * begins. No other kernel address is needed.
+ */
 static char *marker_symbol(void)
 {
 	FILE *symbols = fopen("/proc/kallsyms", "re");
-	g_autofree char *line = NULL;
-	bool found = false;
+	g_autofree char *line = NULL, *marker = NULL;
 	size_t size;
 
-	while (symbols && !found && getline(&line, &size, symbols) > 0)
-		found = g_str_has_suffix(line, " tracing_mark_write\n");
-	if (symbols)
-		fclose(symbols);
-	return g_strdup(found ? line : "");
+	if (!symbols)
+		return g_strdup("");
+	while (getline(&line, &size, symbols) > 0 && !marker)
+		if (g_str_has_suffix(line, " tracing_mark_write\n"))
+			marker = g_strdup(line);
+	fclose(symbols);
+	return g_strconcat(marker ?: "", marker ? line : NULL, NULL);
 }
 
 static bool copy_formats(const struct gp_tracing *tracing, const char *root, const char *dir,

@@ -8,20 +8,22 @@
 #define TASK_EVENTS "task/task_{newtask,rename}"
 #define FENCE_EVENTS "{dma_fence/dma_,fence/}fence_signaled"
 #define COMMON_EVENTS \
-	"{drm/drm_vblank_event_delivered,devfreq/devfreq_frequency,power/gpu_frequency}"
+	"{drm/drm_vblank_event_delivered,devfreq/devfreq_{frequency,monitor},power/gpu_frequency}"
 
 static const struct driver {
 	const char *events;
 	bool needs_fences;
 	const char *limit;
 } drivers[] = {
-	{ "i915/{i915_{,gem_}request_{add,in,out,retire},intel_engine_notify,intel_gpu_freq_change}",
+	{ "i915/{i915_{,gem_}request_{add,submit,execute,in,out,notify,wait_end,retire},"
+	  "intel_engine_notify,intel_gpu_freq_change}",
 	  true,
 	  "i915: with no low-level tracepoints a job's start is unknown and its end can be late, "
 	  "so job times are estimates" },
 	{ "gpu_scheduler/drm_{sched_job,run_job,sched_process_job,sched_job_{queue,run,done}}",
 	  false,
 	  "drm_sched: errors and cancelled jobs are unseen, and before 6.17 so is a job's GPU" },
+	{ "amdgpu/amdgpu_{cs_ioctl,sched_run_job}", true, "amdgpu: errors and cancelled jobs are unseen" },
 	{ "virtio_gpu/virtio_gpu_cmd_{queue,response}", false,
 	  "virtio_gpu: job times are estimates, as they are with the module" },
 	{ "mali/mali_job_slots_event", false,

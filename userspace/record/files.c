@@ -2,7 +2,6 @@
 #include "record/files.h"
 
 #include <glob.h>
-#include <unistd.h>
 
 char *gp_read_file(const char *dir, const char *name)
 {
@@ -34,17 +33,4 @@ char **gp_glob(const char *format, ...)
 	paths = g_strdupv(found.gl_pathv);
 	globfree(&found);
 	return paths;
-}
-
-bool gp_write_all(int fd, const void *data, size_t size)
-{
-	for (size_t done = 0; done < size;) {
-		ssize_t written =
-			TEMP_FAILURE_RETRY(write(fd, (const char *)data + done, size - done));
-
-		if (written <= 0)
-			return false;
-		done += written;
-	}
-	return true;
 }

@@ -15,9 +15,6 @@ char **gp_read_lines(const char *dir, const char *name);
 /* The paths that match, sorted. Never NULL. Braces list alternatives. */
 char **gp_glob(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Returns false with errno set. */
-bool gp_write_all(int fd, const void *data, size_t size);
-
 static inline const char *gp_basename(const char *path)
 {
 	const char *slash = strrchr(path, '/');

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "record/files.h"
 #include "record/procfs.h"
+#include "util/io.h"
 
 #define EGL_TIMEOUT_MS 10000
 

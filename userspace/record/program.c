@@ -9,6 +9,7 @@
 #include "record/files.h"
 #include "record/procfs.h"
 #include "util/error.h"
+#include "util/io.h"
 
 /* As shells have them. */
 #define STATUS_CANNOT_RUN 126

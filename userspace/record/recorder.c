@@ -246,8 +246,11 @@ static bool follow(struct recorder *recorder, GError **error)
 			rescan_ns = now_ns() + RESCAN_NS;
 		}
 		gp_pmu_log_poll(recorder->pmu);
-		if (!gp_spool_drain(recorder->spool, false, error))
+		if (!gp_spool_drain(recorder->spool, false, error)) {
+			/* Or nothing would ever end a program that was given a time. */
+			recorder->timed_out = options->duration_ns;
 			return false;
+		}
 		gp_program_check(program);
 		deadline_ns = next_deadline(recorder, deadline_ns);
 	}

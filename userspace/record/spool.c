@@ -10,6 +10,7 @@
 #include "record/files.h"
 #include "util/array.h"
 #include "util/error.h"
+#include "util/io.h"
 #include "util/outfile.h"
 
 /* What a pipe holds. */

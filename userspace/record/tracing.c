@@ -12,6 +12,7 @@
 
 #include "record/files.h"
 #include "util/error.h"
+#include "util/io.h"
 
 #define INSTANCE_PREFIX "gpuprof-"
 #define GROUP_PREFIX "gpuprof_u"
