@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs the steps of analysis, and owns what they make. */
 
+#include "analysis/derived.h"
 #include "analysis/owners.h"
 #include "analysis/steps.h"
 #include "util/error.h"
@@ -119,6 +120,7 @@ void gp_report_free(struct gp_report *report)
 	}
 	for (size_t i = 0; i < report->n_engines; i++)
 		g_free(report->engines[i].label);
+	gp_derived_free(report->derived);
 	gp_owners_free(report->owners);
 	g_ptr_array_unref(report->notes);
 	clear_verdict(&report->verdict);

@@ -200,6 +200,7 @@ struct gp_report {
 	struct gp_verdict verdict; /* the main stream's, or one from the engines' load */
 	GPtrArray *notes; /* sentences on how to read the figures; none is a warning */
 	struct gp_owners *owners;
+	struct gp_derived *derived; /* NULL until gp_derive() */
 };
 
 /* Fails, naming the cause, if the options leave no GPU work and no frame. */

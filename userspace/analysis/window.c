@@ -2,6 +2,7 @@
 /* Which processes a report covers, and over what time. */
 
 #include "analysis/steps.h"
+#include "counters/samples.h"
 #include "util/error.h"
 
 #define LISTED_PROCESSES 10
@@ -66,6 +67,7 @@ static void widen(struct gp_report *report, int64_t from_ns, int64_t to_ns)
 static void span_work(struct gp_report *report)
 {
 	const struct gp_timeline *timeline = report->timeline;
+	struct gp_samples *samples;
 
 	report->start_ns = INT64_MAX;
 	report->end_ns = INT64_MIN;
@@ -81,10 +83,10 @@ static void span_work(struct gp_report *report)
 		return;
 
 	/* Some drivers give counters and no job events. */
-	gp_array_for_each(const struct gp_note, note, timeline->notes) {
-		if (!strcmp(note->kind, "counters"))
-			widen(report, note->time_ns, note->time_ns);
-	}
+	samples = gp_samples_read(timeline->notes);
+	if (samples && samples->count)
+		widen(report, MAX(samples->start_ns, 0), MAX(samples->end_ns, 0));
+	gp_samples_free(samples);
 }
 
 static bool fail_empty_scope(const struct gp_report *report, GError **error)

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "analysis/check.h"
+#include "analysis/derived.h"
 #include "analysis/headline.h"
 #include "output/pictures.h"
 #include "sources/load.h"
@@ -20,6 +21,7 @@ static struct {
 	gboolean json, strict, all, compare;
 	char *csv, *media_csv, *from, *to, *pid, *comm, *refresh_hz;
 	char **frames, **checks, **files;
+	struct gp_derived_options derived;
 } args;
 
 /* Outputs that are one file each. */
@@ -154,6 +156,7 @@ static bool parse_command_line(int argc, char **argv, struct request *request, G
 	g_option_context_set_description(
 		context,
 		"Exit status: 0 reported, 1 bad input, 2 bad usage, 3 a --check or --strict failed.");
+	g_option_context_set_main_group(context, gp_derived_option_group(&args.derived));
 	g_option_context_add_main_entries(context, entries, NULL);
 	for (struct file_output *output = file_outputs; output->option; output++) {
 		GOptionEntry entry[2] = { { output->option, 0, 0, G_OPTION_ARG_FILENAME,
@@ -176,7 +179,8 @@ static bool parse_command_line(int argc, char **argv, struct request *request, G
 	options->all_processes = args.all;
 	return parse_time("--from", args.from, &options->from, error) &&
 	       parse_time("--to", args.to, &options->to, error) && parse_frames(request, error) &&
-	       parse_checks(request, error) && check_outputs(request, error);
+	       parse_checks(request, error) && check_outputs(request, error) &&
+	       gp_derived_options_check(&args.derived, error);
 }
 
 static void free_recording(struct gp_report *report)
@@ -209,6 +213,8 @@ static struct gp_report *read_recording(const struct request *request, char *con
 		return NULL;
 
 	report = gp_report_new(timeline, &request->options, error);
+	if (report && !gp_derive(report, &args.derived, error))
+		g_clear_pointer(&report, gp_report_free);
 	gp_array_for_each(const struct gp_warning, warning, timeline->warnings)
 		gp_message("%swarning (%s): %s", prefix, warning->kind, warning->message);
 	if (!report) {
@@ -311,5 +317,6 @@ int main(int argc, char **argv)
 
 	free_recording(before);
 	free_recording(report);
+	gp_derived_options_clear(&args.derived);
 	return status;
 }

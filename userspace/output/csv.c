@@ -6,6 +6,7 @@
 
 #include "analysis/jobs.h"
 #include "output/csv.h"
+#include "output/derived.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "util/outfile.h"
@@ -128,6 +129,8 @@ static const struct {
 	{ "frames.csv", write_frames },
 	{ "jobs.csv", write_jobs },
 	{ "result.csv", gp_csv_result },
+	{ "series.csv", gp_csv_bins, gp_csv_has_bins },
+	{ "series_frames.csv", gp_csv_series_frames, gp_csv_has_series_frames },
 };
 
 bool gp_write_csv(const char *dir, const struct gp_report *report, GError **error)

@@ -100,5 +100,15 @@ void gp_csv_result(FILE *out, const struct gp_report *report)
 	}
 	write_list(out, "process", NULL, json_object_get(json, "processes"), "comm");
 	write_list(out, "stream", NULL, json_object_get(json, "streams"), "source");
+	write_list(out, "series", NULL, json_object_get(json, "series"), "name");
+	write_list(out, "counter", NULL,
+		   json_object_get(json_object_get(json, "counters"), "values"), "name");
+	json_array_foreach(json_object_get(json, "headroom"), i, device) {
+		const char *dev = text_of(device, "dev");
+
+		write_figures(out, &(struct subject){ "headroom", dev }, "", device);
+		write_list(out, "headroom", dev, json_object_get(device, "engines"), "name");
+	}
+	write_list(out, "advice", NULL, json_object_get(json, "advice"), "rule");
 	write_list(out, "warning", NULL, json_object_get(json, "warnings"), "kind");
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/check.h"
 #include "analysis/headline.h"
+#include "output/derived.h"
 #include "output/output.h"
 #include "util/array.h"
 
@@ -306,6 +307,7 @@ json_t *gp_report_json(const struct gp_report *report)
 	list = set_array(json, "streams");
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams)
 		fill_stream(append_object(list), report, stream);
+	gp_json_add_derived(json, report);
 	add_remarks(json, report);
 	return json;
 }

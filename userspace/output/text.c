@@ -2,6 +2,7 @@
 /* The report for people. It opens with the headline and ends with the verdict. */
 
 #include "analysis/headline.h"
+#include "output/derived.h"
 #include "output/text.h"
 
 #define SHOWN_PROCESSES 20
@@ -89,6 +90,7 @@ void gp_write_text(FILE *out, const struct gp_report *report)
 	}
 	print_processes(out, report);
 	gp_text_streams(out, report);
+	gp_text_derived(out, report);
 	print_remarks(out, report);
 	fputc('\n', out);
 	print_verdict(out, "Verdict: ", &report->verdict);

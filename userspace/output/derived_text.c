@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "counters/samples.h"
+#include "output/derived.h"
+#include "output/text.h"
+
+#define SHOWN_BINS 30
+
+/* Counts whole, and ratios to about four digits. */
+static char *figure_text(double value, bool estimated)
+{
+	double size = fabs(value);
+
+	if (isnan(value))
+		return g_strdup("");
+	if (size < 1e15 && (size >= 1000 || value == rint(value)))
+		return g_strdup_printf("%s%.0f", gp_tilde(estimated), value);
+	return g_strdup_printf("%s%.4g", gp_tilde(estimated), value);
+}
+
+static void add_figure(struct gp_grid *grid, double value, bool estimated)
+{
+	g_autofree char *text = figure_text(value, estimated);
+
+	gp_grid_text(grid, "%s", text);
+}
+
+static void print_counters(FILE *out, const struct gp_report *report)
+{
+	struct gp_grid *grid = gp_grid_new("<counter|<place|total|per second|per frame|<unit");
+	double seconds = (report->end_ns - report->start_ns) / 1e9;
+	const struct gp_derived *derived = report->derived;
+	const struct gp_samples *samples = derived->samples;
+
+	fputc('\n', out);
+	gp_paragraph(out, "Counters: ",
+		     "%s, summed over %u core%s; %" PRIu64 " samples through %s, %" PRIu64 " dropped",
+		     derived->gpu, samples->cores, samples->cores == 1 ? "" : "s", samples->count,
+		     samples->interface ?: "an unknown interface", samples->dropped);
+	for (size_t i = 0; i < derived->counters->len; i++) {
+		const struct gp_series *series = derived->counters->pdata[i];
+
+		if (series->recorded_as)
+			gp_grid_text(grid, "%s (%s)", series->name, series->recorded_as);
+		else
+			gp_grid_text(grid, "%s", series->name);
+		gp_grid_text(grid, "%s:%u", gp_block_name(series->at.block), series->at.offset);
+		add_figure(grid, series->total, series->estimated);
+		add_figure(grid, seconds > 0 ? series->total / seconds : NAN, series->estimated);
+		add_figure(grid, series->frame_mean, series->estimated);
+		gp_grid_text(grid, "%s", series->unit ?: "");
+	}
+	gp_grid_print(grid, out);
+	for (size_t i = 0; i < derived->counters->len; i++) {
+		const struct gp_series *series = derived->counters->pdata[i];
+
+		if (series->note)
+			gp_paragraph(out, "  - ", "%s: %s", series->name, series->note);
+	}
+}
+
+static void add_range(struct gp_grid *grid, const struct gp_series *series, const double *values,
+		      size_t count)
+{
+	double low = NAN, high = NAN;
+
+	for (size_t i = 0; i < count; i++) {
+		low = fmin(low, values[i]);
+		high = fmax(high, values[i]);
+	}
+	add_figure(grid, low, series->estimated);
+	add_figure(grid, high, series->estimated);
+}
+
+static void print_bins(FILE *out, const struct gp_derived *derived, const struct gp_series *series)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	for (size_t i = 0; i < MIN(derived->bin_count, SHOWN_BINS); i++) {
+		g_autofree char *text = figure_text(series->bins[i], series->estimated);
+
+		g_string_append_printf(line, " %s", *text ? text : "-");
+	}
+	if (derived->bin_count > SHOWN_BINS)
+		g_string_append_printf(line, " ... and %zu more, which --json and --csv list",
+				       derived->bin_count - SHOWN_BINS);
+	gp_paragraph(out, "  - ", "%s, by bin:%s", series->name, line->str);
+}
+
+static void print_series(FILE *out, const struct gp_derived *derived)
+{
+	struct gp_grid *grid =
+		gp_grid_new("<expression|overall|bin min|bin max|frame mean|frame min|frame max|<unit");
+
+	fprintf(out, "\nExpressions, in bins of %g s\n", derived->bin_ns / 1e9);
+	for (size_t i = 0; i < derived->series->len; i++) {
+		const struct gp_series *series = derived->series->pdata[i];
+
+		gp_grid_text(grid, "%s", series->name);
+		add_figure(grid, series->total, series->estimated);
+		add_range(grid, series, series->bins, derived->bin_count);
+		add_figure(grid, series->frame_mean, series->estimated);
+		add_range(grid, series, series->frames, derived->frame_count);
+		gp_grid_text(grid, "%s", series->unit ?: "");
+	}
+	gp_grid_print(grid, out);
+	for (size_t i = 0; i < derived->series->len; i++)
+		print_bins(out, derived, derived->series->pdata[i]);
+}
+
+static void add_percent(struct gp_grid *grid, double value, bool estimated)
+{
+	if (isnan(value) || value >= 1e9)
+		gp_grid_number(grid, 0, value);
+	else
+		gp_grid_text(grid, "%s%.1f%%", gp_tilde(estimated), value);
+}
+
+static void add_load(struct gp_grid *grid, const char *name, const struct gp_load *load)
+{
+	gp_grid_text(grid, "%s", name);
+	add_figure(grid, rint(load->cycles), load->estimated);
+	add_percent(grid, load->active_share_pct, load->estimated);
+	add_percent(grid, load->target_load_pct, load->estimated);
+	add_percent(grid, load->frame_budget_pct, load->estimated);
+	gp_grid_number(grid, 1, load->min_khz / 1e3);
+}
+
+static void print_conclusions(FILE *out, const struct gp_derived *derived,
+			      const struct gp_headroom *headroom)
+{
+	double min_khz = headroom->active.min_khz;
+	g_autofree char *step = NULL;
+
+	if (gp_headroom_load_pct(headroom) > 100.05)
+		gp_paragraph(out, "  - ", "The work does not fit at %g MHz.",
+			     headroom->target_khz / 1e3);
+	if (min_khz > headroom->top_khz)
+		step = g_strdup_printf(", which is above the top step of %g MHz",
+				       headroom->top_khz / 1e3);
+	else if (!isnan(headroom->min_step_khz))
+		step = g_strdup_printf(", so the step of %g MHz", headroom->min_step_khz / 1e3);
+	if (!isnan(min_khz))
+		gp_paragraph(out, "  - ", "The lowest clock that holds %g FPS on average is %.1f MHz%s.",
+			     derived->target_fps, min_khz / 1e3, step ?: "");
+	if (!isnan(headroom->ceiling_khz))
+		gp_paragraph(out, "  - ", "Throttling lowered the ceiling to %g MHz, from %g.",
+			     headroom->ceiling_khz / 1e3, headroom->top_khz / 1e3);
+}
+
+static void print_headroom(FILE *out, const struct gp_derived *derived,
+			   const struct gp_headroom *headroom)
+{
+	g_autofree char *headings = g_strdup_printf(
+		"<engine|cycles|share of GPU-active|load at %g MHz|of %g FPS budget|lowest MHz",
+		headroom->target_khz / 1e3, derived->target_fps);
+	struct gp_grid *grid = gp_grid_new(headings);
+
+	fputc('\n', out);
+	gp_paragraph(out, "Headroom: ", "%s", headroom->dev);
+	gp_array_for_each(const struct gp_load, load, headroom->engines)
+		add_load(grid, load->name, load);
+	if (!isnan(headroom->active.cycles) || !isnan(headroom->active.frame_budget_pct))
+		add_load(grid, "any engine", &headroom->active);
+	gp_grid_print(grid, out);
+	print_conclusions(out, derived, headroom);
+}
+
+static void print_advice(FILE *out, const struct gp_advice *advice)
+{
+	g_autofree char *prefix = g_strdup_printf("  %-8s", gp_grade_name(advice->grade));
+	g_autofree char *value = figure_text(advice->value, advice->estimated);
+	const char *unit = advice->unit ?: "";
+
+	if (advice->grade == GP_GRADE_UNKNOWN)
+		gp_paragraph(out, prefix, "%s. %s", advice->title, advice->message);
+	else
+		gp_paragraph(out, prefix, "%s: %s%s%s (%s). %s", advice->title, value,
+			     *unit && *unit != '%' ? " " : "", unit, advice->threshold,
+			     advice->message);
+}
+
+void gp_text_derived(FILE *out, const struct gp_report *report)
+{
+	const struct gp_derived *derived = report->derived;
+
+	if (!derived)
+		return;
+	if (derived->samples)
+		print_counters(out, report);
+	if (derived->series->len)
+		print_series(out, derived);
+	gp_array_for_each(const struct gp_headroom, headroom, derived->headroom)
+		print_headroom(out, derived, headroom);
+	if (!derived->advice->len)
+		return;
+	fputs("\nAdvice\n", out);
+	for (int grade = GP_GRADE_BAD; grade >= GP_GRADE_UNKNOWN; grade--)
+		gp_array_for_each(const struct gp_advice, advice, derived->advice)
+			if ((int)advice->grade == grade)
+				print_advice(out, advice);
+}
