@@ -104,7 +104,7 @@ static void close_frame(const struct gp_report *report, struct meter *meter)
 		.start_ns = stream->marks_ns[index],
 		.end_ns = stream->marks_ns[index + 1],
 		.gpu_busy_ns = open->busy_ns,
-		.wait_ns = open->waits ? open->wait_ns : NAN,
+		.wait_ns = gp_ratio(open->wait_ns, open->waits),
 		.latency_ns = open->jobs ? (double)(open->last_end_ns - open->first_queued_ns) :
 					   NAN,
 	};

@@ -54,7 +54,9 @@ void gp_for_each_job(const struct gp_report *report,
 		} else if (gp_run_clip(report, run, &from_ns, &to_ns) &&
 			   gp_run_ends_job(report, run)) {
 			job.cycles = job.cycles ?: NAN;
-			job.stream = gp_run_stream(report, run, &job.frame);
+			/* Engines are summed before there are streams. */
+			if (report->owners)
+				job.stream = gp_run_stream(report, run, &job.frame);
 			visit(&job, data);
 		}
 	}

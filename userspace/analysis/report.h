@@ -48,7 +48,7 @@ struct gp_engine_report {
 	int64_t busy_ns;
 	int64_t estimated_ns; /* the part of that in runs that are estimates */
 	double busy_pct;
-	double mean_run_ns, max_run_ns; /* a run, not a job */
+	double mean_run_ns, max_run_ns; /* of whole jobs */
 	double wait_ns, mean_wait_ns, max_wait_ns;
 	double cycles;
 	double pmu_busy_pct; /* by the i915 PMU, for all processes */
@@ -128,7 +128,7 @@ struct gp_frame {
 	uint32_t jobs;
 	int64_t start_ns, end_ns;
 	int64_t gpu_busy_ns;
-	double wait_ns; /* the sum over its jobs */
+	double wait_ns; /* the mean over its jobs */
 	double latency_ns; /* from its first job's queueing to its last job's end */
 	double load_pct; /* what the verdict compares with its threshold */
 	int engine; /* the most loaded of those that it used, or GP_NONE */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sums runs per engine and per process. */
 
+#include "analysis/jobs.h"
 #include "analysis/lanes.h"
 #include "analysis/names.h"
 #include "analysis/steps.h"
@@ -14,6 +15,7 @@ struct engine_sums {
 	struct gp_lanes lanes;
 	struct mean wait;
 	struct mean run;
+	int64_t max_run_ns;
 };
 
 struct process_sums {
@@ -57,14 +59,20 @@ static void add_to_engine(struct gp_report *report, struct engine_sums *sums,
 	}
 	if (run->flags & GPUPROF_RUN_PREEMPTED && run->end_ns <= report->end_ns)
 		engine->preemptions++;
-	if (!(run->flags & GPUPROF_RUN_UNMEASURED)) {
-		mean_add(&sums->run, to_ns - from_ns);
-		engine->max_run_ns = MAX(engine->max_run_ns, to_ns - from_ns);
-	}
 	if (wait_counts(report, run)) {
 		mean_add(&sums->wait, run->start_ns - run->queued_ns);
 		engine->max_wait_ns = MAX(engine->max_wait_ns, run->start_ns - run->queued_ns);
 	}
+}
+
+static void add_job(const struct gp_job *job, void *data)
+{
+	struct engine_sums *sums = (struct engine_sums *)data + job->last->engine;
+
+	if (job->last->flags & GPUPROF_RUN_UNMEASURED)
+		return;
+	mean_add(&sums->run, job->run_ns);
+	sums->max_run_ns = MAX(sums->max_run_ns, job->run_ns);
 }
 
 static void finish_engine(struct gp_report *report, struct gp_engine_report *engine,
@@ -87,8 +95,7 @@ static void finish_engine(struct gp_report *report, struct gp_engine_report *eng
 	engine->mean_run_ns = gp_ratio(sums->run.sum, sums->run.count);
 	engine->mean_wait_ns = gp_ratio(sums->wait.sum, sums->wait.count);
 	engine->wait_ns = sums->wait.count ? sums->wait.sum : NAN;
-	if (!sums->run.count)
-		engine->max_run_ns = NAN;
+	engine->max_run_ns = sums->run.count ? (double)sums->max_run_ns : NAN;
 	if (!sums->wait.count)
 		engine->max_wait_ns = NAN;
 	device->used |= engine->used;
@@ -235,6 +242,7 @@ void gp_sum_runs(struct gp_report *report)
 		note_assumed_clock(&report->devices[engine->device], run, from_ns, to_ns);
 	}
 
+	gp_for_each_job(report, add_job, sums);
 	for (size_t i = 0; i < report->n_engines; i++)
 		finish_engine(report, &report->engines[i], &sums[i]);
 	g_hash_table_foreach(processes, finish_process, report);

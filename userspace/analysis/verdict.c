@@ -96,7 +96,7 @@ static void explain_bound(const struct gp_stream_report *stream, GString *text)
 	case GP_BOUND_CPU:
 		g_string_append_printf(
 			text,
-			"the GPU was busy for under %d%% of the time: the program was computing, waiting or sleeping",
+			"the GPU accounts for under %d%% of the time: the program was computing, waiting or sleeping",
 			GPU_BOUND_PCT);
 		break;
 	case GP_BOUND_DISPLAY:

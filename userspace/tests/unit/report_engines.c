@@ -106,6 +106,7 @@ static void a_preempted_job_counts_once(void **state)
 	assert_int_equal(engine->preemptions, 1);
 	assert_int_equal(engine->busy_ns, MS(5));
 	assert_near(engine->mean_wait_ns, 1e6);
+	assert_near(engine->max_run_ns, 5e6);
 	assert_near(engine->cycles, NAN);
 	assert_string_equal(engine->role, "fragment");
 }

@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0
+# Workloads built to be bound by the GPU, the CPU and the display get that verdict.
+# The test kernel has vkms, whose flips wait for a 60 Hz vertical blank.
+kernels="test"
+more_kernels="6.12"
+vm="--icount --cpus 1"
+fixtures="sched"
+clients="render_loop"
+
+# record NAME COMMAND...
+record() {
+	local name="$1"
+
+	shift
+	echo >"$TRACEFS/trace"
+	"$@"
+	cat "$TRACEFS/trace" >"$name.txt"
+}
+
+beside_a_hog() {
+	fx 'flood 0 1 15000 100' wait &
+	"$@"
+	wait
+}
+
+guest() {
+	local card
+
+	load gpuprof
+	load sched
+	echo 1 >"$TRACEFS/events/gpuprof/enable"
+	record gpu render_loop free 40 200 1 25000
+	record cpu render_loop free 40 22000 1 2000
+	record timer render_loop timer 40 2000 1 4000
+	record hog beside_a_hog render_loop free 20 200 1 1000
+
+	modprobe vkms 2>/dev/null || return 0
+	card=/dev/dri/$(basename /sys/devices/platform/vkms/drm/card*)
+	record vsync-display render_loop "$card" 40 2000 1 4000
+	record vsync-gpu render_loop "$card" 40 200 2 22000
+	record vsync-cpu render_loop "$card" 40 22000 1 2000
+}
+
+# verdict NAME SOURCE BOUND ENGINE
+verdict() {
+	report --json --frames "$2" "$1.txt" >"$1.json"
+	equal "$1: the verdict" "$(jq -r '.verdict | "\(.bound) \(.engine)"' "$1.json")" "$3 $4"
+	at_least "$1: the share of frames that agree" \
+		"$(jq ".streams[0] | .verdict.frames.$3 / (.marks - 1)" "$1.json")" 0.9
+}
+
+check() {
+	verdict gpu "marker:frame done" gpu compute
+	within "gpu: GPU time per frame" "$(jq '.streams[0].gpu_busy_ms.p50' gpu.json)" 25.5 3
+	verdict cpu "marker:frame done" cpu null
+	verdict timer "marker:frame done" display null
+	verdict hog "marker:frame done" gpu compute
+	contains "hog: the evidence blames other work" "$(jq .verdict.evidence hog.json)" "other work"
+	ok "hog: the slowest frame shows the other process first" \
+		jq -e '.streams[0] | .slowest[0].work[0].tgid != .tgid' hog.json
+
+	if [ "$KERNEL" != test ]; then
+		skip "flips that wait for the display" "this kernel has no vkms"
+		return
+	fi
+	verdict vsync-display flip display null
+	equal "vsync-display: the refresh rate" "$(jq '.streams[0].refresh_hz' vsync-display.json)" 60
+	verdict vsync-gpu flip gpu copy
+	verdict vsync-cpu flip cpu null
+}
