@@ -123,11 +123,13 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 	for (unsigned int i = 0; i < MIN(slow->work->len, SHOWN_WORK); i++) {
 		const struct gp_frame_work *work = &g_array_index(slow->work, struct gp_frame_work,
 								  i);
+		g_autoptr(GString) owner = g_string_new(work->comm);
 
 		if (i)
 			gp_grid_continue(grid);
-		gp_grid_text(grid, "%.2f ms on %s: %s (%d)", work->busy_ns / 1e6,
-			     report->engines[work->engine].label, work->comm, work->tgid);
+		if (work->tgid > 0)
+			g_string_append_printf(owner, " (%d)", work->tgid);
+		gp_grid_text(grid, "%.2f ms on %s: %s", work->busy_ns / 1e6, report->engines[work->engine].label, owner->str);
 	}
 }
 
