@@ -50,21 +50,21 @@ static void open_display(struct display *display, const char *path)
 {
 	int fd = open_or_die(path, O_RDWR);
 	drmModeRes *resources = drmModeGetResources(fd);
-	drmModeConnector *connector = resources ? drmModeGetConnector(fd, resources->connectors[0]) : NULL;
-	drmModeModeInfo *mode = connector ? connector->modes : NULL;
+	/* 60 Hz, and so small that a flip takes no time even under KASAN. */
+	drmModeModeInfo mode = { 600, 64, 70, 80, 100, 0, 64, 70, 80, 100 };
 
-	if (!mode)
-		errx(1, "%s has no mode", path);
+	if (!resources)
+		err(1, "%s", path);
 	*display = (struct display){ .fd = fd, .crtc = resources->crtcs[0] };
 	for (int i = 0; i < 2; i++) {
-		struct drm_mode_create_dumb dumb = { mode->vdisplay, mode->hdisplay, 32 };
+		struct drm_mode_create_dumb dumb = { mode.vdisplay, mode.hdisplay, 32 };
 
 		if (drmIoctl(fd, DRM_IOCTL_MODE_CREATE_DUMB, &dumb) ||
 		    drmModeAddFB(fd, dumb.width, dumb.height, 24, 32, dumb.pitch, dumb.handle,
 				 &display->framebuffers[i]))
 			err(1, "framebuffer");
 	}
-	if (drmModeSetCrtc(fd, display->crtc, display->framebuffers[1], 0, 0, &connector->connector_id, 1, mode))
+	if (drmModeSetCrtc(fd, display->crtc, display->framebuffers[1], 0, 0, resources->connectors, 1, &mode))
 		err(1, "mode");
 }
 

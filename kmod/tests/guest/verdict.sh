@@ -17,9 +17,12 @@ record() {
 	cat "$TRACEFS/trace" >"$name.txt"
 }
 
-beside_a_hog() {
-	fx 'flood 0 1 15000 100' wait &
-	"$@"
+# Two, so that one always has a job ready.
+beside_hogs() {
+	render_loop free 15 0 1 30000 &
+	render_loop free 15 0 1 30000 &
+	"$@" &
+	echo $! >victim.pid
 	wait
 }
 
@@ -32,7 +35,7 @@ guest() {
 	record gpu render_loop free 40 200 1 25000
 	record cpu render_loop free 40 22000 1 2000
 	record timer render_loop timer 40 2000 1 4000
-	record hog beside_a_hog render_loop free 20 200 1 1000
+	record hog beside_hogs render_loop free 12 200 1 1000
 
 	modprobe vkms 2>/dev/null || return 0
 	card=/dev/dri/$(basename /sys/devices/platform/vkms/drm/card*)
@@ -41,9 +44,9 @@ guest() {
 	record vsync-cpu render_loop "$card" 40 22000 1 2000
 }
 
-# verdict NAME SOURCE BOUND ENGINE
+# verdict NAME SOURCE BOUND ENGINE [OPTION]
 verdict() {
-	report --json --frames "$2" "$1.txt" >"$1.json"
+	report --json --frames "$2" ${5:+"$5"} "$1.txt" >"$1.json"
 	equal "$1: the verdict" "$(jq -r '.verdict | "\(.bound) \(.engine)"' "$1.json")" "$3 $4"
 	at_least "$1: the share of frames that agree" \
 		"$(jq ".streams[0] | .verdict.frames.$3 / (.marks - 1)" "$1.json")" 0.9
@@ -54,7 +57,7 @@ check() {
 	within "gpu: GPU time per frame" "$(jq '.streams[0].gpu_busy_ms.p50' gpu.json)" 25.5 3
 	verdict cpu "marker:frame done" cpu null
 	verdict timer "marker:frame done" display null
-	verdict hog "marker:frame done" gpu compute
+	verdict hog "marker:frame done" gpu compute "--pid=$(cat victim.pid)"
 	contains "hog: the evidence blames other work" "$(jq .verdict.evidence hog.json)" "other work"
 	ok "hog: the slowest frame shows the other process first" \
 		jq -e '.streams[0] | .slowest[0].work[0].tgid != .tgid' hog.json

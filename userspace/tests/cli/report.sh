@@ -4,9 +4,9 @@
 . "$TOP/scripts/lib/tap.sh"
 . "$TOP/userspace/tests/lib/frames.sh"
 
-frames 100 20000 18000 >trace.dat
+frames 100 20000 19600 >trace.dat
 frames 100 25000 5000 >slow.txt
-{ frames 100 20000 18000 && frames 50 20000 4000 200 player copy; } | sort -s -k3,3 >two.txt
+{ frames 100 20000 19600 && frames 50 20000 4000 200 player copy; } | sort -s -k3,3 >two.txt
 grep -v gpuprof_frame trace.dat >headless.txt
 
 exits "trace.dat is the default" 0 gpuprof-report --strict
@@ -14,9 +14,9 @@ contains "the headline" "$output" "50.00 FPS, 1% low 50.00, over 100 frames; fli
 contains "the verdict" "$output" "Verdict: bound by the GPU (gfx). In 100 of 100 frames"
 equal "the window" "$(json .window)" '{"start_ns":10000000000,"end_ns":12000000000}'
 equal "the engine" "$(json '.devices[0].engines[] | [.name, .width, .jobs, .busy_ns, .estimated]')" \
-	'["gfx",1,100,1800000000,false]'
+	'["gfx",1,100,1960000000,false]'
 equal "the stream" "$(json '.streams[] | [.dev, .source, .tgid, .marks, .fps, .gpu_busy_ms.p99]')" \
-	'["gpu0","flip",100,101,50,18]'
+	'["gpu0","flip",100,101,50,19.6]'
 equal "what is unknown is null" "$(json '.devices[0] | [.clock, .engines[0].cycles]')" '[null,null]'
 equal "a pair" "$(json '.devices[0].pairs[] | [.overlap_ns, .window_pct]' two.txt)" '[200000000,10]'
 
@@ -35,7 +35,7 @@ equal "in the JSON too" "$(json '[.streams[0].estimated, .warnings[].kind]' head
 exits "--strict fails on the warning" 3 gpuprof-report --strict headless.txt
 exits "but not once the engine is named" 0 gpuprof-report --strict --frames engine:gfx headless.txt
 
-for check in 'fps>=50' ' FPS == 50 ' 'fps<50.1' 'jobs!=0' 'frame_ms.p99<=20' 'gfx.busy_pct>89' bound=gpu; do
+for check in 'fps>=50' ' FPS == 50 ' 'fps<50.1' 'jobs!=0' 'frame_ms.p99<=20' 'gfx.busy_pct>97' bound=gpu; do
 	exits "--check '$check' holds" 0 gpuprof-report --check "$check"
 done
 for check in 'fps>50' 'errors>0' 'mean_mhz>=0' 'mean_mhz!=0' 'bound!=gpu'; do
@@ -59,16 +59,16 @@ contains "names it" "$output" missing
 exits "--csv makes its folder" 0 gpuprof-report --csv out/csv two.txt
 equal "a row per frame and per job" "$(wc -l <out/csv/frames.csv) $(wc -l <out/csv/jobs.csv)" "151 151"
 equal "a job" "$(grep -m2 game out/csv/jobs.csv | tail -n 1)" \
-	"gpu0,gfx,100,100,game,100,1,10020100000,10020200000,10038200000,18000000,100000,,1,0,0,0,flip,100,1"
+	"gpu0,gfx,100,100,game,100,1,10020100000,10020200000,10039800000,19600000,100000,,1,0,0,0,flip,100,1"
 contains "a frame" "$(cat out/csv/frames.csv)" \
-	"gpu0,flip,,100,game,100,99,11980000000,12000000000,20.000000,18.000000,1,0.100000,18.100000,90.0,gpu,gfx,0,"
+	"gpu0,flip,,100,game,100,99,11980000000,12000000000,20.000000,19.600000,1,0.100000,19.700000,98.0,gpu,gfx,0,"
 for row in stream,gpu0,flip,100,100,frame_ms.p99,20 engine,gpu0,copy,,,jobs,50 process,,player,200,,busy_ns,200000000; do
 	ok "result.csv has $row" grep -Fx "$row" out/csv/result.csv
 done
 
 cp -r out/csv earlier
 exits "a write that fails is an error" 1 bash -c \
-	"trap '' XFSZ; ulimit -f 12; gpuprof-report --csv out/csv slow.txt >/dev/null"
+	"trap '' XFSZ; ulimit -f 8; gpuprof-report --csv out/csv slow.txt >/dev/null"
 contains "which names the cause" "$output" "File too large"
 ok "and leaves the earlier files, and no others" diff -r earlier out/csv
 exits "--csv onto a file" 1 gpuprof-report --csv slow.txt

@@ -183,6 +183,7 @@ static void judges_steady_frames(void **state)
 		{ "swap", 5, 2, 60, GP_BOUND_CPU },
 		{ "flip", 20, 2, 0, GP_BOUND_DISPLAY },
 		{ "flip", 2 * VSYNC_MS, 18, 0, GP_BOUND_GPU },
+		{ "flip", 3 * VSYNC_MS, 35, 0, GP_BOUND_GPU },
 		{ "flip", 2 * VSYNC_MS, 5, 0, GP_BOUND_CPU },
 	};
 
