@@ -13,9 +13,9 @@ static const struct {
 	double refresh_hz;
 	bool needs_display; /* frames of a round 10 or 20 ms are more often chance */
 } rates[] = {
-	{ 15, 60, true }, { 20, 60, true }, { 30, 60, true }, { 50, 50, true }, { 100, 100, true }, { 60, 60 },
-	{ 72, 72 },	  { 75, 75 },	    { 90, 90 },		{ 120, 120 },
-	{ 144, 144 },	  { 165, 165 },	    { 240, 240 },	{ 360, 360 },
+	{ 15, 60, true }, { 20, 60, true }, { 30, 60, true }, { 50, 50, true }, { 100, 100, true },
+	{ 60, 60 },	  { 72, 72 },	    { 75, 75 },	      { 90, 90 },	{ 120, 120 },
+	{ 144, 144 },	  { 165, 165 },	    { 240, 240 },     { 360, 360 },
 };
 
 static double infer_refresh_hz(const struct gp_stream_report *stream, bool has_display)

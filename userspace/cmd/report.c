@@ -30,11 +30,9 @@ static struct file_output {
 	const char *help;
 	bool (*write)(FILE *out, const struct gp_report *report, GError **error);
 	char *path;
-} file_outputs[] = {
-	{ "html", "Write the report as one web page", gp_write_html },
-	{ "perfetto", "Write a trace for ui.perfetto.dev", gp_write_perfetto },
-	{}
-};
+} file_outputs[] = { { "html", "Write the report as one web page", gp_write_html },
+		     { "perfetto", "Write a trace for ui.perfetto.dev", gp_write_perfetto },
+		     {} };
 
 /* Values are taken as file names so that GLib leaves their bytes alone. */
 #define FLAG(name, member, help)                                  \

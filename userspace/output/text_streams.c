@@ -129,7 +129,8 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 			gp_grid_continue(grid);
 		if (work->tgid > 0)
 			g_string_append_printf(owner, " (%d)", work->tgid);
-		gp_grid_text(grid, "%.2f ms on %s: %s", work->busy_ns / 1e6, report->engines[work->engine].label, owner->str);
+		gp_grid_text(grid, "%.2f ms on %s: %s", work->busy_ns / 1e6,
+			     report->engines[work->engine].label, owner->str);
 	}
 }
 

@@ -64,7 +64,8 @@ static void open_display(struct display *display, const char *path)
 				 &display->framebuffers[i]))
 			err(1, "framebuffer");
 	}
-	if (drmModeSetCrtc(fd, display->crtc, display->framebuffers[1], 0, 0, resources->connectors, 1, &mode))
+	if (drmModeSetCrtc(fd, display->crtc, display->framebuffers[1], 0, 0, resources->connectors,
+			   1, &mode))
 		err(1, "mode");
 }
 

@@ -44,7 +44,9 @@ static unsigned int last_device(const struct scene *scene)
 
 unsigned int scene_engine(struct scene *scene, const char *name, unsigned int width)
 {
-	struct gp_engine engine = { .name = g_strdup(name), .device = last_device(scene), .width = width };
+	struct gp_engine engine = { .name = g_strdup(name),
+				    .device = last_device(scene),
+				    .width = width };
 
 	return append(scene->timeline->engines, &engine);
 }
@@ -89,7 +91,10 @@ struct gp_run *scene_run(struct scene *scene, unsigned int engine, unsigned int 
 
 struct gp_mark *scene_mark(struct scene *scene, unsigned int stream, unsigned int task, double ms)
 {
-	struct gp_mark mark = { .time_ns = MS(ms), .begin_ns = MS(ms), .stream = stream, .task = task };
+	struct gp_mark mark = { .time_ns = MS(ms),
+				.begin_ns = MS(ms),
+				.stream = stream,
+				.task = task };
 	GArray *marks = scene->timeline->marks;
 
 	append(marks, &mark);

@@ -12,15 +12,15 @@
 
 #include "analysis/report.h"
 
-#define MS(ms) llround((ms) * 1e6)
+#define MS(ms) llround((ms)*1e6)
 
 /* cmocka's own comparison goes through float, and lets a NAN pass. */
-#define assert_near(got, want)                                                    \
-	do {                                                                      \
-		double got_ = (got), want_ = (want);                              \
-									\
+#define assert_near(got, want)                                                                 \
+	do {                                                                                   \
+		double got_ = (got), want_ = (want);                                           \
+                                                                                               \
 		if (isnan(want_) ? !isnan(got_) : !(fabs(got_ - want_) <= 1e-6 * fabs(want_))) \
-			fail_msg("%s is %.12g, not %.12g", #got, got_, want_);    \
+			fail_msg("%s is %.12g, not %.12g", #got, got_, want_);                 \
 	} while (0)
 
 struct scene {

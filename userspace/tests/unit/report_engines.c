@@ -52,7 +52,8 @@ static void clips_runs_and_counts_jobs_where_they_end(void **state)
 
 	two_processes(scene);
 	scene->timeline->first_ns = MS(90);
-	scene->options.from = (struct gp_time_option){ .set = true, .relative = true, .ns = MS(18) };
+	scene->options.from =
+		(struct gp_time_option){ .set = true, .relative = true, .ns = MS(18) };
 	scene->options.to = (struct gp_time_option){ .set = true, .ns = MS(119) };
 	report = scene_report(scene);
 	assert_int_equal(report->engines[0].busy_ns, MS(2 + 4 + 1));

@@ -7,8 +7,14 @@
 
 #define VSYNC_MS (1000.0 / 60)
 
-enum { GFX, COPY };
-enum { GAME, OTHER };
+enum {
+	GFX,
+	COPY
+};
+enum {
+	GAME,
+	OTHER
+};
 
 static void start(struct scene *scene, const char *source)
 {
@@ -197,7 +203,8 @@ static void judges_steady_frames(void **state)
 		if (main_stream(scene)->verdict.frames[cases[i].bound] != 30)
 			fail_msg("case %zu is %s", i, scene->report->verdict.summary);
 		assert_int_equal(scene->report->verdict.bound, cases[i].bound);
-		assert_int_equal(scene->report->verdict.engine, cases[i].bound == GP_BOUND_GPU ? GFX : GP_NONE);
+		assert_int_equal(scene->report->verdict.engine,
+				 cases[i].bound == GP_BOUND_GPU ? GFX : GP_NONE);
 		scene_teardown((void **)&scene);
 	}
 }
@@ -232,7 +239,8 @@ static void blames_another_process_only_if_it_held_the_frame_up(void **state)
 	assert_int_equal(main_stream(scene)->frames[0].bound, GP_BOUND_GPU);
 	assert_int_equal(main_stream(scene)->frames[1].bound, GP_BOUND_CPU);
 
-	work = (void *)g_array_index(main_stream(scene)->slowest, struct gp_slow_frame, 0).work->data;
+	work = (void *)g_array_index(main_stream(scene)->slowest, struct gp_slow_frame, 0)
+		       .work->data;
 	assert_string_equal(work[0].comm, "other");
 	assert_int_equal(work[0].busy_ns, MS(38));
 	assert_string_equal(work[1].comm, "game");

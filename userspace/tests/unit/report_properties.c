@@ -28,8 +28,8 @@ static void fill_lane(struct scene *scene, unsigned int engine)
 	for (int ms = below(20); ms < LENGTH_MS - 15; ms += below(2) * below(12)) {
 		int length = below(15), wait = below(3) ? below(3) : below(40);
 
-		scene_run(scene, engine, below(PROCESSES), MAX(ms - wait, 0), ms, ms + length)->flags =
-			below(8) ? 0 : GPUPROF_RUN_PARTIAL;
+		scene_run(scene, engine, below(PROCESSES), MAX(ms - wait, 0), ms, ms + length)
+			->flags = below(8) ? 0 : GPUPROF_RUN_PARTIAL;
 		ms += length;
 	}
 }
@@ -93,7 +93,8 @@ static void check_engines(const struct gp_report *report)
 		level_ns[__builtin_popcount(busy)] += MS(1);
 		active_cycles += busy ? khz : 0;
 		for (int i = 0; i < ENGINES * ENGINES; i++)
-			both_ns[i / ENGINES][i % ENGINES] += MS(busy >> i / ENGINES & busy >> i % ENGINES & 1);
+			both_ns[i / ENGINES][i % ENGINES] += MS(busy >> i / ENGINES &
+								busy >> i % ENGINES & 1);
 	}
 
 	for (int i = 0; i < ENGINES; i++) {
@@ -107,8 +108,9 @@ static void check_engines(const struct gp_report *report)
 	assert_near(device->active_cycles, active_cycles);
 	gp_array_for_each(const struct gp_pair, pair, device->pairs) {
 		assert_int_equal(pair->overlap_ns, both_ns[pair->a][pair->b]);
-		assert_int_equal(pair->union_ns,
-				 both_ns[pair->a][pair->a] + both_ns[pair->b][pair->b] - pair->overlap_ns);
+		assert_int_equal(pair->union_ns, both_ns[pair->a][pair->a] +
+							 both_ns[pair->b][pair->b] -
+							 pair->overlap_ns);
 	}
 	gp_array_for_each(const struct gp_clock_time, time, device->clock_times)
 		clock_busy_ns += time->busy_ns;
@@ -144,7 +146,8 @@ static void check_sums(const struct gp_report *report)
 static bool owns(const struct gp_report *report, const struct gp_stream_report *stream,
 		 const struct gp_frame *frame, const struct gp_run *run, int64_t ns)
 {
-	if (!report->task_in_scope[run->task] || (!stream->display && (int)run->task + 1 != stream->tgid))
+	if (!report->task_in_scope[run->task] ||
+	    (!stream->display && (int)run->task + 1 != stream->tgid))
 		return false;
 	if (stream->display || stream->by_jobs)
 		return ns >= frame->start_ns && ns < frame->end_ns;
@@ -159,7 +162,8 @@ static void check_frame(const struct gp_report *report, const struct gp_stream_r
 
 	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
 		for (int64_t ns = run->start_ns; ns < run->end_ns; ns += 1000000) {
-			if (run->engine == frame->engine && ns >= frame->start_ns && ns < frame->end_ns)
+			if (run->engine == frame->engine && ns >= frame->start_ns &&
+			    ns < frame->end_ns)
 				all_ns += 1000000;
 			if (!owns(report, stream, frame, run, ns))
 				continue;
@@ -171,14 +175,17 @@ static void check_frame(const struct gp_report *report, const struct gp_stream_r
 	}
 	assert_int_equal(frame->gpu_busy_ns, busy_ns);
 	gp_array_for_each(const struct gp_engine_share, share, stream->engines)
-		assert_int_equal(gp_frame_engine_ns(stream, frame->index, share->engine), engine_ns[share->engine]);
+		assert_int_equal(gp_frame_engine_ns(stream, frame->index, share->engine),
+				 engine_ns[share->engine]);
 
-	if (frame->engine != GP_NONE && frame->end_ns > frame->start_ns && isnan(stream->refresh_hz)) {
+	if (frame->engine != GP_NONE && frame->end_ns > frame->start_ns &&
+	    isnan(stream->refresh_hz)) {
 		double length_ns = frame->end_ns - frame->start_ns;
 		double load_ns = MAX(busy_ns, engine_ns[frame->engine]);
 
 		if (!(frame->latency_ns < length_ns / 2))
-			load_ns = MAX(load_ns, (double)all_ns / report->engines[frame->engine].width);
+			load_ns = MAX(load_ns,
+				      (double)all_ns / report->engines[frame->engine].width);
 		assert_near(frame->load_pct, 100 * MIN(load_ns / length_ns, 1));
 	}
 }
@@ -195,7 +202,8 @@ static void equals_the_definitions(void **state)
 		if (scene_report(scene)) {
 			check_engines(scene->report);
 			check_sums(scene->report);
-			gp_array_for_each(const struct gp_stream_report, stream, scene->report->streams) {
+			gp_array_for_each(const struct gp_stream_report, stream,
+					  scene->report->streams) {
 				for (size_t i = 0; i + 1 < stream->marks; i++, frames++)
 					check_frame(scene->report, stream, &stream->frames[i]);
 			}
@@ -213,7 +221,8 @@ static int compare_ints(const void *a, const void *b)
 static void percentiles_equal_those_of_a_sort(void **state)
 {
 	for (int round = 0; round < ROUNDS; round++) {
-		int count = 1 + below(round % 2 ? 5 : 3000), range = 1 + below(round % 3 ? 1000000 : 3);
+		int count = 1 + below(round % 2 ? 5 : 3000),
+		    range = 1 + below(round % 3 ? 1000000 : 3);
 		struct gp_samples samples = { .values_ns = g_new(float, count) };
 		g_autofree int *sorted = g_new(int, count);
 		struct gp_stats stats;

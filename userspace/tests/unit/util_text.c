@@ -42,7 +42,9 @@ static void wraps_at_spaces_and_inside_long_words(void **state)
 
 static void seconds_are_exact(void **state)
 {
-	static const char *const bad[] = { "", ".", "-1", "1e3", "1,5", "1s", "nan", "99999999999" };
+	static const char *const bad[] = {
+		"", ".", "-1", "1e3", "1,5", "1s", "nan", "99999999999"
+	};
 	int64_t ns;
 
 	assert_true(gp_option_seconds("--to", "1700000000.000000001", &ns, NULL));
