@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "output/html_assets.h"
 #include "output/html_lanes.h"
 
 /* With the page's sources, these come to under 10 MB. */
@@ -13,17 +14,6 @@
 #define FEWEST_ROWS 1000
 #define FIRST_ITEMS 4096
 
-/* html.mk rebuilds this file when one of them changes. */
-#define ASSET(name, files)                                                      \
-	extern const char name[];                                               \
-	__asm__(".pushsection .rodata\n" #name ":\n"                            \
-		".irp file, " files "\n.incbin \"output/page/\\file\"\n.endr\n" \
-		".byte 0\n.popsection")
-
-ASSET(gp_page_html, "page.html");
-ASSET(gp_page_style, "theme.css, page.css");
-ASSET(gp_page_script, "format.js, model.js, figures.js, canvas.js, lanes.js, timeline.js, "
-		      "frames.js, main.js");
 
 /* Inside a script element only "<" means anything to HTML, and JSON has it only in strings. */
 static GString *embeddable(const json_t *value)
@@ -102,7 +92,7 @@ bool gp_write_html(FILE *out, const struct gp_report *report, GError **error)
 {
 	g_autoptr(GString) figures = report_text(report);
 	g_autoptr(GString) lanes = lanes_text(report, MAX_DATA_BYTES - figures->len);
-	const char *fillings[] = { gp_page_style, figures->str, lanes->str, gp_page_script, "" };
+	const char *const fillings[] = { gp_page_style, figures->str, lanes->str, gp_page_script, "" };
 	g_auto(GStrv) parts = g_regex_split_simple("@[A-Z]+@", gp_page_html, 0, 0);
 
 	/* Only the template is searched, so no name can pass for a placeholder. */

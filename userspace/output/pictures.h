@@ -3,6 +3,8 @@
 #ifndef GP_OUTPUT_PICTURES_H
 #define GP_OUTPUT_PICTURES_H
 
+#include <stdio.h>
+
 #include "output/output.h"
 
 bool gp_write_html(FILE *out, const struct gp_report *report, GError **error);

@@ -10,6 +10,9 @@ const marked = (estimated, text) => estimated && text !== UNKNOWN ? "~" + text :
 /** @param {DeviceFigures} device */
 const isEstimated = (device) => device.engines.some((engine) => engine.estimated);
 
+/** @param {StreamFigures} stream */
+const usesEstimate = (stream) => stream.engines.some(({ dev, name }) => engineFigures(dev, name)?.estimated);
+
 /** @param {Figure} khz */
 const megahertz = (khz) => fixed(khz == null ? khz : khz / 1000, 0);
 
@@ -23,7 +26,7 @@ function streamCards(main) {
 		card("1% low", marked(main.estimated, fixed(main.low_1pct_fps, 1)), "FPS"),
 		card("Median frame", marked(main.estimated, fixed(main.frame_ms.p50, 2)), "ms"),
 		card("Slowest frame", marked(main.estimated, fixed(main.frame_ms.max, 2)), "ms"),
-		card("GPU time per frame", marked(report.devices.some(isEstimated), fixed(main.gpu_busy_ms.mean, 2)), "ms"),
+		card("GPU time per frame", marked(usesEstimate(main), fixed(main.gpu_busy_ms.mean, 2)), "ms"),
 	];
 }
 
@@ -117,12 +120,12 @@ function streamsSection() {
 function matrixCell(device, row, column) {
 	const pair = device.pairs.find(({ a, b }) => [a, b].includes(row.name) && [a, b].includes(column.name));
 	const pct = row === column ? row.busy_pct : pair?.window_pct;
-	const cell = element("td", fixed(pct, pct && pct < 1 ? 2 : 1, "%"));
+	const cell = element("td", element("span", fixed(pct, pct && pct < 1 ? 2 : 1, "%")));
 
 	// The root keeps a small overlap visible.
 	cell.style.background = `rgba(${row === column ? "128, 138, 155" : "58, 111, 208"}, ${0.6 * Math.sqrt((pct || 0) / 100)})`;
 	if (pair && row !== column)
-		cell.title = `${duration(pair.overlap_ns)}: ${fixed(pair.union_pct, 1, "%")} of the time that either was busy`;
+		cell.append(element("small", `${fixed(pair.union_pct, 1, "%")} of either's time`));
 	return cell;
 }
 

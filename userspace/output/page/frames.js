@@ -53,7 +53,8 @@ function slowestPerColumn(plot, frames) {
  */
 function drawFrameChart(stream, zoomed) {
 	const canvas = byId("frames"), { step, limit, base, y } = chartScale(stream);
-	const plot = new Plot(canvas, CHART_HEIGHT, labelWidth(canvas), { start: 0, end: packed.window_ns });
+	const range = { start: stream.frames[0].start, end: stream.frames[stream.frames.length - 1].end };
+	const plot = new Plot(canvas, CHART_HEIGHT, labelWidth(canvas), range);
 	const { context } = plot;
 
 	for (let ns = 0; ns <= limit; ns += step) {
@@ -70,7 +71,7 @@ function drawFrameChart(stream, zoomed) {
 		if (frame.gpuBusy != null)
 			plot.box("text", x, y(frame.gpuBusy) - 1, width - gap, 1.5);
 	}
-	if (zoomed.end - zoomed.start < packed.window_ns)
+	if (overlaps(zoomed, range) && (zoomed.start > range.start || zoomed.end < range.end))
 		plot.box("accent", plot.x(zoomed.start) - 1, 0, plot.x(zoomed.end) - plot.x(zoomed.start) + 2, base, 0.2);
 	for (const frame of stream.slowest.slice().reverse()) {
 		const place = markerPlace(plot, stream, frame);

@@ -81,11 +81,11 @@ const isNarrow = (plot, span) => span.end - span.start < MIN_SPAN_PIXELS * plot.
  * @returns {Lane}
  */
 function streamLane(stream) {
-	const height = 22;
+	const height = 26, { figures } = stream;
 
 	return {
-		title: stream.name,
-		subtitle: "",
+		title: printable("frames: " + (figures.label || figures.source)),
+		subtitle: figures.tgid > 0 ? processName(figures) : "",
 		height,
 		stream,
 		draw(plot, y) {
@@ -146,8 +146,8 @@ const colourName = (colour) => colour < OWN_COLOURS ? processName(report.process
  */
 function engineLane(index, own, merged) {
 	const { dev, name, width, estimated } = packed.engines[index];
-	const figures = report.devices.find((device) => device.name === dev)?.engines.find((engine) => engine.name === name);
-	const height = Math.min(18 + 14 * width, 88), rowHeight = height / width;
+	const figures = engineFigures(dev, name);
+	const height = Math.min(26 + 12 * width, 98), rowHeight = height / width;
 	const colours = Array.from({ length: COLOURS }, (_, colour) => "process-" + colour);
 
 	assignRows(own, width);

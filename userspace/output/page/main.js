@@ -7,6 +7,7 @@ const MAX_STREAM_LANES = 4;
 const FIRST_COUNTER_LANES = 4;
 
 const framed = streams.filter((stream) => stream.frames.length);
+const alwaysShown = framed.filter((stream) => !stream.figures.estimated).slice(0, MAX_STREAM_LANES);
 const fixedLanes = [...engineLanes(), ...packed.clocks.map(clockLane), ...(report.series || []).map(seriesLane)];
 const shownCounters = new Set((report.counters?.values || []).filter((counter) => counter.total).slice(0, FIRST_COUNTER_LANES));
 const timeline = new Timeline(byId("timeline"), { moved: redrawSoon, picked: pickFrame });
@@ -34,7 +35,7 @@ function redrawSoon() {
 
 function arrangeLanes() {
 	timeline.lanes = [
-		...framed.filter((stream, i) => i < MAX_STREAM_LANES || stream === chosen).map(streamLane),
+		...framed.filter((stream) => alwaysShown.includes(stream) || stream === chosen).map(streamLane),
 		...fixedLanes,
 		...Array.from(shownCounters, seriesLane),
 	];
@@ -118,7 +119,7 @@ function aggregationNote() {
 			`bins of ${duration(packed.bin_ns)}, where a lane has a dotted underline. Longer runs, and the slowest ` +
 			"frames, stay exact. The figures cover every run.",
 		packed.clocks.some((clock) => clock.bin_ns) && "The clock is averaged over bins.",
-		framed.length > MAX_STREAM_LANES && `The first ${MAX_STREAM_LANES} streams and the chosen one have lanes.`,
+		framed.length > Math.max(alwaysShown.length, 1) && "Choose a stream above to see its lane.",
 		report.streams.length > streams.length && `Only the first ${streams.length} streams have their frames here.`,
 		report.shortened_to && `To keep the page small, lists are cut, and series averaged, to ${report.shortened_to} entries.`,
 	].filter(Boolean).join(" ");

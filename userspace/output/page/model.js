@@ -64,6 +64,10 @@ const streams = packed.streams.slice(0, report.streams.length).map((stream, i) =
 	return { ...stream, figures: report.streams[i], name: printable(stream.name), frames, slowest };
 });
 
+/** @type {(dev: string, name: string) => EngineFigures | undefined} */
+const engineFigures = (dev, name) =>
+	report.devices.find((device) => device.name === dev)?.engines.find((engine) => engine.name === name);
+
 /** @param {number} index */
 function engineName(index) {
 	const { dev, name } = packed.engines[index];

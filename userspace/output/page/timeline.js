@@ -145,7 +145,7 @@ class Timeline {
 }
 
 /**
- * The same for both charts, so that their times line up.
+ * The margin left of a chart.
  * @param {HTMLElement} canvas
  */
 const labelWidth = (canvas) => Math.round(Math.min(canvas.clientWidth / 4, 170));

@@ -18,6 +18,7 @@
  *            wait_ms: Stats, engines: {name: string}[]}} ProcessFigures
  * @typedef {{tgid: number, comm: string, engine: string, runs: number, busy_ns: number}} Work
  * @typedef {{tgid: number, comm: string | null, display: boolean, estimated: boolean, marks: number,
+ *            source: string, label: string | null, engines: {dev: string, name: string}[],
  *            fps: Figure, low_1pct_fps: Figure, frame_ms: Stats, gpu_busy_ms: Stats,
  *            latency_ms: Stats, verdict: Verdict, slowest: {work: Work[]}[]}} StreamFigures
  * @typedef {{name: string, unit: string | null, bin_s: number, values: (number | null)[],

@@ -117,7 +117,7 @@ const particular = {
 		expect("a lane for the stream, each engine, the clock and the series",
 			(await browser.value("timeline.lanes.map((lane) => lane.title)")).slice(1).sort(), ["clock", "copy", "gfx", "load", "vcs"]);
 		expect("nothing is said to be aggregated", await texts("#aggregation"), [""]);
-		const cells = (await texts(".matrix td")).map(digits);
+		const cells = (await texts(".matrix span")).map(digits);
 
 		expect("the matrix has each pair twice", json.devices[0].pairs.every((pair) =>
 			cells.filter((cell) => Math.abs(cell - pair.window_pct) < 0.051).length >= 2));

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "output/html_assets.h"
+
+/* Defines @name as the files that follow it, joined. html.mk rebuilds this when they change. */
+#define ASSET(name, ...) \
+	__asm__(".pushsection .rodata\n.globl " #name "\n" #name ":\n" \
+		".irp file, " #__VA_ARGS__ "\n.incbin \"output/page/\\file\"\n.endr\n" \
+		".byte 0\n.popsection")
+
+ASSET(gp_page_html, page.html);
+ASSET(gp_page_style, theme.css, page.css);
+ASSET(gp_page_script, format.js, model.js, figures.js, canvas.js, lanes.js, timeline.js, frames.js,
+      main.js);
