@@ -4,6 +4,7 @@ kernels="6.12"
 more_kernels="6.1"
 vm="--icount"
 fixtures="sched"
+clients="presents stub_vulkan"
 guest_tools=yes
 
 # A stand-in for i915's PMU: software event 0 is cpu-clock, which counts every nanosecond.
@@ -21,11 +22,34 @@ idle() {
 	[ "$(field "$DEBUGFS/engines" in_flight)" = 0 ]
 }
 
-# Two more updates, so that one began after this moment.
-updated() {
-	[ "$(wc -l <work.json)" -ge $((lines + 2)) ]
+has_lines() {
+	[ "$(wc -l <"$1")" -ge "$2" ]
 }
 
+ends_well() {
+	local status=0
+
+	wait "$top" || status=$?
+	equal "$1" $status 0
+}
+
+# A Vulkan program with two swapchains, one of which it presents every other frame.
+watch_program() {
+	printf '{"file_format_version": "1.0.0", "ICD": {"library_path": "%s", "api_version": "1.0.0"}}' \
+		"$BIN/stub_vulkan" >icd.json
+	VK_ICD_FILENAMES=$PWD/icd.json presents 100000 &
+	program=$!
+	wait_until grep -q stub_vulkan /proc/$program/maps
+	gpuprof-top --json -d 0.3 -p $program >program.json 2>program.log &
+	top=$!
+	wait_until has_lines program.json 3
+	kill $program
+	wait $program || true
+	ends_well "it ends with the program that it watches"
+	equal "and removes its probes" "$(cat "$TRACEFS/uprobe_events"; ls "$TRACEFS/instances")" ""
+}
+
+# shellcheck disable=SC2154 # exits sets $output
 guest() {
 	exits "without the module it fails" 1 gpuprof-top -n 1
 	contains "and says what to do" "$output" "load gpuprof.ko"
@@ -47,14 +71,14 @@ guest() {
 		echo wait >&3
 	)
 	wait_until idle
-	lines=$(wc -l <work.json)
-	wait_until updated
+	# Two more updates, so that one began after the work.
+	wait_until has_lines work.json $(($(wc -l <work.json) + 2))
 	kill $top
-	status=0
-	wait $top || status=$?
-	equal "a signal ends it cleanly" $status 0
+	ends_well "a signal ends it cleanly"
 	cp "$TRUTH/engines" truth.after
 	gpuprof-top --prometheus -d 0.01 >gpu.prom
+
+	watch_program
 
 	echo hang 0 0 >/dev/gpuprof_fx
 	fake_pmu
@@ -84,6 +108,10 @@ check() {
 	at_least "overlap" "$(jq -s '[.[].devices[0].overlap_pct] | max' work.json)" 20
 	contains "Prometheus has the totals" "$(cat gpu.prom)" \
 		'gpuprof_engine_jobs_total{dev="fxgpu.0",engine="gfx"} 101'
+
+	fps=$(jq -sc '[.[2].streams[].fps] | sort' program.json)
+	between "-p: the FPS of a program that sleeps 2 ms a frame" "$(echo "$fps" | jq '.[1]')" 400 500
+	within "-p: its other swapchain has half of that" "$(echo "$fps" | jq '.[1] / .[0]')" 2 2
 
 	gfx='.devices[0].engines[] | select(.name == "gfx")'
 	within "a job that is still running is busy" "$(jq "$gfx.busy_pct" hung.json)" 100 1

@@ -146,12 +146,12 @@ function concurrencySection(device) {
 }
 
 /** @param {Headroom} headroom */
-function headroomSection({ dev, target_mhz, target_fps, engines }) {
-	return section("headroom", report.devices.length > 1 ? `Headroom on ${dev}` : "Headroom", table(engines, [
+function headroomSection({ dev, target_mhz, target_fps, active, engines }) {
+	return section("headroom", report.devices.length > 1 ? `Headroom on ${dev}` : "Headroom", table([...engines, active], [
 		["Engine", (row) => row.name, "text"],
 		["Share of active cycles", (row) => fixed(row.active_share_pct, 1, "%")],
-		[`Load at ${fixed(target_mhz, 0)} MHz`, (row) => fixed(row.target_load_pct, 1, "%")],
-		[`Of the budget at ${significant(target_fps)} FPS`, (row) => fixed(row.frame_budget_pct, 1, "%")],
+		[`Load at ${fixed(target_mhz, 0)} MHz`, (row) => marked(row.estimated, fixed(row.target_load_pct, 1, "%"))],
+		[`Of the budget at ${significant(target_fps)} FPS`, (row) => marked(row.estimated, fixed(row.frame_budget_pct, 1, "%"))],
 		["Lowest clock for it, MHz", (row) => fixed(row.min_mhz, 0)],
 	]));
 }
@@ -164,7 +164,9 @@ function adviceSection(advice) {
 	return section("advice", "Advice", table(advice, [
 		["Rule", (row) => row.title, "text"],
 		["Finding", (row) => withSwatch(colours[row.verdict] || "unknown", row.verdict), "text"],
-		["Figure", (row) => row.value == null ? UNKNOWN : `${significant(row.value)} ${row.unit || ""}`],
+		["Figure", (row) => row.value == null ? UNKNOWN :
+			marked(row.estimated, `${significant(row.value)} ${row.unit || ""}`)],
+		["Threshold", (row) => row.threshold || "", "text"],
 		["", (row) => row.message, "prose"],
 	]));
 }
@@ -178,6 +180,7 @@ function adviceSection(advice) {
 const seriesSection = (id, title, series, label) => section(id, title, table(series, [
 	["Name", label, "text"],
 	["Over the window", (row) => marked(row.estimated, significant(row.total))],
+	["Per frame", (row) => marked(row.estimated, significant(row.frame_mean))],
 	["Unit", (row) => row.unit || "", "text"],
 	["Note", (row) => row.note || "", "prose"],
 ]));

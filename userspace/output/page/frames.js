@@ -149,7 +149,9 @@ function framePanel(stream, frame) {
 			card("Frame time", milliseconds(frame.end - frame.start), "ms"),
 			card("GPU busy", milliseconds(frame.gpuBusy), "ms"),
 			card("Its jobs", fixed(frame.jobs, 0)),
-			card("Began at", fixed(frame.start / 1e9, 6), "s")),
+			card("Began at", fixed(frame.start / 1e9, 6), "s"),
+			...(stream === streams[0] && report.series || []).map(({ name, unit, per_frame }) =>
+				card(name, significant(per_frame?.[frame.index]), unit || ""))),
 		...!work.length ? [] : [element("h3", "What ran meanwhile"), table(work, [
 			["Process", processName, "text"],
 			["Engine", (item) => item.engine, "text"],

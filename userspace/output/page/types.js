@@ -22,11 +22,14 @@
  *            fps: Figure, low_1pct_fps: Figure, frame_ms: Stats, gpu_busy_ms: Stats,
  *            latency_ms: Stats, verdict: Verdict, slowest: {work: Work[]}[]}} StreamFigures
  * @typedef {{name: string, unit: string | null, bin_s: number, values: (number | null)[],
- *            total: Figure, estimated: boolean, note?: string | null}} Series
- * @typedef {{name: string, active_share_pct: Figure, target_load_pct: Figure,
+ *            total: Figure, frame_mean: Figure, per_frame?: Figure[],
+ *            estimated: boolean, note?: string | null}} Series
+ * @typedef {{name: string, estimated: boolean, active_share_pct: Figure, target_load_pct: Figure,
  *            frame_budget_pct: Figure, min_mhz: Figure}} EngineHeadroom
- * @typedef {{dev: string, target_mhz: Figure, target_fps: Figure, engines: EngineHeadroom[]}} Headroom
- * @typedef {{title: string, verdict: string, value: Figure, unit: string | null, message: string}} Advice
+ * @typedef {{dev: string, target_mhz: Figure, target_fps: Figure,
+ *            active: EngineHeadroom, engines: EngineHeadroom[]}} Headroom
+ * @typedef {{title: string, verdict: string, value: Figure, unit: string | null,
+ *            estimated: boolean, threshold: string | null, message: string}} Advice
  */
 
 /**
