@@ -102,7 +102,7 @@ static int on_atomic(struct kretprobe_instance *call, struct pt_regs *regs)
 static int on_commit(struct kprobe *probe, struct pt_regs *regs)
 {
 	struct gpuprof_atomic_commit *commit = gpuprof_arg_ptr(regs, 0);
-	struct drm_plane_state *old, *new;
+	struct drm_plane_state *old_state, *new_state;
 	struct slot *slot = own_slot();
 	struct drm_plane *plane;
 	int i;
@@ -111,10 +111,10 @@ static int on_commit(struct kprobe *probe, struct pt_regs *regs)
 		return 0;
 	/* After a lock conflict the ioctl commits again. */
 	slot->request.crtcs = 0;
-	for_each_oldnew_plane_in_state(commit, plane, old, new, i)
-		if (plane->type == DRM_PLANE_TYPE_PRIMARY && new->crtc &&new->fb &&
-		    (new->fb != old->fb || new->fb_damage_clips))
-			slot->request.crtcs |= drm_crtc_mask(new->crtc);
+	for_each_oldnew_plane_in_state(commit, plane, old_state, new_state, i)
+		if (plane->type == DRM_PLANE_TYPE_PRIMARY && new_state->crtc && new_state->fb &&
+		    (new_state->fb != old_state->fb || new_state->fb_damage_clips))
+			slot->request.crtcs |= drm_crtc_mask(new_state->crtc);
 	return 0;
 }
 
