@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The core's books, through the calls that backends and debugfs make. */
+
+#include <kunit/test.h>
+#include <linux/delay.h>
+#include <linux/module.h>
+
+#include "core/control.h"
+#include "core/view.h"
+
+static struct gpuprof_device *dev;
+static struct gpuprof_engine *gfx, *copy;
+static struct gpuprof_device_view device_view;
+
+static struct gpuprof_key key(u64 seqno)
+{
+	return (struct gpuprof_key){ 1, seqno };
+}
+
+static struct gpuprof_engine *add_engine(const char *name, const char *backend)
+{
+	struct gpuprof_engine_desc desc = { .width = 1, .backend = backend };
+
+	strscpy(desc.name, name, sizeof(desc.name));
+	return gpuprof_engine_get(dev, NULL, &desc);
+}
+
+static void start_as(struct gpuprof_engine *engine, u64 seqno, int tgid, u64 born_ns)
+{
+	struct gpuprof_owner owner = { .tgid = tgid, .pid = tgid, .start_ns = born_ns };
+	struct gpuprof_job_desc desc = { .key = key(seqno), .seqno = seqno, .owner = &owner };
+
+	gpuprof_job_start(engine, &desc);
+}
+
+static void start(struct gpuprof_engine *engine, u64 seqno)
+{
+	start_as(engine, seqno, 100, 1);
+}
+
+static void queue(u64 seqno)
+{
+	gpuprof_job_queue(dev, NULL, &(struct gpuprof_job_desc){ .key = key(seqno) });
+}
+
+static struct gpuprof_engine_view engine_view(unsigned int index)
+{
+	struct gpuprof_engine_view view = {};
+
+	gpuprof_view_engine(dev, index, &view);
+	return view;
+}
+
+/* Each look at the device also checks that nothing has vanished. */
+static const struct gpuprof_device_view *books(struct kunit *test)
+{
+	struct gpuprof_device_view *view = &device_view;
+
+	gpuprof_view_device(dev, view);
+	KUNIT_EXPECT_EQ(test, view->sum.queued + view->sum.carried,
+			view->sum.finished + view->dropped + view->in_flight);
+	return view;
+}
+
+static void a_job_counts_once(struct kunit *test)
+{
+	queue(1);
+	KUNIT_EXPECT_TRUE(test, gpuprof_job_submit(dev, gfx, key(1)));
+	KUNIT_EXPECT_TRUE(test, gpuprof_job_submit(dev, gfx, key(1)));
+	KUNIT_EXPECT_EQ(test, engine_view(0).in_flight, 1);
+	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(1), -EIO));
+	KUNIT_EXPECT_FALSE(test, gpuprof_job_complete(dev, key(1), 0));
+	KUNIT_EXPECT_EQ(test, engine_view(0).sum.jobs, 1);
+	KUNIT_EXPECT_EQ(test, engine_view(0).sum.errors, 1);
+	KUNIT_EXPECT_EQ(test, books(test)->in_flight, 0);
+}
+
+static void a_running_job_is_busy_time(struct kunit *test)
+{
+	u64 shown_ns;
+
+	start(gfx, 1);
+	mdelay(2);
+	shown_ns = engine_view(0).sum.busy_ns;
+	KUNIT_EXPECT_GE(test, shown_ns, NSEC_PER_MSEC);
+	gpuprof_job_complete(dev, key(1), 0);
+	KUNIT_EXPECT_GE(test, engine_view(0).sum.busy_ns, shown_ns);
+}
+
+static void overlap_is_what_engines_count_twice(struct kunit *test)
+{
+	start(gfx, 1);
+	mdelay(1);
+	start(copy, 2);
+	mdelay(1);
+	gpuprof_job_complete(dev, key(1), 0);
+	mdelay(1);
+	gpuprof_job_complete(dev, key(2), 0);
+	KUNIT_EXPECT_GT(test, books(test)->overlap_ns, 0);
+	KUNIT_EXPECT_EQ(test, engine_view(0).sum.busy_ns + engine_view(1).sum.busy_ns,
+			device_view.busy_ns + device_view.overlap_ns);
+}
+
+static void only_a_running_job_is_preempted(struct kunit *test)
+{
+	start(gfx, 1);
+	start(gfx, 2);
+	gpuprof_job_preempt(dev, key(2));
+	gpuprof_job_preempt(dev, key(1));
+	gpuprof_job_submit(dev, NULL, key(1));
+	gpuprof_job_complete(dev, key(1), 0);
+	KUNIT_EXPECT_EQ(test, engine_view(0).sum.preemptions, 1);
+	KUNIT_EXPECT_EQ(test, engine_view(0).sum.jobs, 1);
+	KUNIT_EXPECT_EQ(test, books(test)->in_flight, 1);
+}
+
+static void a_job_never_handed_over_is_dropped(struct kunit *test)
+{
+	queue(1);
+	queue(2);
+	queue(2);
+	gpuprof_job_complete(dev, key(1), -ESRCH);
+	gpuprof_job_complete(dev, key(2), 0);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_CANCELLED], 1);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_LOST], 2);
+}
+
+static void an_overtaken_job_has_a_tick_to_turn_up(struct kunit *test)
+{
+	start(gfx, 1);
+	start(gfx, 2);
+	start(gfx, 3);
+	gpuprof_job_complete(dev, key(3), 0);
+	gpuprof_core_tick();
+	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(2), 0));
+	gpuprof_core_tick();
+	KUNIT_EXPECT_EQ(test, books(test)->sum.finished, 2);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_LOST], 1);
+	KUNIT_EXPECT_TRUE(test, engine_view(0).estimated);
+}
+
+static void a_reset_carries_jobs_and_not_their_time(struct kunit *test)
+{
+	struct gpuprof_engine_view view;
+
+	start(gfx, 1);
+	mdelay(5);
+	gpuprof_core_reset();
+	gpuprof_job_complete(dev, key(1), 0);
+	view = engine_view(0);
+	KUNIT_EXPECT_EQ(test, view.at.epoch, 1);
+	KUNIT_EXPECT_LE(test, view.sum.busy_ns, view.at.now_ns - view.at.since_ns);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.carried, 1);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.queued, 0);
+}
+
+static void nothing_counts_while_stopped(struct kunit *test)
+{
+	u64 counted_ns;
+
+	start(gfx, 1);
+	gpuprof_core_enable(false);
+	counted_ns = books(test)->counted_ns;
+	start(gfx, 2);
+	gpuprof_flip(dev, 0);
+	KUNIT_EXPECT_EQ(test, books(test)->counted_ns, counted_ns);
+	KUNIT_EXPECT_EQ(test, device_view.sum.dropped[GPUPROF_DROP_DISABLED], 1);
+	KUNIT_EXPECT_EQ(test, device_view.sum.displays[0].flips, 0);
+	gpuprof_core_enable(true);
+	start(gfx, 3);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.queued, 2);
+}
+
+static void a_backend_takes_only_its_own_jobs_away(struct kunit *test)
+{
+	start(gfx, 1);
+	start(add_engine("video", "other"), 2);
+	gpuprof_backend_gone("other");
+	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_DETACHED], 1);
+	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(1), 0));
+}
+
+static void a_reused_pid_is_another_process(struct kunit *test)
+{
+	struct gpuprof_client_view view;
+	unsigned int i;
+
+	for (i = 1; i <= 2; i++) {
+		start_as(gfx, i, 100, i);
+		gpuprof_job_complete(dev, key(i), 0);
+		KUNIT_ASSERT_TRUE(test, gpuprof_view_client(dev, i, &view));
+		KUNIT_EXPECT_EQ(test, view.owner.tgid, 100);
+		KUNIT_EXPECT_EQ(test, view.sum.jobs, 1);
+	}
+}
+
+static void evicted_processes_stay_in_the_total(struct kunit *test)
+{
+	const unsigned int count = GPUPROF_MAX_CLIENTS + 100;
+	struct gpuprof_client_view view;
+	u64 jobs = 0, busy_ns = 0;
+	unsigned int i;
+
+	for (i = 1; i <= count; i++) {
+		start_as(gfx, i, i, 1);
+		gpuprof_job_complete(dev, key(i), 0);
+	}
+	for (i = 0; gpuprof_view_client(dev, i, &view); i++) {
+		jobs += view.sum.jobs;
+		busy_ns += view.sum.busy_ns;
+	}
+	KUNIT_EXPECT_EQ(test, jobs, count);
+	KUNIT_EXPECT_EQ(test, busy_ns, engine_view(0).sum.busy_ns);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.clients_evicted, 100);
+}
+
+static void engines_and_displays_past_the_limit_are_counted(struct kunit *test)
+{
+	char name[8];
+	unsigned int i;
+
+	for (i = 2; i < GPUPROF_MAX_ENGINES; i++) {
+		snprintf(name, sizeof(name), "e%u", i);
+		KUNIT_EXPECT_NOT_NULL(test, add_engine(name, "kunit"));
+	}
+	KUNIT_EXPECT_NULL(test, add_engine("more", "kunit"));
+	KUNIT_EXPECT_PTR_EQ(test, add_engine("gfx", "kunit"), gfx);
+	gpuprof_flip(dev, GPUPROF_MAX_DISPLAYS);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.engines_refused, 2);
+}
+
+/* At 1 and 2 GHz, a nanosecond is a whole number of cycles. */
+static void cycles_follow_the_clock_in_mid_job(struct kunit *test)
+{
+	const struct gpuprof_clock_figures *clocks = device_view.sum.clocks;
+
+	gpuprof_clock(dev, 1000000, 0, 0);
+	start(gfx, 1);
+	mdelay(1);
+	gpuprof_clock(dev, 2000000, 0, 0);
+	mdelay(1);
+	gpuprof_job_complete(dev, key(1), 0);
+	KUNIT_EXPECT_EQ(test, books(test)->sum.finished, 1);
+	KUNIT_EXPECT_GT(test, clocks[1].busy_ns, 0);
+	KUNIT_EXPECT_EQ(test, engine_view(0).sum.cycles, clocks[0].busy_ns + 2 * clocks[1].busy_ns);
+}
+
+static int core_init(struct kunit *test)
+{
+	KUNIT_ASSERT_EQ(test, gpuprof_core_init(), 0);
+	dev = gpuprof_device_get(NULL, "gpu");
+	gfx = add_engine("gfx", "kunit");
+	copy = add_engine("copy", "kunit");
+	return 0;
+}
+
+static void core_exit(struct kunit *test)
+{
+	gpuprof_core_exit();
+}
+
+static struct kunit_case core_cases[] = { KUNIT_CASE(a_job_counts_once),
+					  KUNIT_CASE(a_running_job_is_busy_time),
+					  KUNIT_CASE(overlap_is_what_engines_count_twice),
+					  KUNIT_CASE(only_a_running_job_is_preempted),
+					  KUNIT_CASE(a_job_never_handed_over_is_dropped),
+					  KUNIT_CASE(an_overtaken_job_has_a_tick_to_turn_up),
+					  KUNIT_CASE(a_reset_carries_jobs_and_not_their_time),
+					  KUNIT_CASE(nothing_counts_while_stopped),
+					  KUNIT_CASE(a_backend_takes_only_its_own_jobs_away),
+					  KUNIT_CASE(a_reused_pid_is_another_process),
+					  KUNIT_CASE(evicted_processes_stay_in_the_total),
+					  KUNIT_CASE(
+						  engines_and_displays_past_the_limit_are_counted),
+					  KUNIT_CASE(cycles_follow_the_clock_in_mid_job),
+					  {} };
+
+static struct kunit_suite core_suite = {
+	.name = "gpuprof_core",
+	.init = core_init,
+	.exit = core_exit,
+	.test_cases = core_cases,
+};
+
+kunit_test_suite(core_suite);
+
+MODULE_DESCRIPTION("gpuprof's KUnit suites");
+MODULE_LICENSE("GPL");
