@@ -41,6 +41,24 @@ static void G_GNUC_PRINTF(2, 3) note(struct gp_report *report, const char *forma
 	va_end(args);
 }
 
+static void check_estimates(struct gp_report *report, unsigned int index)
+{
+	g_autoptr(GString) shares = g_string_new(NULL);
+
+	for (size_t i = 0; i < report->n_engines; i++) {
+		const struct gp_engine_report *engine = &report->engines[i];
+		double pct = engine->busy_ns ? 100.0 * engine->estimated_ns / engine->busy_ns : 100;
+
+		if (engine->device == index && engine->used && engine->estimated)
+			g_string_append_printf(shares, "%s%.0f%% on %s", shares->len ? ", " : "",
+					       MIN(ceil(pct), 100), engine->name);
+	}
+	if (shares->len)
+		note(report,
+		     "On %s, busy time marked ~ is an estimate: when jobs began was inferred, not observed, for this much of it: %s.",
+		     report->devices[index].name, shares->str);
+}
+
 static void check_engines(struct gp_report *report, unsigned int index, unsigned int earlier)
 {
 	const struct gp_device_report *device = &report->devices[index];
@@ -53,13 +71,6 @@ static void check_engines(struct gp_report *report, unsigned int index, unsigned
 			continue;
 		intel |= gp_engine_kind(engine->name)->intel;
 		activity |= engine->activity;
-		if (engine->estimated)
-			note(report,
-			     "%s on %s is an estimate: when its jobs began was inferred, not observed, for %.4g%% of its busy time.",
-			     engine->name, device->name,
-			     engine->busy_ns ?
-				     MIN(100.0 * engine->estimated_ns / engine->busy_ns, 100) :
-				     100);
 		if (engine->width > 1)
 			note(report,
 			     "%s on %s is a class of %s%u engines. Which of them ran a job is unknown, and 100%% busy means all of them.",
@@ -95,6 +106,7 @@ void gp_add_caveats(struct gp_report *report)
 					 device->name, device->lost);
 		if (!report->devices[i].used)
 			continue;
+		check_estimates(report, i);
 		check_engines(report, i, earlier);
 		check_clock(report, &report->devices[i]);
 	}
@@ -103,8 +115,8 @@ void gp_add_caveats(struct gp_report *report)
 			continue;
 		gp_timeline_warn(
 			report->timeline, "estimated-fps",
-			"there are no frame marks, so FPS is an estimate that takes each job of %s for a frame; use gpuprof-record, or choose with --frames",
-			stream->source);
+			"there are no frame marks, so FPS is an estimate that takes each job on %s for a frame; use gpuprof-record, or choose with --frames",
+			strchr(stream->source, ':') + 1);
 		break;
 	}
 }

@@ -11,6 +11,15 @@
 #define SATURATED_PCT 97
 /* A frame is on time if it is this close to one refresh period. */
 #define ON_TIME_WITHIN 0.25
+/* The evidence also names another bound that has this share of the frames. */
+#define MINORITY_PCT 20
+
+static const char *const summaries[GP_BOUNDS] = {
+	[GP_BOUND_UNKNOWN] = "no verdict",
+	[GP_BOUND_GPU] = "bound by the GPU",
+	[GP_BOUND_CPU] = "bound by the CPU",
+	[GP_BOUND_DISPLAY] = "bound by the display",
+};
 
 const char *gp_bound_name(enum gp_bound bound)
 {
@@ -66,13 +75,6 @@ void gp_judge_frame(const struct gp_report *report, const struct gp_stream_repor
 
 static void summarize(const struct gp_report *report, struct gp_verdict *verdict)
 {
-	static const char *const summaries[GP_BOUNDS] = {
-		[GP_BOUND_UNKNOWN] = "no verdict",
-		[GP_BOUND_GPU] = "bound by the GPU",
-		[GP_BOUND_CPU] = "bound by the CPU",
-		[GP_BOUND_DISPLAY] = "bound by the display",
-	};
-
 	if (verdict->engine == GP_NONE)
 		verdict->summary = g_strdup(summaries[verdict->bound]);
 	else
@@ -83,6 +85,8 @@ static void summarize(const struct gp_report *report, struct gp_verdict *verdict
 static void explain_bound(const struct gp_stream_report *stream, GString *text)
 {
 	const struct gp_verdict *verdict = &stream->verdict;
+	double own_share = gp_ratio(stream->gpu_busy.mean_ns,
+				    stream->frame.mean_ns * verdict->load_pct / 100);
 
 	g_string_printf(text, "In %" PRIu64 " of %zu frames ", verdict->frames[verdict->bound],
 			stream->marks - 1);
@@ -90,13 +94,14 @@ static void explain_bound(const struct gp_stream_report *stream, GString *text)
 	case GP_BOUND_GPU:
 		g_string_append_printf(text, "the GPU was busy for %d%% of the time or more",
 				       GPU_BOUND_PCT);
-		if (stream->gpu_busy.mean_ns < stream->frame.mean_ns * verdict->load_pct / 100 / 2)
-			g_string_append(text, ", mostly with other work than these frames'");
+		if (own_share < 0.8)
+			g_string_append_printf(text, ", %s with other work than these frames'",
+					       own_share < 0.5 ? "mostly" : "partly");
 		break;
 	case GP_BOUND_CPU:
 		g_string_append_printf(
 			text,
-			"the GPU accounts for under %d%% of the time: the program was computing, waiting or sleeping",
+			"the GPU accounted for under %d%% of the time: the program was computing, waiting or sleeping",
 			GPU_BOUND_PCT);
 		break;
 	case GP_BOUND_DISPLAY:
@@ -110,6 +115,21 @@ static void explain_bound(const struct gp_stream_report *stream, GString *text)
 	g_string_append_c(text, '.');
 }
 
+/* A verdict by a narrow majority must not read as the whole story. */
+static void explain_others(const struct gp_stream_report *stream, GString *text)
+{
+	const struct gp_verdict *verdict = &stream->verdict;
+
+	for (enum gp_bound bound = GP_BOUND_GPU; bound < GP_BOUNDS; bound++) {
+		if (bound != verdict->bound &&
+		    verdict->frames[bound] * 100 >= (stream->marks - 1) * MINORITY_PCT)
+			g_string_append_printf(text, " But %" PRIu64 " %s %s.",
+					       verdict->frames[bound],
+					       verdict->frames[bound] == 1 ? "was" : "were",
+					       summaries[bound]);
+	}
+}
+
 static char *evidence(const struct gp_report *report, const struct gp_stream_report *stream)
 {
 	GString *text = g_string_new(NULL);
@@ -119,6 +139,7 @@ static char *evidence(const struct gp_report *report, const struct gp_stream_rep
 		return g_string_free(g_string_assign(text, "One mark makes no frame."), FALSE);
 
 	explain_bound(stream, text);
+	explain_others(stream, text);
 	if (!isnan(stream->gpu_busy.mean_ns))
 		g_string_append_printf(
 			text, " The mean frame took %.2f ms, and its jobs %.2f ms of GPU time.",

@@ -3,6 +3,7 @@
  * Trace Event JSON, which Perfetto reads. That format has only processes and threads: a device
  * is shown as a process with a thread for each engine, and so are the streams together.
  */
+#include "analysis/derived.h"
 #include "output/pictures.h"
 #include "output/text.h"
 #include "util/array.h"
@@ -11,7 +12,8 @@
 #define EVENT_FLAGS (JSON_ENSURE_ASCII | JSON_COMPACT | JSON_REAL_PRECISION(15))
 
 #define STREAMS_PID 1
-#define FIRST_DEVICE_PID 2
+#define SERIES_PID 2
+#define FIRST_DEVICE_PID 3
 
 struct writer {
 	FILE *out;
@@ -152,6 +154,23 @@ static void write_clock(struct writer *writer, int pid, GArray *steps)
 	}
 }
 
+static void write_series(struct writer *writer, const GPtrArray *all)
+{
+	const struct gp_derived *derived = writer->report->derived;
+
+	for (size_t i = 0; i < all->len; i++) {
+		const struct gp_series *series = all->pdata[i];
+		g_autofree char *unit = g_utf8_make_valid(series->unit ?: "value", -1);
+
+		for (size_t bin = 0; bin < derived->bin_count; bin++) {
+			if (isfinite(series->bins[bin]))
+				sample(writer, SERIES_PID, series->name, unit,
+				       derived->start_ns + (int64_t)bin * derived->bin_ns,
+				       series->bins[bin]);
+		}
+	}
+}
+
 static void write_stream(struct writer *writer, const struct gp_stream_report *stream)
 {
 	g_autofree char *name = gp_stream_title(stream);
@@ -185,6 +204,11 @@ bool gp_write_perfetto(FILE *out, const struct gp_report *report, GError **error
 		write_clock(&writer, FIRST_DEVICE_PID + i, report->devices[i].clock_steps);
 	}
 	write_runs(&writer);
+	if (report->derived && report->derived->series->len + report->derived->counters->len) {
+		name_group(&writer, SERIES_PID, "Counters");
+		write_series(&writer, report->derived->series);
+		write_series(&writer, report->derived->counters);
+	}
 	fprintf(out, "\n],\"metadata\":{\"gpuprof_start_ns\":\"%lld\"}}\n",
 		(long long)report->start_ns);
 	return true;

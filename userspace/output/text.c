@@ -23,9 +23,10 @@ static void print_headline(FILE *out, const struct gp_report *report)
 		     (report->end_ns - report->start_ns) / 1e9, report->start_ns / 1e9,
 		     report->end_ns / 1e9, report->scope ?: "all processes");
 	if (stream && !isnan(stream->fps))
-		gp_paragraph(out, "Frames:  ", "%s%.2f FPS%s, 1%% low %.2f, over %zu frames; %s",
+		gp_paragraph(out, "Frames:  ", "%s%.2f FPS%s, 1%% low %s%.2f, over %zu frames; %s",
 			     gp_tilde(stream->estimated), stream->fps,
-			     stream->estimated ? " (an estimate)" : "", stream->low_1pct_fps,
+			     stream->estimated ? " (an estimate)" : "", gp_tilde(stream->estimated),
+			     stream->low_1pct_fps,
 			     stream->marks - 1, title);
 }
 

@@ -38,17 +38,27 @@ static void add_extras(struct gp_grid *grid, const struct gp_engine_report *engi
 	gp_grid_number(grid, 1, engine->pmu_sema_pct);
 }
 
+static int compare_names(const void *a, const void *b)
+{
+	return strverscmp((*(const struct gp_engine_report *const *)a)->name,
+			  (*(const struct gp_engine_report *const *)b)->name);
+}
+
 static void print_engines(FILE *out, const struct gp_report *report, unsigned int device)
 {
 	struct gp_grid *grid =
 		gp_grid_new("<engine|<role|jobs|busy ms|busy %|run ms|max|wait ms|max");
+	g_autoptr(GPtrArray) engines = g_ptr_array_new();
 	bool counts = false, extras = false;
 
 	for (size_t i = 0; i < report->n_engines; i++) {
-		const struct gp_engine_report *engine = &report->engines[i];
+		if (report->engines[i].device == device && report->engines[i].used)
+			g_ptr_array_add(engines, &report->engines[i]);
+	}
+	g_ptr_array_sort(engines, compare_names);
+	for (unsigned int i = 0; i < engines->len; i++) {
+		const struct gp_engine_report *engine = engines->pdata[i];
 
-		if (engine->device != device || !engine->used)
-			continue;
 		add_times(grid, engine);
 		counts |= engine->errors || engine->preemptions;
 		extras |= !isnan(engine->cycles) || !isnan(engine->pmu_busy_pct);
@@ -58,10 +68,8 @@ static void print_engines(FILE *out, const struct gp_report *report, unsigned in
 		return;
 
 	grid = gp_grid_new("<engine|errors|preemptions|Mcycles|PMU busy %|PMU semaphore %");
-	for (size_t i = 0; i < report->n_engines; i++) {
-		if (report->engines[i].device == device && report->engines[i].used)
-			add_extras(grid, &report->engines[i], counts);
-	}
+	for (unsigned int i = 0; i < engines->len; i++)
+		add_extras(grid, engines->pdata[i], counts);
 	fputc('\n', out);
 	gp_grid_print(grid, out);
 }
@@ -105,10 +113,11 @@ static void print_concurrency(FILE *out, const struct gp_report *report,
 		return;
 	for (unsigned int i = 0; i < device->concurrency_ns->len; i++) {
 		int64_t ns = g_array_index(device->concurrency_ns, int64_t, i);
+		double pct = gp_window_pct(report, ns);
 
 		if (ns)
-			g_string_append_printf(levels, "%s%u for %.1f%%", levels->len ? ", " : "",
-					       i, gp_window_pct(report, ns));
+			g_string_append_printf(levels, "%s%u for %s%.1f%%", levels->len ? ", " : "",
+					       i, pct < 0.05 ? "under " : "", MAX(pct, 0.1));
 	}
 	fputc('\n', out);
 	gp_paragraph(out, "  Concurrency, as engines busy at once: ", "%s", levels->str);

@@ -25,8 +25,10 @@ static void append_owner(GString *text, const struct gp_stream_report *stream)
 {
 	if (stream->tgid > 0)
 		g_string_append_printf(text, "%s (%d)", stream->comm ?: "pid", stream->tgid);
+	else if (stream->display)
+		g_string_append(text, stream->dev ?: "a display");
 	else
-		g_string_append(text, stream->dev ?: "an unknown process");
+		g_string_append(text, stream->tgid ? "an unknown process" : "the driver");
 }
 
 char *gp_stream_title(const struct gp_stream_report *stream)
@@ -48,6 +50,14 @@ static void add_bound(struct gp_grid *grid, const struct gp_report *report, enum
 		gp_grid_text(grid, "%s", gp_bound_name(bound) ?: "");
 }
 
+static void add_rate(struct gp_grid *grid, const struct gp_stream_report *stream, double fps)
+{
+	if (isnan(fps))
+		gp_grid_number(grid, 0, NAN);
+	else
+		gp_grid_text(grid, "%s%.2f", gp_tilde(stream->estimated), fps);
+}
+
 static void print_overview(FILE *out, const struct gp_report *report)
 {
 	struct gp_grid *grid = gp_grid_new("<source|<of|marks|FPS|1% low|0.1% low|<bound by");
@@ -61,12 +71,9 @@ static void print_overview(FILE *out, const struct gp_report *report)
 		gp_grid_text(grid, "%s", source->str);
 		gp_grid_text(grid, "%s", owner->str);
 		gp_grid_number(grid, 0, stream->marks);
-		if (isnan(stream->fps))
-			gp_grid_number(grid, 0, NAN);
-		else
-			gp_grid_text(grid, "%s%.2f", gp_tilde(stream->estimated), stream->fps);
-		gp_grid_number(grid, 2, stream->low_1pct_fps);
-		gp_grid_number(grid, 2, stream->low_01pct_fps);
+		add_rate(grid, stream, stream->fps);
+		add_rate(grid, stream, stream->low_1pct_fps);
+		add_rate(grid, stream, stream->low_01pct_fps);
 		add_bound(grid, report, stream->verdict.bound, stream->verdict.engine);
 	}
 	fputs("\nStreams\n", out);
@@ -132,6 +139,10 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 		gp_grid_text(grid, "%.2f ms on %s: %s", work->busy_ns / 1e6,
 			     report->engines[work->engine].label, owner->str);
 	}
+	if (slow->work->len > SHOWN_WORK) {
+		gp_grid_continue(grid);
+		gp_grid_text(grid, "and more");
+	}
 }
 
 static void print_details(FILE *out, const struct gp_report *report,
@@ -140,7 +151,7 @@ static void print_details(FILE *out, const struct gp_report *report,
 	g_autofree char *title = gp_stream_title(stream);
 	const uint64_t *frames = stream->verdict.frames;
 	struct gp_grid *grid =
-		gp_grid_new("slowest|starts at|ms|GPU ms|<bound by|<what ran meanwhile");
+		gp_grid_new("slowest frame|starts at|ms|its GPU ms|<bound by|<what ran meanwhile");
 
 	fputc('\n', out);
 	gp_paragraph(out, "Frames of ", "%s", title);
@@ -161,7 +172,8 @@ void gp_text_streams(FILE *out, const struct gp_report *report)
 	if (report->streams->len)
 		print_overview(out, report);
 	for (unsigned int i = 0; i < MIN(report->streams->len, DETAILED_STREAMS); i++) {
-		if (stream_at(report, i)->marks > 1)
+		/* Beyond the main one, the frames of an estimate are not worth a table each. */
+		if (stream_at(report, i)->marks > 1 && !(i && stream_at(report, i)->estimated))
 			print_details(out, report, stream_at(report, i));
 	}
 }

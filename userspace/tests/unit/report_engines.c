@@ -99,9 +99,12 @@ static void a_preempted_job_counts_once(void **state)
 {
 	unsigned int js0 = scene_engine(*state, "js0", 1), task = scene_task(*state, 1, 1, "a");
 	const struct gp_engine_report *engine;
+	struct gp_run *resumed;
 
 	scene_run(*state, js0, task, 0, 1, 3)->flags = GPUPROF_RUN_PARTIAL | GPUPROF_RUN_PREEMPTED;
-	scene_run(*state, js0, task, 0, 7, 10)->flags = GPUPROF_RUN_CONTINUED;
+	resumed = scene_run(*state, js0, task, 0, 7, 10);
+	resumed->flags = GPUPROF_RUN_CONTINUED;
+	resumed->seqno = 0;
 	engine = &scene_report(*state)->engines[js0];
 	assert_int_equal(engine->jobs, 1);
 	assert_int_equal(engine->preemptions, 1);

@@ -82,7 +82,7 @@ static void a_program_owns_what_it_queued_and_a_display_what_ran(void **state)
 	assert_string_equal(swap->source, "swap");
 	assert_int_equal(swap->frames[0].gpu_busy_ns, MS(8));
 	assert_int_equal(swap->frames[0].jobs, 2);
-	assert_near(swap->frames[0].wait_ns, 9e6);
+	assert_near(swap->frames[0].wait_ns, (6e6 + 3e6) / 2);
 	assert_near(swap->frames[0].latency_ns, 14e6);
 	assert_int_equal(gp_frame_engine_ns(swap, 0, COPY), MS(4));
 	assert_int_equal(swap->frames[1].gpu_busy_ns, 0);
