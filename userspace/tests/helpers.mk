@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0
+# Programs that make the inputs of tests and benchmarks: tests/helpers/NAME.c -> $(O)/helpers/NAME
+
+$(O)/helpers/%: $(O)/obj/tests/helpers/%.o
+	@mkdir -p $(@D)
+	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call libs,glib-2.0)
+
+library_fuzz = $(sources) tests/lib/fuzz_reader.c
