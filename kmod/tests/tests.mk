@@ -6,6 +6,9 @@ obj-m += $(gpuprof_fixtures:%=kmod/tests/gpuprof_fx_%.o)
 $(foreach name,$(gpuprof_fixtures), \
 	$(eval kmod/tests/gpuprof_fx_$(name)-y := kmod/tests/fixtures/$(name).o))
 -include $(gpuprof_fixtures:%=$(gpuprof_top)/kmod/tests/fixtures/%.mk)
+# Linux 5.10 does not itself know the parts of a module that lies in a subfolder.
+$(foreach name,$(gpuprof_fixtures),$(eval $(obj)/kmod/tests/gpuprof_fx_$(name).o: \
+	$(addprefix $(obj)/,$(kmod/tests/gpuprof_fx_$(name)-y))))
 
 # The suites link their own copy of the module, so that it exports nothing.
 gpuprof_suites := $(call gpuprof_objects,kmod/tests/kunit)
