@@ -3,11 +3,11 @@
 
 #include <linux/module.h>
 #include <linux/mutex.h>
-#include <linux/pci.h>
 #include <linux/platform_device.h>
 #include <linux/workqueue.h>
 
 #include "backend.h"
+#include "compat/pci.h"
 #include "compat/tracepoints.h"
 #include "core/control.h"
 
