@@ -8,5 +8,6 @@ struct gpuprof_backend *const gpuprof_backends[] = {
 	&gpuprof_drm_sched_backend,
 	&gpuprof_virtio_backend,
 	&gpuprof_kms_backend,
+	&gpuprof_devfreq_backend,
 	NULL,
 };

@@ -8,5 +8,6 @@ extern struct gpuprof_backend gpuprof_i915_backend;
 extern struct gpuprof_backend gpuprof_drm_sched_backend;
 extern struct gpuprof_backend gpuprof_virtio_backend;
 extern struct gpuprof_backend gpuprof_kms_backend;
+extern struct gpuprof_backend gpuprof_devfreq_backend;
 
 #endif

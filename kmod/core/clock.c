@@ -22,9 +22,8 @@ void gpuprof_clock_announce(struct gpuprof_device *dev)
 		trace_gpuprof_freq(dev->name, dev->khz, dev->max_khz, dev->top_khz);
 }
 
-void gpuprof_clock(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz)
+void gpuprof_clock_set(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz)
 {
-	unsigned long flags = gpuprof_lock(dev);
 	bool changed = (max_khz && max_khz != dev->max_khz) || (top_khz && top_khz != dev->top_khz);
 
 	if (khz && khz != dev->khz) {
@@ -38,5 +37,12 @@ void gpuprof_clock(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz
 	dev->top_khz = top_khz ?: dev->top_khz;
 	if (changed)
 		gpuprof_clock_announce(dev);
+}
+
+void gpuprof_clock(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz)
+{
+	unsigned long flags = gpuprof_lock(dev);
+
+	gpuprof_clock_set(dev, khz, max_khz, top_khz);
 	gpuprof_unlock(dev, flags);
 }

@@ -116,6 +116,9 @@ void gpuprof_job_queue(struct gpuprof_device *dev, struct gpuprof_engine *engine
 		       const struct gpuprof_job_desc *desc);
 /* Accepted and handed over in one step. */
 void gpuprof_job_start(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc);
+/* Likewise for a further part of a job that was accepted at @queued_ns (CLOCK_MONOTONIC). */
+void gpuprof_job_start_part(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc,
+			    u64 queued_ns);
 
 /* The calls below return false, and change nothing, if no job has that key. */
 
@@ -151,6 +154,31 @@ void gpuprof_flip(struct gpuprof_device *dev, unsigned int crtc);
 
 /* The clock, the ceiling in force, and the highest step; 0 keeps the last value. */
 void gpuprof_clock(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz);
+
+/**
+ * struct gpuprof_clock_source - the clock of a device that may be met later, or never
+ * @name: the device's; the backend sets it, and zeroes the rest, which is the core's
+ * @link: in the core's list
+ * @khz: as last set
+ * @max_khz: likewise
+ * @top_khz: likewise
+ */
+struct gpuprof_clock_source {
+	char name[GPUPROF_DEV_LEN];
+	struct hlist_node link;
+	u32 khz;
+	u32 max_khz;
+	u32 top_khz;
+};
+
+/*
+ * Like gpuprof_clock(), but takes no room in the table of devices: one that is met
+ * later starts with these values. Calls on one source must not overlap, and the last,
+ * before it is freed, is _remove().
+ */
+void gpuprof_clock_source_set(struct gpuprof_clock_source *source, u32 khz, u32 max_khz,
+			      u32 top_khz);
+void gpuprof_clock_source_remove(struct gpuprof_clock_source *source);
 
 /* False while accounting is stopped, for a backend whose hooks have side effects. */
 bool gpuprof_enabled(void);

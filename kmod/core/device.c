@@ -26,6 +26,7 @@ MODULE_PARM_DESC(max_devices, "GPUs and display controllers that can be followed
  * @since_ns: when the epoch began
  * @counted_ns: how long accounting had been on in it, at @changed_ns
  * @changed_ns: when @enabled or @epoch last changed
+ * @clock_sources: the clocks that new devices start with
  * @device_handles: finds devices
  * @engine_handles: finds engines
  */
@@ -39,6 +40,7 @@ static struct device_register {
 	u64 since_ns;
 	u64 counted_ns;
 	u64 changed_ns;
+	struct hlist_head clock_sources;
 	struct gpuprof_handles device_handles;
 	struct gpuprof_handles engine_handles;
 } reg;
@@ -118,6 +120,46 @@ const char *gpuprof_device_name(const struct gpuprof_device *dev)
 	return dev->name;
 }
 
+void gpuprof_clock_source_set(struct gpuprof_clock_source *source, u32 khz, u32 max_khz,
+			      u32 top_khz)
+{
+	struct gpuprof_device *dev;
+	unsigned long flags;
+
+	if (khz == source->khz && max_khz == source->max_khz && top_khz == source->top_khz)
+		return;
+	raw_spin_lock_irqsave(&reg.lock, flags);
+	if (hlist_unhashed(&source->link))
+		hlist_add_head(&source->link, &reg.clock_sources);
+	source->khz = khz;
+	source->max_khz = max_khz;
+	source->top_khz = top_khz;
+	dev = gpuprof_device_named(source->name);
+	raw_spin_unlock_irqrestore(&reg.lock, flags);
+	if (dev)
+		gpuprof_clock(dev, khz, max_khz, top_khz);
+}
+
+void gpuprof_clock_source_remove(struct gpuprof_clock_source *source)
+{
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&reg.lock, flags);
+	hlist_del_init(&source->link);
+	raw_spin_unlock_irqrestore(&reg.lock, flags);
+}
+
+/* Nothing else can reach the device yet, so its lock is not needed. */
+static void start_clock(struct gpuprof_device *dev)
+{
+	const struct gpuprof_clock_source *source;
+
+	dev->now_ns = ktime_get_ns();
+	hlist_for_each_entry(source, &reg.clock_sources, link)
+		if (!strcmp(source->name, dev->name))
+			gpuprof_clock_set(dev, source->khz, source->max_khz, source->top_khz);
+}
+
 /* A device met late was idle for the epoch so far. */
 static struct gpuprof_device *add_device(const char *name)
 {
@@ -136,6 +178,7 @@ static struct gpuprof_device *add_device(const char *name)
 	dev->sum.level_ns[0] = reg.counted_ns;
 	dev->others.owner.tgid = GPUPROF_TGID_UNKNOWN;
 	strscpy_pad(dev->others.owner.comm, "(others)", GPUPROF_COMM_LEN);
+	start_clock(dev);
 	/* Whoever sees the count sees the device whole. */
 	smp_store_release(&reg.count, reg.count + 1);
 	return dev;

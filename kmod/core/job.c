@@ -142,6 +142,20 @@ void gpuprof_job_start(struct gpuprof_engine *engine, const struct gpuprof_job_d
 	gpuprof_unlock(dev, flags);
 }
 
+void gpuprof_job_start_part(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc,
+			    u64 queued_ns)
+{
+	struct gpuprof_device *dev = engine->dev;
+	unsigned long flags = gpuprof_lock(dev);
+	struct gpuprof_job *job = accept(dev, engine, desc);
+
+	if (job) {
+		job->model.queued_ns = min(queued_ns, dev->now_ns);
+		hand_over(dev, job);
+	}
+	gpuprof_unlock(dev, flags);
+}
+
 bool gpuprof_job_submit(struct gpuprof_device *dev, struct gpuprof_engine *engine,
 			struct gpuprof_key key)
 {

@@ -206,5 +206,6 @@ void gpuprof_jobs_sweep(struct gpuprof_device *dev, gpuprof_doom_fn *doom, const
 /* clock.c */
 void gpuprof_clock_find_row(struct gpuprof_device *dev);
 void gpuprof_clock_announce(struct gpuprof_device *dev);
+void gpuprof_clock_set(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz);
 
 #endif
