@@ -295,7 +295,8 @@ bool gp_catalogue_read_ini(struct gp_catalogue *catalogue, const char *file, con
 			reader.line = i + 1;
 		if (continues)
 			line[strlen(line) - 1] = '\0';
-		g_string_append_printf(whole, "%s%s", whole->len ? " " : "", g_strchomp(line));
+		g_string_append_printf(whole, "%s%s", whole->len && *line ? " " : "",
+				       g_strchomp(line));
 		if ((continues || !*line) && lines[i + 1])
 			continue;
 		if (!read_line(&reader, g_strchomp(whole->str)))

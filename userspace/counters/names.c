@@ -104,6 +104,9 @@ char *gp_names_suggest(const char *name, GHashTable *names)
 	}
 	if (count)
 		g_string_append_c(text, '?');
+	if (!g_ascii_strncasecmp(name, "Mali", 4))
+		g_string_append(text, "\nArm's derived counters are in libGPUCounters' XML: "
+				      "give that to --catalogue.");
 	return g_string_free(text, FALSE);
 }
 

@@ -12,7 +12,7 @@ char **gp_names_split(const char *list);
 /* For hash tables of names, in which letter case does not matter. */
 GHashTable *gp_names_table_new(GDestroyNotify free_value);
 
-/* "; did you mean A, B or C?" from the keys of @names, or "" if none is close. */
+/* What follows "no such name": "; did you mean A, B or C?" from the keys of @names, or "". */
 char *gp_names_suggest(const char *name, GHashTable *names);
 
 /* Whether an expression can name it: letters, digits and underscores. */

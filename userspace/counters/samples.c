@@ -160,10 +160,11 @@ static void keep_sample(struct reader *reader, const struct line *line)
 
 	span.end_value = reader->values->len;
 	/* Lines are written a varying time after their dumps, which leave no gap and no overlap. */
-	if (span.job_block < 0 && samples->count) {
+	if (span.job_block < 0 && samples->count)
 		span.start_ns = follows ? samples->end_ns : MAX(span.start_ns, samples->end_ns);
-		span.end_ns = MAX(span.end_ns, span.start_ns);
-	}
+	/* A sample with no length would belong to no stretch of time. */
+	if (span.job_block < 0)
+		span.end_ns = MAX(span.end_ns, span.start_ns + 1);
 	samples->start_ns = samples->count ? MIN(samples->start_ns, span.start_ns) : span.start_ns;
 	samples->end_ns = samples->count ? MAX(samples->end_ns, span.end_ns) : span.end_ns;
 	if (span.job_block >= 0) {

@@ -13,8 +13,8 @@ places() {
 
 for file in "$arm"/libGPUCounters/hardwarelayout/*.xml; do
 	gpu=$(basename "$file" .xml)
-	awk -F'"' '/<CounterBlock/ { block = $2 ~ /Front/ ? "fe" : $2 ~ /Tiler/ ? "tiler" :
-			$2 ~ /Memory/ ? "l2" : "core" }
+	awk -F'"' '/type="GPU Front/ { block = "fe" } /type="Tiler/ { block = "tiler" }
+		/type="Memory/ { block = "l2" } /type="Shader/ { block = "core" }
 		/<Counter name/ { print $2, block ":" $4 }' "$file" | sort >want
 	at_least "$gpu: counters in Arm's layout" "$(wc -l <want)" 140
 	equal "$gpu: all are at Arm's offsets" "$(places --gpu "$gpu" | comm -13 - want)" ""
@@ -51,7 +51,7 @@ equal "all of them together move no counter and add no GPU" \
 lacks "they explain what the catalogue does not" \
 	"$(gpuprof-counters explain L2_EXT_READ_NOSNP --gpu G78 --catalogue "$arm")" "Not explained"
 
-# Every word counts its own offset. Arm's equations must give the same, read from either place.
+# Every word counts its own offset. Arm's equations come from its XML.
 all=0xfffffffffffffffffffffffffffffff0
 for gpu in G71:0x6000 G78:0x9002 G725:0xd000; do
 	{
@@ -62,11 +62,11 @@ for gpu in G71:0x6000 G78:0x9002 G725:0xd000; do
 				cut -c1-1000 | sed 's/ [^ ]*$//'
 		done
 	} >all.txt
-	mapfile -t options < <(gpuprof-counters expressions --gpu "${gpu%:*}" |
+	mapfile -t options < <(gpuprof-counters expressions --gpu "${gpu%:*}" --catalogue "$arm" |
 		awk '/^Mali/ { print "--expr=" $1 }')
-	shipped=$(json '[.series[].total]' all.txt "${options[@]}")
-	at_least "${gpu%:*}: equations with a value" "$(jq 'map(values) | length' <<<"$shipped")" 90
-	equal "${gpu%:*}: the same from Arm's XML" \
-		"$(json '[.series[].total]' all.txt "${options[@]}" --catalogue "$arm")" "$shipped"
+	gpuprof-report --json all.txt "${options[@]}" --catalogue "$arm" >all.json
+	at_least "${gpu%:*}: equations with a value" "$(jq '[.series[].total | values] | length' all.json)" 90
+	equal "${gpu%:*}: bytes read from memory are beats times the bus's width" \
+		"$(jq '.series[] | select(.name == "MaliExtBusRdBy").total' all.json)" $((32 * 16))
 done
 finish

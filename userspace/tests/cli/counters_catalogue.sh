@@ -43,6 +43,8 @@ equal "every explanation is of a counter that exists" \
 
 exits "a misspelt counter" 2 gpuprof-counters explain FRAG_ACTVE --gpu G71
 contains "gets suggestions" "$output" "did you mean FRAG_ACTIVE"
+exits "one of Arm's derived counters" 2 gpuprof-counters explain MaliFragOverdraw --gpu G71
+contains "is said to need Arm's XML" "$output" "--catalogue"
 exits "an unknown GPU is refused" 2 gpuprof-counters list --gpu T999
 exits "so is no command" 2 gpuprof-counters
 
@@ -67,9 +69,10 @@ explain() {
 	gpuprof-counters explain MY_WORD MY_OTHER my_ratio --gpu T628 --catalogue "$1" 2>&1
 }
 clean=$(explain clean.ini)
-contains "a user's file adds a counter" "$clean" "Offset:    47"
+contains "a user's file names a counter" "$clean" "Offset:    47"
+contains "adds one" "$clean" "MY_OTHER on Mali-T62x"
 contains "with its words" "$clean" "What I think that it counts."
-contains "and an expression" "$clean" "Needs:     MY_OTHER, MY_WORD"
+contains "and an expression" "$clean" "Needs:     MY_OTHER, TEX_RECIRC_CONF"
 
 # same WHAT SED_SCRIPT
 same() {

@@ -138,6 +138,14 @@ equal "a sample longer than the work is not cut by the window" \
 	"$(json '[.counters.values[1].total, .devices[0].engines[0].cycles]' short.txt)" "[1000,1000]"
 
 {
+	marker 0 "$t628"
+	sample 0 1000 1000 fe:6=5
+	marker 1001 "counters seq=1 span_ns=1000 age_ns=50000 fe:6=7"
+} >late.txt
+equal "a sample is kept when the one before was written late" \
+	"$(json '.counters.values[0].total' late.txt)" 12
+
+{
 	marker 0 "gpu id=0xf00f cores=2 core=0x300"
 	marker 0 "counter-name core:9=MINE"
 	sample 0 1000 1000 core:8=1 core:9=2

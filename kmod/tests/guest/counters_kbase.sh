@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+# Counts that are planted in the no-hardware model of Arm's kbase come out of the report.
+# KBASE_KO is a job manager build that probes as a G71, KBASE_CSF_KO a CSF one for a G710.
+kernels="6.1"
+clients="kbase_plant"
+guest_tools=yes
+module=no
+guest_env="KBASE_CSF_KO"
+
+prepare() {
+	[ -n "${KBASE_KO-}${KBASE_CSF_KO-}" ] || skip_all "neither KBASE_KO nor KBASE_CSF_KO is given"
+}
+
+# record NAME WORDS OPTION...
+record() {
+	local name="$1" words="$2"
+
+	shift 2
+	ok "$name is recorded" gpuprof-record --no-probes -o "$name" "$@" -- kbase_plant "$words"
+}
+
+guest() {
+	if [ -n "$KBASE_KO" ]; then
+		load "$KBASE_KO"
+		record jm-kinstr.dat 60 --counters all
+		record jm-vinstr.txt 60 --counters all --counter-interface vinstr --text
+		record jm-some.dat 60 --counters GPU_ACTIVE,core:11,MaliTilerActiveCy --interval 2
+		rmmod mali_kbase
+	fi
+	if [ -n "$KBASE_CSF_KO" ]; then
+		load "$KBASE_CSF_KO"
+		record csf-kinstr.dat 65 --counters all
+		exits "a kbase with no vinstr" 1 \
+			gpuprof-record --counters all --counter-interface vinstr -- true
+		contains "is said to have none" "$output" "cannot start vinstr"
+	fi
+}
+
+# planted FILE GPU_CORES_INTERFACE NAME=COUNT...
+planted() {
+	local word
+
+	report --json "$1" | jq .counters >"$1.json"
+	equal "$1: the GPU" "$(jq -r '"\(.gpu) \(.cores) \(.interface)"' "$1.json")" "$2"
+	equal "$1: no sample is dropped" "$(jq .dropped "$1.json")" 0
+	equal "$1: all $(jq '.values | length' "$1.json") counters have what was planted" "$(jq -c '
+		.cores as $cores | [.values[] | . as $counter |
+			([range(if .block == "core" then $cores else 1 end) | 1000 * . + $counter.offset +
+			100000 * {fe: 1, tiler: 2, l2: 3, core: 4}[$counter.block]] | add) as $want |
+			select(.total != $want) | [.name, .total, $want]]' "$1.json")" "[]"
+	for word in "${@:3}"; do
+		equal "$1: ${word%=*}" \
+			"$(jq ".values[] | select(.name == \"${word%=*}\").total" "$1.json")" "${word#*=}"
+	done
+}
+
+check() {
+	local g71="GPU_ACTIVE=100006 TILER_ACTIVE=200004 FRAG_QUADS_RAST=1606044"
+
+	# shellcheck disable=SC2086 # a word for each counter
+	if [ -n "$KBASE_KO" ]; then
+		planted jm-kinstr.dat "Mali-G71 4 kinstr_prfcnt" $g71 L2_READ_LOOKUP=300026
+		planted jm-vinstr.txt "Mali-G71 4 vinstr" $g71 L2_READ_LOOKUP=300026
+		planted jm-some.dat "Mali-G71 4 kinstr_prfcnt" $g71
+		equal "only the counters asked for" "$(jq '.values | length' jm-some.dat.json)" 3
+	else
+		skip "the job manager" "KBASE_KO is not given"
+	fi
+	if [ -n "$KBASE_CSF_KO" ]; then
+		planted csf-kinstr.dat "Mali-G710 10 kinstr_prfcnt" GPU_ACTIVE=100004 \
+			TILER_ACTIVE=200004 L2_READ_LOOKUP=300026 FRAG_QUADS_RAST=4045110
+	else
+		skip "CSF" "KBASE_CSF_KO is not given"
+	fi
+}
