@@ -25,6 +25,7 @@ struct meter {
 	size_t closed; /* frames */
 	size_t passed; /* marks */
 	int64_t max_delay_ns; /* from the queueing of a job that it may own to a run's start */
+	int64_t closed_end_ns; /* of the last job of the closed frames */
 	int64_t *engine_busy_ns; /* per column: by all processes, up to the last mark passed */
 	char *ring; /* of the open frames, by index */
 	size_t ring_frames;
@@ -109,7 +110,9 @@ static void close_frame(const struct gp_report *report, struct meter *meter)
 					   NAN,
 	};
 
-	gp_judge_frame(report, stream, open->columns, &frame);
+	gp_judge_frame(report, stream, open->columns, meter->closed_end_ns, &frame);
+	if (open->jobs)
+		meter->closed_end_ns = MAX(meter->closed_end_ns, open->last_end_ns);
 	count_verdict(stream, &frame);
 	keep_if_slow(stream->slowest, &frame);
 	gp_samples_add(&meter->busy, frame.gpu_busy_ns);
@@ -271,6 +274,7 @@ static void start_meter(struct meter *meter, struct gp_stream_report *stream, in
 	*meter = (struct meter){
 		.stream = stream,
 		.frames = frames,
+		.closed_end_ns = INT64_MIN,
 		.max_delay_ns = gp_owns_by_time(stream) ? 0 : delay_ns,
 		.engine_busy_ns = g_new0(int64_t, columns),
 		.ring_frames = 1,

@@ -80,6 +80,7 @@ struct gp_device_report {
 	const struct gp_device *recorded;
 	bool used;
 	bool shown; /* it is used, or has jobs that could not be counted */
+	bool estimated; /* enough of its busy time is inferred to show in its share */
 	bool activity_only; /* so overlap and concurrency are unknown */
 	uint64_t jobs;
 	int64_t busy_ns;

@@ -6,6 +6,9 @@
 #include "analysis/names.h"
 #include "analysis/steps.h"
 
+/* Shares are printed to this. */
+#define VISIBLE_PCT 0.1
+
 struct mean {
 	double sum;
 	uint64_t count;
@@ -98,6 +101,7 @@ static void finish_engine(struct gp_report *report, struct gp_engine_report *eng
 	engine->max_run_ns = sums->run.count ? (double)sums->max_run_ns : NAN;
 	if (!sums->wait.count)
 		engine->max_wait_ns = NAN;
+	device->estimated |= gp_window_pct(report, engine->estimated_ns) >= VISIBLE_PCT;
 	device->used |= engine->used;
 	device->shown |= engine->used;
 	device->jobs += engine->jobs;

@@ -33,12 +33,14 @@ const char *gp_bound_name(enum gp_bound bound)
 }
 
 void gp_judge_frame(const struct gp_report *report, const struct gp_stream_report *stream,
-		    const struct gp_frame_column *columns, struct gp_frame *frame)
+		    const struct gp_frame_column *columns, int64_t earlier_end_ns,
+		    struct gp_frame *frame)
 {
 	double length_ns = frame->end_ns - frame->start_ns, period_ns = 1e9 / stream->refresh_hz;
 	bool on_time = fabs(length_ns - period_ns) <= ON_TIME_WITHIN * period_ns;
-	/* Other processes held the frame up only if its own jobs were slow to get through. */
-	bool held_up = !(frame->latency_ns < length_ns / 2);
+	/* Other processes held the frame up only if the stream's jobs were slow to get through. */
+	double backlog_ns = MAX(earlier_end_ns, frame->start_ns) - frame->start_ns;
+	bool held_up = !(backlog_ns + frame->latency_ns < length_ns / 2);
 	bool hidden = !stream->columns->len;
 	double budget_ns = length_ns, most_ns = -1;
 
@@ -95,7 +97,7 @@ static void explain_bound(const struct gp_stream_report *stream, GString *text)
 		g_string_append_printf(text, "the GPU was busy for %d%% of the time or more",
 				       GPU_BOUND_PCT);
 		if (own_share < 0.8)
-			g_string_append_printf(text, ", %s with other work than these frames'",
+			g_string_append_printf(text, ", %s with other work",
 					       own_share < 0.5 ? "mostly" : "partly");
 		break;
 	case GP_BOUND_CPU:
@@ -133,6 +135,7 @@ static void explain_others(const struct gp_stream_report *stream, GString *text)
 static char *evidence(const struct gp_report *report, const struct gp_stream_report *stream)
 {
 	GString *text = g_string_new(NULL);
+	int64_t span_ns = stream->marks_ns[stream->marks - 1] - stream->marks_ns[0];
 	bool estimated = stream->estimated;
 
 	if (stream->marks < 2)
@@ -144,6 +147,9 @@ static char *evidence(const struct gp_report *report, const struct gp_stream_rep
 		g_string_append_printf(
 			text, " The mean frame took %.2f ms, and its jobs %.2f ms of GPU time.",
 			stream->frame.mean_ns / 1e6, stream->gpu_busy.mean_ns / 1e6);
+	if (gp_window_pct(report, span_ns) < 50)
+		g_string_append_printf(text, " The frames cover only %.2g%% of the window.",
+				       gp_window_pct(report, span_ns));
 	gp_array_for_each(const struct gp_engine_share, share, stream->engines) {
 		const struct gp_engine_report *engine = &report->engines[share->engine];
 

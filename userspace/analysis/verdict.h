@@ -11,8 +11,9 @@ struct gp_frame_column {
 	bool used;
 };
 
-/* Sets the frame's load_pct, engine and bound. */
+/* Sets the frame's load_pct, engine and bound. Earlier frames' jobs ended by @earlier_end_ns. */
 void gp_judge_frame(const struct gp_report *report, const struct gp_stream_report *stream,
-		    const struct gp_frame_column *columns, struct gp_frame *frame);
+		    const struct gp_frame_column *columns, int64_t earlier_end_ns,
+		    struct gp_frame *frame);
 
 #endif

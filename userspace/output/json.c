@@ -141,6 +141,7 @@ static void fill_device(json_t *json, const struct gp_report *report, unsigned i
 	set(json, "lost", json_integer(device->recorded->lost));
 	set(json, "busy_ns", json_integer(device->busy_ns));
 	set(json, "busy_pct", gp_json_real(gp_window_pct(report, device->busy_ns)));
+	set(json, "estimated", json_boolean(device->estimated));
 	set(json, "overlap_ns", gp_json_whole(overlap_ns));
 	set(json, "overlap_pct", gp_json_real(gp_window_pct(report, overlap_ns)));
 	engines = set_array(json, "engines");

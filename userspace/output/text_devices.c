@@ -179,8 +179,8 @@ void gp_text_device(FILE *out, const struct gp_report *report, unsigned int inde
 
 	fputc('\n', out);
 	if (device->used && report->end_ns > report->start_ns)
-		gp_paragraph(out, "Device ", "%s: %.1f%% busy", device->name,
-			     gp_window_pct(report, device->busy_ns));
+		gp_paragraph(out, "Device ", "%s: %s%.1f%% busy", device->name,
+			     gp_tilde(device->estimated), gp_window_pct(report, device->busy_ns));
 	else
 		gp_paragraph(out, "Device ", "%s", device->name);
 	print_engines(out, report, index);

@@ -23,6 +23,8 @@ static char *fold(const char *name)
 	for (; *name; name++)
 		if (!strchr(" \t-_", *name))
 			g_string_append_c(folded, g_ascii_tolower(*name));
+	/* A name copied from a web page can have no-break spaces. */
+	g_string_replace(folded, "\xc2\xa0", "", 0);
 	return g_string_free(folded, FALSE);
 }
 

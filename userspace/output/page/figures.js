@@ -7,9 +7,6 @@ const MAX_MATRIX_ENGINES = 16;
 /** @type {(estimated: boolean, text: string) => string} */
 const marked = (estimated, text) => estimated && text !== UNKNOWN ? "~" + text : text;
 
-/** @param {DeviceFigures} device */
-const isEstimated = (device) => device.engines.some((engine) => engine.estimated);
-
 /** @param {StreamFigures} stream */
 const usesEstimate = (stream) => stream.engines.some(({ dev, name }) => engineFigures(dev, name)?.estimated);
 
@@ -35,7 +32,7 @@ function deviceCards(device) {
 	const name = report.devices.length > 1 ? device.name : "GPU";
 
 	return [
-		card(`${name} busy`, marked(isEstimated(device), fixed(device.busy_pct, 1)), "%"),
+		card(`${name} busy`, marked(device.estimated, fixed(device.busy_pct, 1)), "%"),
 		device.clock ? card(`${name} clock, mean`, megahertz(device.clock.mean_khz), "MHz") : "",
 		device.pmu_mean_khz != null ? card("By the PMU", megahertz(device.pmu_mean_khz), "MHz") : "",
 	];
@@ -47,7 +44,7 @@ function showHeader() {
 
 	document.title = "gpuprof: " + subject;
 	byId("subject").textContent = printable([subject, devices.map((device) => device.name).join(", "),
-		`${duration(packed.window_ns)} from ${(report.window.start_ns / 1e9).toFixed(6)} s`,
+		`${duration(packed.window_ns)} from ${traceTime(0)} s`,
 		report.scope || "all processes"].filter(Boolean).join(" \u00b7 "));
 	byId("verdict").textContent = printable(verdict.summary.replace(/^./, (letter) => letter.toUpperCase()));
 	byId("evidence").textContent = printable(verdict.evidence || "");
@@ -68,7 +65,8 @@ function busyMeter({ busy_pct, estimated }) {
 }
 
 function enginesSection() {
-	const rows = report.devices.flatMap((device) => device.engines.map((engine) => ({ ...engine, dev: device.name })));
+	const rows = report.devices.flatMap((device) => device.engines.map((engine) => ({ ...engine, dev: device.name })))
+		.sort(byEngineName);
 
 	return section("engines", "Engines", table(rows, [
 		["Device", (row) => report.devices.length > 1 ? row.dev : "", "text"],
@@ -102,7 +100,7 @@ function streamsSection() {
 		["Stream", (row) => row.name, "text"],
 		["Frames", (row) => fixed(row.marks - 1, 0)],
 		["FPS", (row) => marked(row.estimated, fixed(row.fps, 2))],
-		["1% low", (row) => fixed(row.low_1pct_fps, 2)],
+		["1% low", (row) => marked(row.estimated, fixed(row.low_1pct_fps, 2))],
 		["p50, ms", (row) => fixed(row.frame_ms.p50, 2)],
 		["p99, ms", (row) => fixed(row.frame_ms.p99, 2)],
 		["GPU, ms", (row) => fixed(row.gpu_busy_ms.mean, 2)],
@@ -132,7 +130,7 @@ function matrixCell(device, row, column) {
 /** @param {DeviceFigures} device */
 function concurrencySection(device) {
 	const busiest = device.engines.slice().sort((a, b) => b.busy_ns - a.busy_ns).slice(0, MAX_MATRIX_ENGINES);
-	const engines = device.engines.filter((engine) => busiest.includes(engine));
+	const engines = device.engines.filter((engine) => busiest.includes(engine)).sort(byEngineName);
 
 	return section("concurrency", report.devices.length > 1 ? `Concurrency on ${device.name}` : "Concurrency",
 		element("div.scroll", element("table.matrix",
@@ -140,6 +138,8 @@ function concurrencySection(device) {
 			...engines.map((row) => element("tr", element("th", row.name),
 				...engines.map((column) => matrixCell(device, row, column)))))),
 		element("p.note", "The share of the window with both busy; the diagonal has each engine's own."),
+		element("p.note", engines.some((engine) => engine.width > 1) ?
+			"In a pair, a class is busy while any of its engines is." : ""),
 		element("p.note", engines.length < device.engines.length ? `Only the ${engines.length} busiest engines.` : ""),
 		element("p.levels", "Engines busy at once: " + device.concurrency.map((level) =>
 			`${level.engines} for ${fixed(level.window_pct, 1, "%")}`).join(", ")));

@@ -18,14 +18,25 @@ function chartScale({ figures: { frame_ms } }) {
 }
 
 /**
+ * The slowest frames' marks, by rank. One that would cover another moves aside, towards the middle.
  * @param {Plot} plot
  * @param {Stream} stream
- * @param {Frame} frame
  */
-const markerPlace = (plot, stream, frame) => ({
-	x: Math.min(plot.x((frame.start + frame.end) / 2), plot.right - MARKER_RADIUS),
-	y: chartScale(stream).y(frame.end - frame.start) - MARKER_RADIUS - 2,
-});
+function markers(plot, stream) {
+	/** @type {{frame: Frame, x: number, y: number}[]} */
+	const placed = [];
+
+	for (const frame of stream.slowest) {
+		const y = chartScale(stream).y(frame.end - frame.start) - MARKER_RADIUS - 2;
+		let x = Math.min(plot.x((frame.start + frame.end) / 2), plot.right - MARKER_RADIUS);
+		const step = x < (plot.left + plot.right) / 2 ? 1 : -1;
+
+		while (placed.some((other) => Math.hypot(other.x - x, other.y - y) < 2 * MARKER_RADIUS))
+			x += step;
+		placed.push({ frame, x, y });
+	}
+	return placed;
+}
 
 /**
  * Of frames that share a column of pixels, the slowest.
@@ -57,6 +68,8 @@ function drawFrameChart(stream, zoomed) {
 	const plot = new Plot(canvas, CHART_HEIGHT, labelWidth(canvas), range);
 	const { context } = plot;
 
+	if (overlaps(zoomed, range) && (zoomed.start > range.start || zoomed.end < range.end))
+		plot.box("accent", plot.x(zoomed.start) - 1, 0, plot.x(zoomed.end) - plot.x(zoomed.start) + 2, base, 0.2);
 	for (let ns = 0; ns <= limit; ns += step) {
 		plot.box("rule", plot.left, Math.round(y(ns)), plot.right - plot.left, 1);
 		plot.text("muted", `${significant(ns / 1e6)} ms`, plot.left - 8, y(ns), "right");
@@ -71,18 +84,14 @@ function drawFrameChart(stream, zoomed) {
 		if (frame.gpuBusy != null)
 			plot.box("text", x, y(frame.gpuBusy) - 1, width - gap, 1.5);
 	}
-	if (overlaps(zoomed, range) && (zoomed.start > range.start || zoomed.end < range.end))
-		plot.box("accent", plot.x(zoomed.start) - 1, 0, plot.x(zoomed.end) - plot.x(zoomed.start) + 2, base, 0.2);
-	for (const frame of stream.slowest.slice().reverse()) {
-		const place = markerPlace(plot, stream, frame);
-
+	for (const place of markers(plot, stream)) {
 		context.fillStyle = plot.colour("slow");
 		context.strokeStyle = plot.colour("panel");
 		context.beginPath();
 		context.arc(place.x, place.y, MARKER_RADIUS, 0, 2 * Math.PI);
 		context.fill();
 		context.stroke();
-		plot.text("panel", String(frame.rank), place.x, place.y + 0.5, "center");
+		plot.text("panel", String(place.frame.rank), place.x, place.y + 0.5, "center");
 	}
 	plot.axis();
 	return plot;
@@ -94,11 +103,8 @@ function drawFrameChart(stream, zoomed) {
  * @param {MouseEvent} event
  */
 function chartFrameAt(plot, stream, { offsetX, offsetY }) {
-	return stream.slowest.find((frame) => {
-		const { x, y } = markerPlace(plot, stream, frame);
-
-		return Math.hypot(x - offsetX, y - offsetY) <= MARKER_RADIUS;
-	}) || spanAt(stream.frames, plot.time(offsetX), 2 * plot.nsPerPixel);
+	return markers(plot, stream).find(({ x, y }) => Math.hypot(x - offsetX, y - offsetY) <= MARKER_RADIUS)?.frame ||
+		spanAt(stream.frames, plot.time(offsetX), 2 * plot.nsPerPixel);
 }
 
 /** @param {Stream} stream */
@@ -162,6 +168,7 @@ function framePanel(stream, frame) {
 		element("h3", "Jobs"),
 		element("div.jobs", jobsTable(stream, frame)),
 		element("p.note", merged ? `Aggregated: up to ${counted(merged, "more run")} here were merged and ` +
-			"are not listed. --from and --to give a page with each of them." : ""),
+			`are not listed. For a page with each of them, give --from ${traceTime(frame.start)} ` +
+			`--to ${traceTime(frame.end)}.` : ""),
 	];
 }

@@ -250,9 +250,10 @@ function seriesLane({ name, unit, bin_s, values, estimated }) {
 }
 
 function engineLanes() {
-	const lanes = packed.engines.map(() => ({ own: /** @type {Run[]} */ ([]), merged: /** @type {Block[]} */ ([]) }));
+	const lanes = packed.engines.map((engine, i) =>
+		({ ...engine, i, own: /** @type {Run[]} */ ([]), merged: /** @type {Block[]} */ ([]) }));
 
 	runs.forEach((run) => lanes[run.engine].own.push(run));
 	blocks.forEach((block) => lanes[block.engine].merged.push(block));
-	return lanes.flatMap(({ own, merged }, i) => own.length + merged.length ? [engineLane(i, own, merged)] : []);
+	return lanes.sort(byEngineName).flatMap(({ i, own, merged }) => own.length + merged.length ? [engineLane(i, own, merged)] : []);
 }

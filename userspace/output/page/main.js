@@ -134,6 +134,12 @@ function setUpTimeline() {
 	byId("zoom-in").onclick = () => timeline.zoom(0.5);
 	byId("zoom-out").onclick = () => timeline.zoom(2);
 	byId("zoom-all").onclick = () => timeline.show(0, packed.window_ns);
+
+	// A short run in a long recording would be a sliver.
+	const { first_ns = 0, last_ns = Infinity } = chosen?.figures || {}, length = last_ns - first_ns;
+
+	if (length < packed.window_ns / 4)
+		timeline.show(first_ns - report.window.start_ns - length / 4, 1.5 * length);
 }
 
 /** @param {Series} counter */

@@ -68,12 +68,21 @@ const streams = packed.streams.slice(0, report.streams.length).map((stream, i) =
 const engineFigures = (dev, name) =>
 	report.devices.find((device) => device.name === dev)?.engines.find((engine) => engine.name === name);
 
+/** @type {(a: {dev?: string, name: string}, b: {dev?: string, name: string}) => number} */
+const byEngineName = (a, b) => `${a.dev} ${a.name}`.localeCompare(`${b.dev} ${b.name}`, "en", { numeric: true });
+
 /** @param {number} index */
 function engineName(index) {
 	const { dev, name } = packed.engines[index];
 
 	return printable(report.devices.length > 1 ? `${name} (${dev})` : name);
 }
+
+/**
+ * In seconds, as the trace prints them and --from takes them.
+ * @param {number} ns
+ */
+const traceTime = (ns) => ((report.window.start_ns + ns) / 1e9).toFixed(6);
 
 /** @type {(a: Span, b: Span) => boolean} */
 const overlaps = (a, b) => a.start < b.end && a.end > b.start;

@@ -13,14 +13,15 @@
  * @typedef {{name: string, jobs: number, busy_pct: Figure, overlap_pct: Figure,
  *            engines: EngineFigures[], concurrency: {engines: number, window_pct: Figure}[],
  *            pairs: {a: string, b: string, overlap_ns: number, window_pct: Figure, union_pct: Figure}[],
- *            clock: {mean_khz: Figure} | null, pmu_mean_khz: Figure}} DeviceFigures
+ *            clock: {mean_khz: Figure} | null, pmu_mean_khz: Figure, estimated: boolean}} DeviceFigures
  * @typedef {{tgid: number, comm: string, jobs: number, busy_ns: number, estimated: boolean,
  *            wait_ms: Stats, engines: {name: string}[]}} ProcessFigures
  * @typedef {{tgid: number, comm: string, engine: string, runs: number, busy_ns: number}} Work
  * @typedef {{tgid: number, comm: string | null, display: boolean, estimated: boolean, marks: number,
  *            source: string, label: string | null, engines: {dev: string, name: string}[],
  *            fps: Figure, low_1pct_fps: Figure, frame_ms: Stats, gpu_busy_ms: Stats,
- *            latency_ms: Stats, verdict: Verdict, slowest: {work: Work[]}[]}} StreamFigures
+ *            latency_ms: Stats, first_ns: number, last_ns: number,
+ *            verdict: Verdict, slowest: {work: Work[]}[]}} StreamFigures
  * @typedef {{name: string, unit: string | null, bin_s: number, values: (number | null)[],
  *            total: Figure, frame_mean: Figure, per_frame?: Figure[],
  *            estimated: boolean, note?: string | null}} Series

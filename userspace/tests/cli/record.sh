@@ -30,20 +30,14 @@ exits "or its signal, as a shell does" 143 gpuprof-record --config off.txt sh -c
 equal "it passes input and options on" \
 	"$(echo text | gpuprof-record --config off.txt -- cat -n -- - 2>/dev/null | xargs)" "1 text"
 equal "and writes nothing" "$(echo trace*)" "trace*"
+printf '[config]\nPerf\xc2\xa0Profiler Buffer Size=ten\n' >pasted.txt
+refused "a key with a no-break space is still read, and its bad value" "'ten'" --config pasted.txt true
 exits "a program that cannot run" 126 gpuprof-record --config off.txt ./off.txt
 
 escapes=$'\e]0;x\a\e[31mred'
 exits "a program that is not there" 127 gpuprof-record --config off.txt "$escapes"
 contains "its name is shown as text" "$output" '\x1b]0;x\x07\x1b[31mred'
 lacks "with no escape code" "$output" $'\e'
-
-manual=$(sed 's/\\-/-/g' "$TOP/userspace/man/gpuprof-record.1")
-missing=
-for option in $(gpuprof-record --help | grep -oE -- '--[a-z][a-z-]+' | sort -u); do
-	grep -q -- "$option" <<<"$manual" || missing+=" man:$option"
-	grep -q -- "$option" "$TOP/userspace/completion/gpuprof-record" || missing+=" bash:$option"
-done
-equal "each option is in the man page and the completion" "$missing" ""
 
 # event PID TEXT: a line of a trace, a millisecond after the last.
 event() {

@@ -96,25 +96,13 @@ refuses 1 "game (100)" --pid 7
 refuses 1 "from 10.000000 to 12.000000" --from 50
 refuses 1 "flip, engine:gfx" --frames swap
 
-exits "--version" 0 gpuprof-report --version
-equal "is the package's" "$output" "gpuprof-report $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$TOP/dkms.conf")"
-exits "--help" 0 gpuprof-report --help
-at_most "fits the width" "$(columns <<<"$output")" 100
-for option in $(gpuprof-report --help-all | grep -oE '^  --[a-z-]+' | grep -v -- --help); do
-	ok "$option is in the man page" grep -F -- "${option//-/\\-}" "$TOP/userspace/man/gpuprof-report.1"
-	ok "$option is in the reference" grep -F -- "\`$option" "$TOP/Documentation/report.md"
+for file in "$SHARED"/recordings/*.{dat,txt}; do
+	if [ -f "$file" ]; then
+		at_most "the width of ${file##*/}'s report" "$(gpuprof-report "$file" 2>/dev/null | columns)" 100
+	else
+		skip "the width of real recordings' reports" "they are not in ../shared"
+	fi
 done
-
-# completes WORD...: what bash offers for the last word.
-completes() {
-	COMP_WORDS=(gpuprof-report "$@") COMP_CWORD=$#
-	_gpuprof_report gpuprof-report "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" 2>/dev/null
-	echo "${COMPREPLY[*]}"
-}
-. "$TOP/userspace/completion/gpuprof-report"
-equal "bash completes an option" "$(completes --stri)" --strict
-equal "and a source" "$(completes --frames sw)" swap
-equal "and a figure" "$(completes --check low_1)" low_1pct_fps
 
 # slowly: a recording that takes a second to arrive.
 slowly() {

@@ -61,7 +61,7 @@ class Browser {
 			const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
 
 			this.session = (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
-			for (const domain of ["Page", "Runtime", "Log", "Network"])
+			for (const domain of ["Page", "Runtime", "Log", "Network", "Performance"])
 				await this.send(domain + ".enable");
 		}
 		const loaded = new Promise((resolve) => this.waiting.set("Page.loadEventFired", resolve));
@@ -108,6 +108,13 @@ class Browser {
 		if (to !== from)
 			await this.mouse("mouseMoved", { ...to, button: "left" });
 		await this.mouse("mouseReleased", { ...to, button: "left", clickCount: 1 });
+	}
+
+	/** The CPU time of the page's thread so far, which the host's load does not change. */
+	async cpuMs() {
+		const { metrics } = await this.send("Performance.getMetrics");
+
+		return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
 	}
 
 	/** @param {string} file */

@@ -44,7 +44,8 @@ const press = async (/** @type {string} */ selector) => browser.click(await brow
 
 /** @param {any} json */
 async function figures(json) {
-	const engines = json.devices.flatMap((device) => device.engines), [main] = json.streams;
+	const engines = json.devices.flatMap((device) => device.engines).sort((a, b) => a.name.localeCompare(b.name));
+	const [main] = json.streams;
 
 	expect("the page holds what --json prints", await browser.value("JSON.stringify(report)"), JSON.stringify(json));
 	expect("the verdict", (await texts("h1"))[0].toLowerCase(), json.verdict.summary.toLowerCase());
@@ -63,6 +64,7 @@ async function figures(json) {
 }
 
 async function zooming() {
+	await press("#zoom-all");
 	const whole = await range(), before = await picture(), at = await browser.point("#timeline", 700, 40);
 	const timeAtPointer = () => browser.value("timeline.plot.time(700)");
 	const pointed = await timeAtPointer();
@@ -86,7 +88,7 @@ async function zooming() {
 /** @param {any} json */
 async function clicking(json) {
 	const [slowest, second] = json.streams[0].slowest;
-	const marker = await browser.value("markerPlace(chart, chosen, chosen.slowest[0])");
+	const marker = await browser.value("markers(chart, chosen)[0]");
 
 	await browser.click(await browser.point("#frames", marker.x, marker.y));
 	expect("a click on the slowest frame's mark opens it", (await texts("#frame h2"))[0].split(" ")[1], String(slowest.frame));
@@ -115,7 +117,7 @@ const particular = {
 		names.forEach((name, i) => expect(`${name} stays text`, shown.includes(`${name} (${200 + i})`)));
 		expect("and makes no element", await browser.value("[document.scripts.length, document.querySelectorAll('b:not(#slowest b)').length]"), [3, 0]);
 		expect("a lane for the stream, each engine, the clock and the series",
-			(await browser.value("timeline.lanes.map((lane) => lane.title)")).slice(1).sort(), ["clock", "copy", "gfx", "load", "vcs"]);
+			(await browser.value("timeline.lanes.map((lane) => lane.title)")).slice(1), ["copy", "gfx", "vcs", "clock", "load"]);
 		expect("nothing is said to be aggregated", await texts("#aggregation"), [""]);
 		const cells = (await texts(".matrix span")).map(digits);
 
@@ -140,6 +142,12 @@ const particular = {
 
 	async million() {
 		expect("it says where it aggregates", /^Aggregated: [\d,]+ of 1,\d{3},\d{3} runs/.test((await texts("#aggregation"))[0]));
+		await browser.open(page + ".html");
+		const loaded = await browser.cpuMs();
+
+		for (let i = 0; i < 10; i++)
+			await browser.value("redraw()");
+		console.log(`# ${((await browser.cpuMs() - loaded) / 10).toFixed(0)} ms of CPU time to draw all of it`);
 	},
 };
 

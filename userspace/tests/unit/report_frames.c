@@ -246,6 +246,32 @@ static void blames_another_process_only_if_it_held_the_frame_up(void **state)
 	assert_string_equal(work[1].comm, "game");
 }
 
+static void a_frame_that_waits_for_the_last_ones_job_is_bound_by_the_gpu(void **state)
+{
+	struct scene *scene = *state;
+
+	start(scene, "swap");
+	scene_run(scene, GFX, OTHER, 0, 0, 28);
+	scene_run(scene, GFX, GAME, 9, 28, 29);
+	scene_mark(scene, 0, GAME, 10);
+	scene_run(scene, GFX, GAME, 29, 29, 30);
+	scene_mark(scene, 0, GAME, 30);
+	assert_int_equal(main_stream(scene)->frames[1].bound, GP_BOUND_GPU);
+}
+
+static void the_evidence_says_what_the_verdict_leaves_out(void **state)
+{
+	const char *evidence;
+
+	start(*state, "swap");
+	render(*state, 6, 20, 19);
+	render(*state, 4, 20, 2);
+	scene_run(*state, COPY, OTHER, 999, 999, 1000);
+	evidence = main_stream(*state)->verdict.evidence;
+	assert_non_null(strstr(evidence, "But 4 were bound by the CPU."));
+	assert_non_null(strstr(evidence, "cover only 20% of the window"));
+}
+
 int main(void)
 {
 	static const struct CMUnitTest tests[] = {
@@ -258,6 +284,8 @@ int main(void)
 		cmocka_unit_test(judges_steady_frames),
 		scene_test(judges_each_missed_refresh),
 		scene_test(blames_another_process_only_if_it_held_the_frame_up),
+		scene_test(a_frame_that_waits_for_the_last_ones_job_is_bound_by_the_gpu),
+		scene_test(the_evidence_says_what_the_verdict_leaves_out),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
