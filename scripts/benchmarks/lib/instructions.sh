@@ -27,12 +27,14 @@ with_events() {
 # with_bpftrace SCRIPT COMMAND...: run it while the script, which prints "ready"
 # as it begins, is attached. What the script prints is left in bpftrace.log.
 with_bpftrace() {
-	local pid
+	local pid headers
 
-	BPFTRACE_STRLEN=16 bpftrace "$1" >bpftrace.log 2>&1 &
+	headers=$(echo "$KERNEL_DIR"/root/usr/src/linux-headers-*-common)
+	BPFTRACE_KERNEL_SOURCE=$headers BPFTRACE_KERNEL_BUILD=$KERNEL_DIR/build \
+		BPFTRACE_STRLEN=16 bpftrace "$1" >bpftrace.log 2>&1 &
 	pid=$!
 	shift
-	wait_until grep -q ready bpftrace.log
+	wait_until grep -qiE 'ready|error' bpftrace.log
 	"$@"
 	kill -TERM "$pid"
 	wait "$pid"
