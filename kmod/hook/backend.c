@@ -96,6 +96,9 @@ void gpuprof_backend_forget(struct gpuprof_backend *backend, struct module *mod)
 			WRITE_ONCE(backend->refused, NULL);
 		}
 	}
+	/* A set may have no hooks. */
+	if (!mod)
+		detach(backend);
 }
 
 /* The first required hook that is missing or has failed, or NULL. */
