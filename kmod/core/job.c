@@ -97,6 +97,7 @@ static __always_inline struct gpuprof_job *accept(struct gpuprof_device *dev,
 	job->run_ns = 0;
 	job->error = 0;
 	job->doomed = false;
+	job->preempted = false;
 	job->engine = engine;
 	if (engine)
 		engine->in_flight++;
@@ -182,6 +183,7 @@ static bool take_back(struct gpuprof_device *dev, struct gpuprof_key key, unsign
 	struct gpuprof_job *job = find(dev, key);
 
 	if (job) {
+		job->preempted |= run_flags && gpuprof_model_holds(&job->model);
 		take_off(dev, job, run_flags);
 		/* One that was overtaken has now been heard of. */
 		job->model.state = GPUPROF_JOB_OFF;
@@ -204,8 +206,9 @@ static __always_inline void finish(struct gpuprof_device *dev, struct gpuprof_jo
 {
 	struct gpuprof_engine *engine = job->engine;
 
+	/* Hardware runs on until it sees a preemption, and may finish a job that seemed to wait. */
 	if (unlikely(job->model.state == GPUPROF_JOB_OFF) &&
-	    !(job->model.flags & GPUPROF_RUN_CONTINUED)) {
+	    !(job->model.flags & GPUPROF_RUN_CONTINUED) && (error || !job->preempted)) {
 		drop(dev, job, error ? GPUPROF_DROP_CANCELLED : GPUPROF_DROP_LOST);
 		return;
 	}

@@ -42,6 +42,7 @@ struct gpuprof_client {
  * @owner: who queued it
  * @error: set just before its last run is emitted
  * @doomed: it was already overtaken at the last tick
+ * @preempted: a preemption has taken it off the hardware, running or not
  */
 struct gpuprof_job {
 	struct gpuprof_model_job model;
@@ -57,6 +58,7 @@ struct gpuprof_job {
 	struct gpuprof_owner owner;
 	int error;
 	bool doomed;
+	bool preempted;
 };
 
 /**
