@@ -48,9 +48,7 @@ bool gpuprof_mali_is_driver(const char *name)
 
 static bool is_gpu(const struct device *dev)
 {
-	const char *driver = dev_driver_string(dev);
-
-	return gpuprof_mali_is_driver(driver);
+	return gpuprof_mali_is_driver(dev_driver_string(dev));
 }
 
 static struct gpu *gpu_named(const char *name)

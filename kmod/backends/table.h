@@ -5,6 +5,7 @@
 #include "hook/hook.h"
 
 extern struct gpuprof_backend gpuprof_i915_backend;
+extern struct gpuprof_backend gpuprof_kbase_backend;
 extern struct gpuprof_backend gpuprof_drm_sched_backend;
 extern struct gpuprof_backend gpuprof_virtio_backend;
 extern struct gpuprof_backend gpuprof_kms_backend;

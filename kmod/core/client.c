@@ -64,7 +64,8 @@ struct gpuprof_client *gpuprof_client_add(struct gpuprof_device *dev,
 {
 	struct gpuprof_client *client;
 
-	if (owner->tgid == GPUPROF_TGID_UNKNOWN)
+	/* A backend may know owners apart, by start_ns, without knowing their processes. */
+	if (owner->tgid == GPUPROF_TGID_UNKNOWN && !owner->start_ns)
 		return &dev->others;
 	if (dev->client_count < GPUPROF_MAX_CLIENTS)
 		client = &dev->clients[dev->client_count++];

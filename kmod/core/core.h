@@ -114,6 +114,11 @@ struct gpuprof_device *gpuprof_engine_device(const struct gpuprof_engine *engine
  */
 void gpuprof_job_queue(struct gpuprof_device *dev, struct gpuprof_engine *engine,
 		       const struct gpuprof_job_desc *desc);
+/*
+ * The same, from a driver that repeats itself until a job can run: if a job of
+ * that key and context has yet to be handed over, returns false and leaves it be.
+ */
+bool gpuprof_job_queue_once(struct gpuprof_device *dev, const struct gpuprof_job_desc *desc);
 /* Accepted and handed over in one step. */
 void gpuprof_job_start(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc);
 /* Likewise for a further part of a job that was accepted at @queued_ns (CLOCK_MONOTONIC). */
@@ -129,6 +134,8 @@ bool gpuprof_job_submit(struct gpuprof_device *dev, struct gpuprof_engine *engin
 bool gpuprof_job_preempt(struct gpuprof_device *dev, struct gpuprof_key key);
 /* Taken back without that: a failed hand-over, or a reset that will run it again. */
 bool gpuprof_job_withdraw(struct gpuprof_device *dev, struct gpuprof_key key);
+/* Taken back before it began, though the engine may have seemed to be running it. */
+bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key);
 /*
  * Finished, with 0 or a negative errno. A job never handed over is dropped: as
  * cancelled if it has an error, else as lost.
@@ -137,6 +144,9 @@ bool gpuprof_job_complete(struct gpuprof_device *dev, struct gpuprof_key key, in
 /* Reported finished though it runs on unseen: it counts, with no time. */
 bool gpuprof_job_unmeasured(struct gpuprof_device *dev, struct gpuprof_key key);
 bool gpuprof_job_drop(struct gpuprof_device *dev, struct gpuprof_key key, enum gpuprof_drop why);
+
+/* Drops, as cancelled, the jobs of a context that is gone. It looks at every job. */
+void gpuprof_jobs_cancel(struct gpuprof_device *dev, u64 ctx);
 
 /* Counts a completion that belongs to no job in flight. */
 void gpuprof_job_unmatched(struct gpuprof_device *dev);

@@ -132,6 +132,18 @@ void gpuprof_job_queue(struct gpuprof_device *dev, struct gpuprof_engine *engine
 	gpuprof_unlock(dev, flags);
 }
 
+bool gpuprof_job_queue_once(struct gpuprof_device *dev, const struct gpuprof_job_desc *desc)
+{
+	unsigned long flags = gpuprof_lock(dev);
+	struct gpuprof_job *job = find(dev, desc->key);
+	bool repeat = job && !job->engine && job->model.ctx == desc->ctx;
+
+	if (!repeat)
+		accept(dev, NULL, desc);
+	gpuprof_unlock(dev, flags);
+	return !repeat;
+}
+
 void gpuprof_job_start(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc)
 {
 	struct gpuprof_device *dev = engine->dev;
@@ -200,6 +212,25 @@ bool gpuprof_job_preempt(struct gpuprof_device *dev, struct gpuprof_key key)
 bool gpuprof_job_withdraw(struct gpuprof_device *dev, struct gpuprof_key key)
 {
 	return take_back(dev, key, 0);
+}
+
+bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key)
+{
+	unsigned long flags = gpuprof_lock(dev);
+	struct gpuprof_job *job = find(dev, key);
+
+	if (job && gpuprof_model_holds(&job->model)) {
+		struct gpuprof_model *model = &job->engine->model;
+		bool running = job->model.state == GPUPROF_JOB_RUNNING;
+
+		gpuprof_model_retract(model, &job->model);
+		/* If the engine is idle, it has been since the job seemed to begin. */
+		if (running)
+			dev->now_ns = max(model->lane[job->model.lane].cursor_ns, dev->level_since_ns);
+		gpuprof_engine_settle(dev, job->engine);
+	}
+	gpuprof_unlock(dev, flags);
+	return job;
 }
 
 static __always_inline void finish(struct gpuprof_device *dev, struct gpuprof_job *job, int error)
@@ -287,4 +318,15 @@ void gpuprof_jobs_sweep(struct gpuprof_device *dev, gpuprof_doom_fn *doom, const
 		more = dev->in_flight && head < dev->jobs + ARRAY_SIZE(dev->jobs);
 		gpuprof_unlock(dev, flags);
 	}
+}
+
+static enum gpuprof_drop doom_context(struct gpuprof_device *dev, struct gpuprof_job *job,
+				      const void *ctx)
+{
+	return job->model.ctx == *(const u64 *)ctx ? GPUPROF_DROP_CANCELLED : GPUPROF_KEEP;
+}
+
+void gpuprof_jobs_cancel(struct gpuprof_device *dev, u64 ctx)
+{
+	gpuprof_jobs_sweep(dev, doom_context, &ctx);
 }

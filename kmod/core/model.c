@@ -224,6 +224,23 @@ void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job 
 	}
 }
 
+void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job)
+{
+	if (job->state == GPUPROF_JOB_RUNNING) {
+		struct gpuprof_lane *lane = &model->lane[job->lane];
+
+		leave_lane(model, lane);
+		if (lane->shown_ns > lane->cursor_ns)
+			emit_run(model, lane, job, lane->shown_ns,
+				 GPUPROF_RUN_PARTIAL | GPUPROF_RUN_ESTIMATE);
+		refill(model, lane, lane->cursor_ns);
+		if (lane->job)
+			lane->cursor_ns = later(lane->cursor_ns, lane->job->submit_ns);
+	} else if (job->state == GPUPROF_JOB_WAITING) {
+		dequeue(model, job);
+	}
+}
+
 void gpuprof_model_flush(struct gpuprof_model *model, __u64 now_ns, __u64 min_ns)
 {
 	struct gpuprof_lane *lane;

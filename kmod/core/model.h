@@ -173,6 +173,12 @@ void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_jo
 void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns,
 			  unsigned int flags);
 
+/*
+ * Takes off a job that turns out never to have begun. If it seemed to be running,
+ * it gets no run but what was shown of it, and the next job ran in its place.
+ */
+void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job);
+
 /* Emits, as partial, each run that has been open for at least @min_ns. */
 void gpuprof_model_flush(struct gpuprof_model *model, __u64 now_ns, __u64 min_ns);
 

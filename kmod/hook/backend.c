@@ -117,7 +117,7 @@ static const struct gpuprof_hook_set *best_set(const struct gpuprof_backend *bac
 	const struct gpuprof_hook_set *set;
 
 	for (set = backend->sets; set < sets_end(backend); set++)
-		if (!obstacle(set))
+		if (!obstacle(set) && (!set->applies || set->applies()))
 			return set;
 	return NULL;
 }
@@ -126,10 +126,13 @@ static bool attach_hooks(const struct gpuprof_hook_set *set)
 {
 	struct gpuprof_hook *hook = hooks_end(set);
 
-	while (hook-- > set->hooks)
-		if (hook->site && !hook->error && !hook->attached && gpuprof_probe_attach(hook) &&
-		    !hook->optional)
+	while (hook-- > set->hooks) {
+		if (hook->spent)
+			gpuprof_probe_detach(hook);
+		else if (hook->site && !hook->error && !hook->attached &&
+			 gpuprof_probe_attach(hook) && !hook->optional)
 			return false;
+	}
 	return true;
 }
 

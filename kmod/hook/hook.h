@@ -40,6 +40,8 @@ enum gpuprof_hook_kind {
  * @entry: a kretprobe's entry handler, or NULL
  * @exit: a kretprobe's return handler
  * @data_size: the size of a kretprobe's data per call
+ * @spent: set by the backend's tick on an optional hook that has done its work,
+ *	to have it detached; cleared by the backend's attach
  * @attached: the hook layer's, as is the rest; a backend may read this one
  * @site: the tracepoint or function of that name, while there is one
  * @error: why it could not be attached, or 0
@@ -59,6 +61,8 @@ struct gpuprof_hook {
 	kretprobe_handler_t entry;
 	kretprobe_handler_t exit;
 	size_t data_size;
+
+	bool spent;
 
 	bool attached;
 	void *site;
@@ -88,12 +92,15 @@ struct gpuprof_hook {
  * @note: what "backends" adds while this set is attached, or NULL
  * @refusal: if set, finding these hooks identifies a driver that cannot be
  *	measured: nothing stays attached, and "backends" gives this reason
+ * @applies: optional; whether the set suits the driver, if its hooks cannot tell.
+ *	Asked about once a second while they all exist, and may sleep.
  */
 struct gpuprof_hook_set {
 	struct gpuprof_hook *hooks;
 	unsigned int count;
 	const char *note;
 	const char *refusal;
+	bool (*applies)(void);
 };
 
 #define GPUPROF_HOOK_SET(_hooks, ...)                                       \

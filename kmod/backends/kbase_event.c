@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The job manager, followed by mali_job_slots_event alone. Only a start names its
+ * atom, nothing tells of queueing or of faults, and evictions are inferred.
+ */
+
+#include "kbase.h"
+#include "kbase_slots.h"
+#include "table.h"
+
+enum { START = 1, STOP, SOFT_STOP };
+
+/* Their addresses stand for the GPUs' numbers, which grow each time one is probed. */
+static const char id_handles[64];
+
+static struct gpuprof_device *device_of(u32 gpu_id)
+{
+	const void *handle = gpu_id < ARRAY_SIZE(id_handles) ? &id_handles[gpu_id] : NULL;
+	struct gpuprof_device *dev = handle ? gpuprof_device_find(handle) : NULL;
+
+	if (dev)
+		return dev;
+	dev = gpuprof_mali_device_by_id(gpu_id);
+	return dev ? gpuprof_device_get(handle, gpuprof_device_name(dev)) : NULL;
+}
+
+static void start(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u32 tgid, u32 pid,
+		  u8 number)
+{
+	u64 atom = (u64)pid << 32 | (slot - gpu->slots + 1) << 8 | number;
+	struct gpuprof_job_desc desc;
+	struct gpuprof_owner owner;
+
+	if (gpuprof_slot_submit(gpu, slot, atom))
+		return;
+	gpuprof_mali_owner_by_pid(&owner, tgid, pid);
+	desc = (struct gpuprof_job_desc){
+		.key = gpuprof_atom_key(atom),
+		.ctx = pid,
+		.seqno = ++gpu->seqno,
+		.owner = &owner,
+		.flags = GPUPROF_RUN_WAIT_UNKNOWN,
+	};
+	gpuprof_job_start(slot->engine, &desc);
+}
+
+/* @pid is the thread that made the atom's context. */
+void gpuprof_kbase_on_slot(void *unused, u32 gpu_id, u32 event, u32 tgid, u32 pid, u8 atom)
+{
+	struct gpuprof_kbase_gpu *gpu = gpuprof_kbase_gpu(device_of(gpu_id));
+	struct gpuprof_slot *slot = gpuprof_kbase_slot(gpu, (u8)(event >> 16));
+
+	if (!slot)
+		return;
+	switch (event >> 24) {
+	case START:
+		start(gpu, slot, tgid, pid, atom);
+		break;
+	case STOP:
+		gpuprof_slot_complete(gpu, slot, 0);
+		break;
+	case SOFT_STOP:
+		gpuprof_job_preempt(gpu->dev, gpuprof_slot_pop(slot));
+		break;
+	}
+}
+
+void gpuprof_kbase_on_old_slot(void *unused, u32 event, u32 tgid, u32 pid, u8 atom)
+{
+	/* With no number, the slots of two GPUs would be taken for one's. */
+	if (unlikely(gpuprof_mali_device_count() > 1))
+		gpuprof_backend_refuse(&gpuprof_kbase_backend,
+				       "this driver's events do not say which of its GPUs they are "
+				       "from; it needs a kernel with kprobes");
+	else
+		gpuprof_kbase_on_slot(unused, 0, event, tgid, pid, atom);
+}

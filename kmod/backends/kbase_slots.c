@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/seq_file.h>
+#include <linux/spinlock.h>
+
+#include "kbase.h"
+#include "kbase_slots.h"
+
+struct gpuprof_kbase_gpu gpuprof_kbase_gpus[GPUPROF_MALI_GPUS];
+
+/* Taken to claim an entry. The core's locks nest in it. */
+static DEFINE_RAW_SPINLOCK(claim_lock);
+static bool estimated, overflowed;
+
+void gpuprof_kbase_gpus_init(bool estimate)
+{
+	memset(gpuprof_kbase_gpus, 0, sizeof(gpuprof_kbase_gpus));
+	estimated = estimate;
+	overflowed = false;
+}
+
+void gpuprof_kbase_gpus_describe(struct seq_file *m)
+{
+	if (READ_ONCE(overflowed))
+		seq_printf(m, "; only the first %u GPUs are followed", GPUPROF_MALI_GPUS);
+}
+
+static void claim(struct gpuprof_kbase_gpu *gpu, struct gpuprof_device *dev)
+{
+	struct gpuprof_engine_desc desc = {
+		.width = 1,
+		.order = GPUPROF_ORDER_ENGINE,
+		.estimate = estimated,
+		.backend = GPUPROF_KBASE,
+	};
+	unsigned int js;
+
+	for (js = 0; js < GPUPROF_MALI_SLOTS; js++) {
+		gpuprof_mali_name_slot(&desc, js);
+		gpu->slots[js].engine = gpuprof_engine_get(dev, NULL, &desc);
+	}
+	/* Whoever sees the device sees its engines. */
+	smp_store_release(&gpu->dev, dev);
+}
+
+struct gpuprof_kbase_gpu *gpuprof_kbase_gpu_add(struct gpuprof_device *dev)
+{
+	struct gpuprof_kbase_gpu *gpu, *found = NULL;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&claim_lock, flags);
+	gpuprof_kbase_for_each_gpu(gpu) {
+		if (!gpu->dev)
+			claim(gpu, dev);
+		if (gpu->dev == dev) {
+			found = gpu;
+			break;
+		}
+	}
+	if (!found)
+		WRITE_ONCE(overflowed, true);
+	raw_spin_unlock_irqrestore(&claim_lock, flags);
+	return found;
+}
+
+void gpuprof_slot_evict(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom)
+{
+	if (atom == READ_ONCE(slot->head))
+		gpuprof_slot_pop(slot);
+	else if (atom == READ_ONCE(slot->next))
+		slot->next = 0;
+	else
+		return;
+	gpuprof_job_evict(gpu->dev, gpuprof_atom_key(atom));
+}
