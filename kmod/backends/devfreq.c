@@ -234,7 +234,8 @@ struct gpuprof_backend gpuprof_devfreq_backend = {
 	.name = "devfreq",
 	.sets = &no_hooks,
 	.set_count = IS_ENABLED(CONFIG_PM_DEVFREQ),
-	.absent = "this kernel has no devfreq (CONFIG_PM_DEVFREQ); clocks come only from drivers' own events",
+	.absent =
+		"this kernel has no devfreq (CONFIG_PM_DEVFREQ); clocks come only from drivers' own events",
 	.attach = attach,
 	.detach = detach,
 	.tick = tick,

@@ -6,12 +6,11 @@
 #include "drm_sched.h"
 #include "mali.h"
 
-/* panfrost keeps its schedulers in an array of these, one for each slot. */
-struct panfrost_queue {
-	struct drm_gpu_scheduler sched;
-	u64 fence_context;
-	u64 emit_seqno;
-};
+/*
+ * panfrost keeps its schedulers in an array, one for each slot. What follows each
+ * in its element differs by kernel, and is never more than this.
+ */
+#define PANFROST_EXTRA (sizeof(struct mutex) + 8 * sizeof(u64))
 
 /* Kernels that name panfrost's schedulers apart call them this. */
 static const char *const panfrost_names[GPUPROF_MALI_SLOTS] = {
@@ -40,12 +39,16 @@ static int count_siblings(const struct drm_gpu_scheduler *sched, long stride)
 /* Three schedulers of one name: only the place in their array tells the slot. */
 static void name_pan_js(const struct drm_gpu_scheduler *sched, struct gpuprof_engine_desc *desc)
 {
-	long stride = sizeof(struct panfrost_queue);
-	int before = count_siblings(sched, -stride);
+	long stride;
+	int before;
 
-	if (before + 1 + count_siblings(sched, stride) == GPUPROF_MALI_SLOTS) {
-		gpuprof_mali_name_slot(desc, before);
-		return;
+	for (stride = sizeof(*sched); stride <= sizeof(*sched) + PANFROST_EXTRA;
+	     stride += sizeof(long)) {
+		before = count_siblings(sched, -stride);
+		if (before + 1 + count_siblings(sched, stride) == GPUPROF_MALI_SLOTS) {
+			gpuprof_mali_name_slot(desc, before);
+			return;
+		}
 	}
 	strscpy(desc->name, "js", sizeof(desc->name));
 	desc->role = "all job slots, which could not be told apart";

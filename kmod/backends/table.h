@@ -6,6 +6,7 @@
 
 extern struct gpuprof_backend gpuprof_i915_backend;
 extern struct gpuprof_backend gpuprof_kbase_backend;
+extern struct gpuprof_backend gpuprof_utgard_backend;
 extern struct gpuprof_backend gpuprof_drm_sched_backend;
 extern struct gpuprof_backend gpuprof_virtio_backend;
 extern struct gpuprof_backend gpuprof_kms_backend;
