@@ -76,6 +76,8 @@ another_backend() {
 }
 
 guest() {
+	# The kernel cannot fetch a module by itself in these guests.
+	modprobe governor_simpleondemand
 	load utgard
 	load devfreq device=$DEV
 	load gpuprof
