@@ -2,7 +2,6 @@
 # Utgard's two counters per core, from gpuprof-record to the report.
 kernels="6.1"
 more_kernels="armhf"
-vm="--icount"
 fixtures="utgard_profiling"
 guest_tools=yes
 
