@@ -111,6 +111,8 @@ static void emit(struct gpuprof_model *model, struct gpuprof_model_job *model_jo
 		.flags = flags,
 	};
 
+	if (job->withdrawn)
+		return;
 	gp_decode_run(engine->pool->decode, &run);
 	if (!(flags & GPUPROF_RUN_PARTIAL))
 		gp_job_forget(engine->pool->decode, job);
@@ -164,6 +166,17 @@ void gp_job_take_back(struct gp_decode *decode, struct gp_job *job, int64_t now_
 	gpuprof_model_remove(&engine->model, &job->model, engine->now_ns, flags);
 }
 
+void gp_job_withdraw(struct gp_decode *decode, struct gp_job *job)
+{
+	uint8_t flags = job->model.flags;
+
+	job->withdrawn = true;
+	/* At the engine's latest event: the next job's hand-over, or the last one's end. */
+	gp_job_take_back(decode, job, 0, 0);
+	job->withdrawn = false;
+	job->model.flags = flags;
+}
+
 /* Nobody saw this job run, so the time that the model lent it is taken back at the end. */
 static void count_stray(struct gp_job_pool *pool, const struct gp_job *job, bool lost)
 {
@@ -203,6 +216,7 @@ static struct gp_job *add_job(struct gp_decode *decode, struct gp_job_key key, i
 	job->key = key;
 	job->handed_over = false;
 	job->filled_in = false;
+	job->withdrawn = false;
 	job->uncounted = false;
 	link_job(pool, job);
 	return job;

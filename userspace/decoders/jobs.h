@@ -36,6 +36,7 @@ struct gp_job_key {
  * @engine: where it was last handed over
  * @handed_over: it has been, at least once
  * @filled_in: it was given time only because later jobs passed it
+ * @withdrawn: the run that the model is ending never took place
  * @uncounted: it is no stray if it never finishes
  */
 struct gp_job {
@@ -49,6 +50,7 @@ struct gp_job {
 	uint16_t engine;
 	bool handed_over;
 	bool filled_in;
+	bool withdrawn;
 	bool uncounted;
 };
 
@@ -83,6 +85,8 @@ void gp_job_submit(struct gp_decode *decode, struct gp_job *job, uint32_t engine
 /* Takes it off its engine, adding @flags to the run that this ends. */
 void gp_job_take_back(struct gp_decode *decode, struct gp_job *job, int64_t now_ns,
 		      unsigned int flags);
+/* The same for one that proves not to have run. The next has the engine from its own hand-over. */
+void gp_job_withdraw(struct gp_decode *decode, struct gp_job *job);
 /* Frees the job. One that was never handed over is counted as unmatched. */
 void gp_job_complete(struct gp_decode *decode, struct gp_job *job, int64_t now_ns);
 /* Frees a job that no engine holds, and counts nothing. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * kbase's job slots. A slot holds two atoms, and a stop ends the first. An atom
- * pulled back from second place gets no event: it shows only when it starts
- * again, or when a third start needs its place.
+ * pulled back from second place gets no event, and stays in the driver's ring
+ * until it is first. It shows when it starts again, or a third start needs room.
  */
 
 #include "decoders/jobs.h"
@@ -47,13 +47,15 @@ static void start(struct gp_decode *decode, struct slot *slot, const struct gp_e
 	struct gp_job_key key = { GP_JOBS_KBASE | engine << 8, field[TGID].number,
 				  field[ATOM].number };
 	struct gp_job *job = gp_job_find(decode, key);
-	bool again = slot->count && slot->held[0] == job;
+	unsigned int place = 0;
 
-	if (again || slot->count == SLOT_DEPTH) {
-		struct gp_job *gone = pop(slot, again ? 0 : SLOT_DEPTH - 1);
+	while (place < slot->count && slot->held[place] != job)
+		place++;
+	if (place < slot->count || slot->count == SLOT_DEPTH) {
+		struct gp_job *gone = pop(slot, place % SLOT_DEPTH);
 
 		gp_jobs_doubt_engine(decode, engine);
-		gp_job_take_back(decode, gone, event->time_ns, 0);
+		gp_job_withdraw(decode, gone);
 		gone->uncounted = true;
 	}
 	if (!job) {

@@ -3,6 +3,8 @@
 
 $(O)/helpers/%: $(O)/obj/tests/helpers/%.o
 	@mkdir -p $(@D)
-	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call libs,glib-2.0)
+	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call libs,$(packages_report))
+
+$(O)/helpers/try_damage: $(O)/obj/libreport.a
 
 library_fuzz = $(sources) tests/lib/fuzz_reader.c
