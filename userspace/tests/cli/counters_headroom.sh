@@ -29,6 +29,9 @@ for file in clock.txt counters.txt; do
 		"$(json "$js0.target_load_pct" $file --target-mhz 546)" 50
 	equal "$file: and 105% at 260" "$(json "$js0.target_load_pct" $file --target-mhz 260)" 105
 done
+# shellcheck disable=SC2016 # the expression's own variable
+equal "an expression has an engine's cycles" \
+	"$(json '.series[0].total' clock.txt --expr '$js0_cycles')" 273000000
 equal "each engine of the report has its load" \
 	"$(json '[.devices[0].engines[].target_load_pct] | sort' clock.txt --target-mhz 546)" "[10,50]"
 equal "only when asked" \
