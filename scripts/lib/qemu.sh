@@ -38,7 +38,9 @@ qemu_machine() {
 	# With high memory a 32-bit kernel cannot reach the PCI bus.
 	armhf) qemu=(qemu-system-arm -M 'virt,highmem=off' -cpu cortex-a15) ;;
 	esac
-	qemu+=(-accel tcg)
+	# With a thread for each CPU, QEMU 7.2 can run stale code after the kernel has
+	# patched itself, as it does for any tracepoint, and the guest dies of an int3.
+	qemu+=(-accel 'tcg,thread=single')
 	[ -z "$2" ] || qemu+=(-icount 'shift=0,sleep=off')
 }
 
