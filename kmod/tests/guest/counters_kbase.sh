@@ -24,7 +24,9 @@ guest() {
 		load "$KBASE_KO"
 		record jm-kinstr.dat 60 --counters all
 		record jm-vinstr.txt 60 --counters all --counter-interface vinstr --text
-		record jm-some.dat 60 --counters GPU_ACTIVE,core:11,MaliTilerActiveCy --interval 2
+		printf '[counters]\r\nMINE = tiler:60\r\n' >mine.ini
+		record jm-some.dat 60 --counters GPU_ACTIVE,core:11,MaliTilerActiveCy,mine \
+			--catalogue mine.ini --interval 2
 		rmmod mali_kbase
 	fi
 	if [ -n "$KBASE_CSF_KO" ]; then
@@ -61,8 +63,8 @@ check() {
 	if [ -n "$KBASE_KO" ]; then
 		planted jm-kinstr.dat "Mali-G71 4 kinstr_prfcnt" $g71 L2_READ_LOOKUP=300026
 		planted jm-vinstr.txt "Mali-G71 4 vinstr" $g71 L2_READ_LOOKUP=300026
-		planted jm-some.dat "Mali-G71 4 kinstr_prfcnt" $g71
-		equal "only the counters asked for" "$(jq '.values | length' jm-some.dat.json)" 3
+		planted jm-some.dat "Mali-G71 4 kinstr_prfcnt" $g71 MINE=200060
+		equal "only the counters asked for" "$(jq '.values | length' jm-some.dat.json)" 4
 	else
 		skip "the job manager" "KBASE_KO is not given"
 	fi
