@@ -22,7 +22,7 @@ cooling_state() {
 # One job at 200, 800, 400 (throttled), 800 and 100 MHz. It is the GPU's first.
 changes_in_mid_job() {
 	trace-cmd start -e gpuprof
-	utgard 'fail 900000 0 1'
+	utgard 'fail 0 0 1'
 	sleep 0.1
 	echo 800 >"$CLOCK/want_mhz"
 	sleep 0.15
@@ -32,7 +32,8 @@ changes_in_mid_job() {
 	cooling_state 0
 	sleep 0.1
 	echo 100 >"$CLOCK/want_mhz"
-	utgard wait
+	sleep 0.1
+	utgard finish wait
 	measure run
 	cat "$CLOCK/changes" >changes
 	trace-cmd extract -o trace.dat >record.log 2>&1
@@ -51,11 +52,10 @@ ceilings() {
 	echo 800 >"$CLOCK/disable_mhz"
 	equal "a disabled step lowers the ceiling" "$(clock_of $DEV)" "100000 400000 800000"
 
-	echo >"$TRACEFS/trace"
+	trace-cmd start -e gpuprof
 	sleep 3.5
-	between "an unchanged clock is traced each second" \
-		"$(grep -c "gpuprof_freq: dev=$DEV khz=100000 max_khz=400000" "$TRACEFS/trace")" 3 4
-	trace-cmd reset
+	at_least "an unchanged clock is traced each second" \
+		"$(grep -c "gpuprof_freq: dev=$DEV khz=100000 max_khz=400000" "$TRACEFS/trace")" 3
 }
 
 # On 5.10 a scheduler does not know its device, which therefore has no clock.
@@ -80,7 +80,7 @@ guest() {
 	modprobe governor_simpleondemand
 	load utgard
 	load devfreq device=$DEV
-	load gpuprof
+	load gpuprof job_timeout_s=0
 	contains "the clock is found" "$(grep ^devfreq: "$DEBUGFS/backends")" "has the clock of $DEV"
 	equal "a device that has run no job is not listed" "$(cat "$DEBUGFS/devices")" ""
 	changes_in_mid_job

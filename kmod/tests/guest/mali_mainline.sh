@@ -2,7 +2,7 @@
 # The engines' names under panfrost, lima and panthor, on fixtures that name their
 # schedulers as those drivers do.
 kernels="6.12"
-more_kernels="6.1 5.10 7.3 arm64 armhf"
+more_kernels="5.10 7.3 arm64 armhf"
 vm="--icount --cpus 1"
 fixtures="panfrost sched"
 

@@ -10,39 +10,34 @@ fixtures="utgard"
 
 DEV=mali-utgard.0
 
-# frames COUNT COMMAND...
+# frames COUNT COMMAND...: repeat the commands, and let the GPU fall idle each time.
 frames() {
 	local count="$1"
 
 	shift
 	for _ in $(seq "$count"); do
-		printf '%s\n' "$@"
+		printf '%s\n' "$@" wait
 	done
-	echo wait
 }
 
-# Three processes: split jobs, more parts than PPs, and the virtual group, which
-# PPs join late as they finish the others' parts.
+# Split jobs, more parts than PPs, and the virtual group, which PPs join late as
+# they finish other parts.
 three_processes() {
 	frames 40 'frame 1000 3000 2' 'frame 500 1500 1' >1.commands
 	frames 20 'frame 2000 2000 6' 'fault 700 900 3' >2.commands
-	frames 30 'frame 1500 4000 0' 'frame 300 2500 3' 'fail 800 100 1' >3.commands
+	frames 30 'frame 300 2500 3' 'frame 1500 4000 0' 'fail 800 100 1' >3.commands
+	# shellcheck disable=SC2016 # for the inner shell
 	trace-cmd record -e gpuprof -o trace.dat sh -c '
 		for n in 1 2 3; do
-			split -l 9 $n.commands $n.batch.
-			(for batch in $n.batch.*; do
-				while read -r line; do echo "$line"; done <$batch
-				sleep 0.02
-			done >/dev/gpuprof_fx_utgard) &
+			while read -r line; do echo "$line"; done <$n.commands >/dev/gpuprof_fx_utgard &
 		done
 		wait' >record.log 2>&1
-	rm ./*.batch.*
 	measure run
 }
 
 aborted_session() {
 	echo 1 >"$DEBUGFS/reset"
-	utgard 'frame 50000 1000 1' 'frame 1000 1000 1' 'frame 1000 1000 4' abort wait
+	utgard 'frame 0 1000 1' 'frame 1000 1000 1' 'frame 1000 1000 4' abort finish wait
 	equal "an aborted session's jobs are cancelled, and the running frame finishes" \
 		"$(total dropped_cancelled) $(total finished) $(total in_flight)" "4 2 0"
 }
@@ -50,18 +45,18 @@ aborted_session() {
 stopped_accounts() {
 	echo 1 >"$DEBUGFS/reset"
 	echo 0 >"$DEBUGFS/enable"
-	utgard 'frame 300000 1000 2'
+	utgard 'frame 0 1000 2'
 	echo 1 >"$DEBUGFS/enable"
-	utgard wait
+	utgard finish wait
 	equal "a job queued while accounting was stopped counts if it starts after" \
 		"$(total finished) $(total unmatched) $(total in_flight)" "2 1 0"
 }
 
 loaded_in_mid_job() {
 	unload gpuprof
-	utgard 'frame 3000000 2000 2'
-	load gpuprof
-	utgard wait
+	utgard 'frame 0 2000 2'
+	load gpuprof job_timeout_s=0
+	utgard finish wait
 	equal "loaded in mid-job: its end is unmatched, and the parts that follow count" \
 		"$(total unmatched) $(total finished dev=$DEV) $(total in_flight)" "1 2 0"
 	equal "with no owner or wait made up" \
@@ -69,7 +64,7 @@ loaded_in_mid_job() {
 }
 
 foreign_layout() {
-	utgard 'frame 20000 20000 4' 'frame 1000 1000 4'
+	utgard 'frame 0 20000 4' 'frame 1000 1000 4'
 	unload utgard
 	contains "the driver unloads with jobs in flight" "$(cat "$DEBUGFS/backends")" \
 		"utgard: not attached"
@@ -124,6 +119,7 @@ check() {
 	report --json trace.dat >report.json
 	equal "the device has its name in sysfs" "$(field run/devices dev)" $DEV
 	equal "the GP ran every frame" "$(field run/engines jobs engine=gp)" 210
+	at_least "PPs joined the virtual group in mid-job" "$(field run/true-engines joins)" 10
 	for engine in gp pp0 pp1 pp2 pp3; do
 		agree run engines engine=$engine
 		equal "run, engine=$engine: errors" "$(field run/engines errors engine=$engine)" \
