@@ -3,7 +3,7 @@
 # the fixture's hardware measured; and debugfs against the report.
 kernels="6.1 6.12 6.12-rt"
 more_kernels="5.10 7.3 arm64 armhf"
-vm="--icount --cpus 1"
+vm="--icount"
 fixtures="sched"
 
 . "$TOP/kmod/tests/guest/lib/sched.sh"
@@ -37,6 +37,9 @@ long_job() {
 
 	echo 1 >"$DEBUGFS/reset"
 	trace-cmd start -e gpuprof
+	# Guest time leaps while a program is fetched from the host, so fetch them first.
+	sleep 0.1
+	snapshot long
 	fx 'job 0 0 5000000'
 	sleep 3
 	snapshot long
@@ -84,12 +87,18 @@ unloading() {
 }
 
 guest() {
+	local run
+
 	load gpuprof
 	load sched
 	contains "it attaches to a driver loaded later" "$(cat "$DEBUGFS/backends")" "drm_sched: attached"
+	[ -e "$TRACEFS/events/gpu_scheduler/drm_sched_job_run" ] && run=drm_sched_job_run || run=drm_run_job
+	contains "through this kernel's events, such as $run" "$(cat "$DEBUGFS/backends")" "tracepoint $run,"
 	measured_run
 	long_job
 	killed_process
+	gpu_reset
+	short_lived_queues 60
 	unloading
 	unload gpuprof
 }
@@ -152,8 +161,8 @@ differences() {
 }
 
 check() {
-	report --json all.dat >all.json
-	report --json few.dat >few.json
+	report --json all.dat >all.json 2>warnings
+	report --json few.dat >few.json 2>warnings
 	check_device 0 first
 	check_device 1 second
 	equal "nothing was dropped or unmatched" \

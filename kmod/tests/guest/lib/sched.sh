@@ -54,6 +54,35 @@ counts_exactly() {
 	equal "$1" "$(($(total finished) - ${finished:-0})) $(($(total dropped) - ${dropped:-0}))" "10 0"
 }
 
+# In a new epoch: a hung job, one handed over behind it, and three still queued.
+gpu_reset() {
+	echo 1 >"$DEBUGFS/reset"
+	exec 3>/dev/gpuprof_fx
+	printf '%s\n' 'hang 0 1' 'flood 0 1 100 4' >&3
+	wait_until is "$DEBUGFS/engines" 1 running
+	printf '%s\n' 'reset 0' wait >&3
+	exec 3>&-
+	wait_until nothing_in_flight
+	equal "after a GPU reset every job has ended" "$(total finished) $(total dropped)" "5 0"
+	# Before 6.3 the scheduler ends them with no error, like jobs that run on unseen.
+	between "those that it struck are counted" \
+		$(($(field "$DEBUGFS/engines" errors) + $(total unmeasured))) 1 2
+}
+
+# short_lived_queues COUNT, in a new epoch: a scheduler for each job, as on panthor.
+short_lived_queues() {
+	echo 1 >"$DEBUGFS/reset"
+	fx "queues 0 0 0 $1"
+	equal "$1 short-lived schedulers are queues on one engine" \
+		"$(field "$DEBUGFS/engines" jobs engine=panthor estimated=1)" "$1"
+	equal "and fill no table" "$(total engines_refused) $(total dropped)" "0 0"
+}
+
+# jobs_in RECORDING: on the host, how many jobs the report finds.
+jobs_in() {
+	report --json "$1" 2>/dev/null | jq '[.devices[].engines[].jobs] | add'
+}
+
 # Needs kmemleak=on. It reports only what is five seconds old, and unchanged between scans.
 no_leaks() {
 	echo scan >/sys/kernel/debug/kmemleak
