@@ -245,10 +245,10 @@ static inline double gp_frame_busy_ns(const struct gp_stream_report *stream,
 	return isnan(stream->gpu_busy.mean_ns) ? NAN : (double)frame->gpu_busy_ns;
 }
 
-/* The name of a task's process, or what stands for it. */
+/* The name of a task's process, or what stands for it. One with no pid may be a user's. */
 static inline const char *gp_task_name(const struct gp_task *task)
 {
-	if (task->tgid > 0)
+	if (task->tgid > 0 || (task->tgid < 0 && *task->comm))
 		return task->comm;
 	return task->tgid == GPUPROF_TGID_DRIVER ? "(driver)" : "(unknown)";
 }

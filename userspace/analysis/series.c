@@ -58,7 +58,8 @@ static char *obstacle(const struct gp_variables *variables, const struct gp_term
 static bool has_series(const struct gp_derived *derived, const char *name)
 {
 	for (size_t i = 0; i < derived->series->len; i++)
-		if (!g_ascii_strcasecmp(((struct gp_series *)derived->series->pdata[i])->name, name))
+		if (!g_ascii_strcasecmp(((struct gp_series *)derived->series->pdata[i])->name,
+					name))
 			return true;
 	return false;
 }
@@ -69,7 +70,8 @@ static bool add_option(struct gp_derived *derived, GArray *wanted, const char *o
 	struct gp_variables *variables = derived->variables;
 	g_autofree char *given = NULL;
 	g_autofree char *why = NULL;
-	struct gp_term *term = gp_term_of_text(variables, gp_split_expression(option, &given), error);
+	struct gp_term *term = gp_term_of_text(variables, gp_split_expression(option, &given),
+					       error);
 	const char *name;
 
 	if (!term)
@@ -113,7 +115,8 @@ static void add_counters(struct gp_derived *derived, GArray *wanted)
 {
 	struct gp_variables *variables = derived->variables;
 
-	gp_for_each_location(at) {
+	gp_for_each_location(at)
+	{
 		const char *recorded_as = derived->samples->recorded_as[at.block][at.offset];
 		const struct gp_entry *entry;
 		struct gp_series *series;
@@ -165,9 +168,9 @@ static bool fill_all(struct gp_derived *derived, const GArray *wanted, GError **
 	g_autofree int64_t *edges_ns = NULL;
 
 	if (bins > GP_MAX_BINNED_VALUES / wanted->len)
-		return gp_fail_usage(error,
-				     "%.0f bins of %u series are over %d values; give a longer --bin",
-				     (double)bins, wanted->len, GP_MAX_BINNED_VALUES);
+		return gp_fail_usage(
+			error, "%.0f bins of %u series are over %d values; give a longer --bin",
+			(double)bins, wanted->len, GP_MAX_BINNED_VALUES);
 	derived->bin_count = bins;
 	edges_ns = g_new(int64_t, bins + 1);
 	for (int64_t i = 0; i < bins; i++)

@@ -16,7 +16,8 @@ static gboolean same_work(const void *a, const void *b)
 {
 	const struct gp_frame_work *x = a, *y = b;
 
-	return x->tgid == y->tgid && x->engine == y->engine;
+	return x->tgid == y->tgid && x->engine == y->engine &&
+	       (x->tgid >= 0 || !strcmp(x->comm, y->comm));
 }
 
 static int compare_work(const void *a, const void *b)

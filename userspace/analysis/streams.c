@@ -98,22 +98,26 @@ static void sort_marks(struct gp_stream_report *stream)
 	}
 }
 
-/* A stream for each process that has jobs on @engine. */
+/* A stream for each process that has jobs on @engine, and one for all that have no pid. */
 static void add_engine_streams(struct gp_report *report, unsigned int engine, bool estimated)
 {
 	g_autofree char *source = g_strconcat(ENGINE_PREFIX, report->engines[engine].name, NULL);
 	g_autoptr(GHashTable) by_tgid = g_hash_table_new(g_int_hash, g_int_equal);
 	g_autofree struct gp_stream_report **by_task = NULL;
 	unsigned int first = report->streams->len;
+	bool has_pidless = false;
 
 	gp_array_for_each(const struct gp_process_report, process, report->processes) {
+		bool pidless = process->tgid < 0;
+
 		gp_array_for_each(const struct gp_engine_share, share, process->engines) {
 			struct gp_stream_report *stream;
 
-			if (share->engine != engine || !share->jobs)
+			if (share->engine != engine || !share->jobs || (pidless && has_pidless))
 				continue;
+			has_pidless |= pidless;
 			stream = add_stream(report, report->engines[engine].device, process->tgid,
-					    share->jobs);
+					    pidless ? report->engines[engine].jobs : share->jobs);
 			stream->source = g_intern_string(source);
 			stream->by_jobs = true;
 			stream->estimated = estimated;

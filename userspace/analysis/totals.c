@@ -141,15 +141,18 @@ static void add_to_process(const struct gp_report *report, struct process_sums *
 		mean_add(&sums->wait, run->start_ns - run->queued_ns);
 }
 
-static struct process_sums *find_process(GHashTable *processes, int32_t tgid)
+/* With no pid, a name is all that tells processes apart. */
+static struct process_sums *find_process(GHashTable *processes, const struct gp_task *task)
 {
-	struct process_sums *sums = g_hash_table_lookup(processes, &tgid);
+	g_autofree char *key = g_strdup_printf("%d %s", task->tgid,
+					       task->tgid < 0 ? gp_task_name(task) : "");
+	struct process_sums *sums = g_hash_table_lookup(processes, key);
 
 	if (!sums) {
 		sums = g_new0(struct process_sums, 1);
-		sums->report.tgid = tgid;
+		sums->report.tgid = task->tgid;
 		sums->report.engines = g_array_new(FALSE, FALSE, sizeof(struct gp_engine_share));
-		g_hash_table_insert(processes, &sums->report.tgid, sums);
+		g_hash_table_insert(processes, g_steal_pointer(&key), sums);
 	}
 	return sums;
 }
@@ -165,10 +168,12 @@ static int compare_processes(const void *a, const void *b)
 {
 	const struct gp_process_report *x = a, *y = b;
 
-	return GP_COMPARE(y->busy_ns, x->busy_ns) ?: GP_COMPARE(x->tgid, y->tgid);
+	return GP_COMPARE(y->busy_ns, x->busy_ns)   ?:
+		       GP_COMPARE(x->tgid, y->tgid) ?:
+						      strcmp(x->comm, y->comm);
 }
 
-static void finish_process(void *tgid, void *value, void *data)
+static void finish_process(void *key, void *value, void *data)
 {
 	struct process_sums *sums = value;
 	struct gp_report *report = data;
@@ -219,7 +224,7 @@ static void note_assumed_clock(struct gp_device_report *device, const struct gp_
 void gp_sum_runs(struct gp_report *report)
 {
 	g_autoptr(GHashTable)
-		processes = g_hash_table_new_full(g_int_hash, g_int_equal, NULL, g_free);
+		processes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autofree struct process_sums **process_of = NULL;
 	g_autofree struct engine_sums *sums = NULL;
 
@@ -236,7 +241,7 @@ void gp_sum_runs(struct gp_report *report)
 		if (!gp_run_clip(report, run, &from_ns, &to_ns))
 			continue;
 		if (!*process)
-			*process = find_process(processes, gp_task_at(report, run->task)->tgid);
+			*process = find_process(processes, gp_task_at(report, run->task));
 		add_to_engine(report, &sums[run->engine], run, from_ns, to_ns);
 		add_to_process(report, *process, run, to_ns - from_ns);
 

@@ -14,7 +14,6 @@
 #define FEWEST_ROWS 1000
 #define FIRST_ITEMS 4096
 
-
 /* Inside a script element only "<" means anything to HTML, and JSON has it only in strings. */
 static GString *embeddable(const json_t *value)
 {
@@ -92,7 +91,8 @@ bool gp_write_html(FILE *out, const struct gp_report *report, GError **error)
 {
 	g_autoptr(GString) figures = report_text(report);
 	g_autoptr(GString) lanes = lanes_text(report, MAX_DATA_BYTES - figures->len);
-	const char *const fillings[] = { gp_page_style, figures->str, lanes->str, gp_page_script, "" };
+	const char *const fillings[] = { gp_page_style, figures->str, lanes->str, gp_page_script,
+					 "" };
 	g_auto(GStrv) parts = g_regex_split_simple("@[A-Z]+@", gp_page_html, 0, 0);
 
 	/* Only the template is searched, so no name can pass for a placeholder. */

@@ -2,8 +2,8 @@
 #include "output/html_assets.h"
 
 /* Defines @name as the files that follow it, joined. html.mk rebuilds this when they change. */
-#define ASSET(name, ...) \
-	__asm__(".pushsection .rodata\n.globl " #name "\n" #name ":\n" \
+#define ASSET(name, ...)                                                               \
+	__asm__(".pushsection .rodata\n.globl " #name "\n" #name ":\n"                 \
 		".irp file, " #__VA_ARGS__ "\n.incbin \"output/page/\\file\"\n.endr\n" \
 		".byte 0\n.popsection")
 

@@ -49,13 +49,15 @@ static void append(json_t *table, const int64_t *values, size_t count)
 static uint8_t task_colour(const struct gp_report *report, unsigned int index)
 {
 	const struct gp_task *task = &g_array_index(report->timeline->tasks, struct gp_task, index);
+	const struct gp_process_report *processes = (void *)report->processes->data;
 
 	if (!report->task_in_scope[index])
 		return COLOUR_OUT_OF_SCOPE;
-	for (unsigned int i = 0; i < MIN(report->processes->len, OWN_COLOURS); i++)
-		if (g_array_index(report->processes, struct gp_process_report, i).tgid ==
-		    task->tgid)
+	for (unsigned int i = 0; i < MIN(report->processes->len, OWN_COLOURS); i++) {
+		if (processes[i].tgid == task->tgid &&
+		    (task->tgid >= 0 || !strcmp(processes[i].comm, gp_task_name(task))))
 			return i;
+	}
 	return COLOUR_OTHERS;
 }
 

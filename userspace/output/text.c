@@ -26,8 +26,7 @@ static void print_headline(FILE *out, const struct gp_report *report)
 		gp_paragraph(out, "Frames:  ", "%s%.2f FPS%s, 1%% low %s%.2f, over %zu frames; %s",
 			     gp_tilde(stream->estimated), stream->fps,
 			     stream->estimated ? " (an estimate)" : "", gp_tilde(stream->estimated),
-			     stream->low_1pct_fps,
-			     stream->marks - 1, title);
+			     stream->low_1pct_fps, stream->marks - 1, title);
 }
 
 static void add_process(struct gp_grid *grid, const struct gp_report *report,

@@ -25,7 +25,8 @@ static inline ssize_t gp_read_all(int fd, void *buffer, size_t size)
 static inline bool gp_write_all(int fd, const void *buffer, size_t size)
 {
 	for (size_t done = 0; done < size;) {
-		ssize_t put = TEMP_FAILURE_RETRY(write(fd, (const char *)buffer + done, size - done));
+		ssize_t put =
+			TEMP_FAILURE_RETRY(write(fd, (const char *)buffer + done, size - done));
 
 		if (put < 0)
 			return false;

@@ -58,5 +58,6 @@ int main(int argc, char **argv)
 	engine = atoi(argv[3]);
 	if (argc > 4)
 		prctl(PR_SET_NAME, argv[4]);
-	return gpu < 0 || pthread_create(&thread, NULL, paint_all, NULL) || pthread_join(thread, NULL);
+	return gpu < 0 || pthread_create(&thread, NULL, paint_all, NULL) ||
+	       pthread_join(thread, NULL);
 }

@@ -61,7 +61,8 @@ int main(int argc, char **argv)
 		sleep(1);
 	}
 	for (int i = 0; i < frames; i++) {
-		present(i % 3 ? direct : vkQueuePresentKHR, queue, i < frames / 2 ? 0x1000 : 0x3000);
+		present(i % 3 ? direct : vkQueuePresentKHR, queue,
+			i < frames / 2 ? 0x1000 : 0x3000);
 		if (i % 2 == 0)
 			present(direct, queue, 0x2000);
 		usleep(2000);

@@ -3,7 +3,7 @@
 # text that gpuprof-report reads on the host.
 kernels="6.1"
 more_kernels="arm64 armhf"
-vm="--busybox --icount"
+vm="--busybox --icount --cpus 1"
 fixtures="sched"
 clients="painter"
 
@@ -19,7 +19,7 @@ prepare() {
 
 guest() {
 	equal "the guest has no trace-cmd and no shared library" \
-		"$(command -v trace-cmd; find /lib /usr -name '*.so*' 2>/dev/null)" ""
+		"$(command -v trace-cmd; find /lib /usr -name '*.so' -o -name '*.so.*' 2>/dev/null)" ""
 	modprobe gpu-sched
 	insmod "$MODULES/gpuprof_fx_sched.ko"
 	umount "$TRACEFS"

@@ -44,7 +44,7 @@ const counted = (count, noun) => `${fixed(count, 0)} ${noun}${count === 1 ? "" :
 function processName({ comm, tgid }) {
 	if (tgid > 0)
 		return `${printable(comm || "pid")} (${tgid})`;
-	return tgid ? "unknown process" : "the driver";
+	return printable(comm || "(unknown)");
 }
 
 /** @param {string} id */

@@ -9,8 +9,17 @@
 
 #include "record/va.h"
 
-enum { VLD = 1, ENC_SLICE = 6, ENC_SLICE_LP = 8, VIDEO_PROC = 10 };
-enum { SLICE_DATA = 5, ENC_PICTURE_PARAMETER = 23, PROC_PIPELINE = 41 };
+enum {
+	VLD = 1,
+	ENC_SLICE = 6,
+	ENC_SLICE_LP = 8,
+	VIDEO_PROC = 10
+};
+enum {
+	SLICE_DATA = 5,
+	ENC_PICTURE_PARAMETER = 23,
+	PROC_PIPELINE = 41
+};
 
 static struct gp_calls *calls;
 static int64_t now_ns, begin_ns;

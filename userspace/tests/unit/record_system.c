@@ -56,7 +56,8 @@ static void bad_settings_name_file_and_key(void **state)
 		{ "output =", "f: output: the file name is empty" },
 		{ "ouptut = x", "f: ouptut: no such setting" },
 		{ "[config]\nPerf Profiler Enable=maybe", "f: Perf Profiler Enable: 'maybe'" },
-		{ "[VALUE]\nPerf Profiler Buffer Size\n4\nbig", "f: Perf Profiler Buffer Size: 'big'" },
+		{ "[VALUE]\nPerf Profiler Buffer Size\n4\nbig",
+		  "f: Perf Profiler Buffer Size: 'big'" },
 		{ "[VALUE]\nPerf Profiler Enable\n4\n[VALUE]", "f: Perf Profiler Enable: a line" },
 		{ "enable: 1", "enable: 1" },
 	};
@@ -65,7 +66,8 @@ static void bad_settings_name_file_and_key(void **state)
 		struct gp_settings settings = {};
 		g_autoptr(GError) error = NULL;
 
-		assert_false(gp_settings_parse(&settings, "f", cases[i][0], strlen(cases[i][0]), &error));
+		assert_false(gp_settings_parse(&settings, "f", cases[i][0], strlen(cases[i][0]),
+					       &error));
 		if (!strstr(error->message, cases[i][1]))
 			fail_msg("'%s' lacks '%s'", error->message, cases[i][1]);
 		gp_settings_clear(&settings);
@@ -95,8 +97,9 @@ static void clock_steps_from_devfreq_and_asv_table(void **state)
 	notes = gp_clock_notes(sysfs);
 	g_spawn_sync(NULL, (char **)remove, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
 	joined = g_strjoinv("; ", notes);
-	assert_string_equal(joined, "clocks dev=ff9a0000.gpu steps_khz=200000,297000,800000 khz=297000; "
-				    "clocks dev=11800000.mali steps_khz=160000,546000");
+	assert_string_equal(joined,
+			    "clocks dev=ff9a0000.gpu steps_khz=200000,297000,800000 khz=297000; "
+			    "clocks dev=11800000.mali steps_khz=160000,546000");
 }
 
 static void a_symbol_is_where_the_loader_put_it(void **state)

@@ -156,6 +156,21 @@ static void estimates_frames_from_a_video_engine(void **state)
 	assert_non_null(strstr(scene->error->message, "engine:gfx, engine:vcs1"));
 }
 
+static void processes_with_no_pid_keep_their_names_and_share_a_stream(void **state)
+{
+	struct scene *scene = *state;
+
+	start(scene, NULL);
+	for (int i = 0; i < 6; i++)
+		scene_run(scene, GFX, scene_task(scene, -1, -1, i % 3 ? "uid 1" : ""), i, i, i + 1);
+	assert_int_equal(main_stream(scene)->marks, 6);
+	assert_int_equal(scene->report->streams->len, 1);
+	assert_int_equal(scene->report->processes->len, 2);
+	assert_string_equal(g_array_index(scene->report->processes, struct gp_process_report, 0)
+				    .comm,
+			    "uid 1");
+}
+
 static void the_recorded_program_comes_first(void **state)
 {
 	struct scene *scene = *state;
@@ -280,6 +295,7 @@ int main(void)
 		scene_test(a_job_goes_to_its_threads_next_mark),
 		scene_test(a_video_function_owns_the_jobs_of_its_calls),
 		scene_test(estimates_frames_from_a_video_engine),
+		scene_test(processes_with_no_pid_keep_their_names_and_share_a_stream),
 		scene_test(the_recorded_program_comes_first),
 		cmocka_unit_test(judges_steady_frames),
 		scene_test(judges_each_missed_refresh),
