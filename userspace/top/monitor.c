@@ -22,17 +22,6 @@ struct gp_monitor {
 	int64_t frames_ns;
 };
 
-static json_t *find_named(const json_t *list, const char *name)
-{
-	json_t *item;
-	size_t i;
-
-	json_array_foreach(list, i, item)
-		if (g_str_equal(gp_top_text(item, "name"), name))
-			return item;
-	return NULL;
-}
-
 static void add_pmu_counter(json_t *device, const struct gp_pmu_counter *counter, double time_ns)
 {
 	json_t *engines = json_object_get(device, "engines"), *engine;
@@ -42,7 +31,7 @@ static void add_pmu_counter(json_t *device, const struct gp_pmu_counter *counter
 				    gp_json_real(counter->delta * 1e9 / time_ns));
 		return;
 	}
-	engine = find_named(engines, counter->engine);
+	engine = gp_json_named(engines, counter->engine);
 	if (!engine && !counter->value)
 		return;
 	/* Under GuC gpuprof sees a class, and the PMU its instances: show both. */
@@ -59,7 +48,7 @@ static void add_pmu(struct gp_i915_pmu *pmu, json_t *view)
 {
 	gp_i915_pmu_read(pmu);
 	gp_array_for_each(struct gp_pmu_counter, counter, pmu->counters) {
-		json_t *device = find_named(json_object_get(view, "devices"), counter->dev);
+		json_t *device = gp_json_named(json_object_get(view, "devices"), counter->dev);
 
 		if (device)
 			add_pmu_counter(device, counter, pmu->delta_ns);

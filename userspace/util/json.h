@@ -31,4 +31,17 @@ static inline json_t *gp_json_whole(double value)
 	return fabs(value) < 0x1p63 ? json_integer(llround(value)) : gp_json_real(value);
 }
 
+/* The item of @list with this "name", or NULL. */
+static inline json_t *gp_json_named(const json_t *list, const char *name)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(list, i, item) {
+		if (!g_strcmp0(json_string_value(json_object_get(item, "name")), name))
+			return item;
+	}
+	return NULL;
+}
+
 #endif

@@ -38,6 +38,11 @@ in_background() {
 	wait_until has_painted $((jobs + 20))
 }
 
+ctrl_c_when_painting() {
+	wait_until has_painted $(($1 + 20)) >&2
+	printf '\003'
+}
+
 endings() {
 	exits "a failing program's status" 7 gpuprof-record -o failed.dat sh -c 'painter 10 0 0; exit 7'
 	as_found "after a failing program"
@@ -49,6 +54,13 @@ endings() {
 	wait "$recorder" || status=$?
 	equal "SIGINT is passed on" "$status" 130
 	as_found "after SIGINT"
+
+	jobs=$(field "$TRUTH/engines" jobs)
+	ctrl_c_when_painting "$jobs" | TERM=vt100 script -qec \
+		'gpuprof-record --no-probes --mark painter:paint -o ctrl-c.dat painter 0 5000 0' ctrl-c.log >/dev/null ||
+		echo "status $?" >>ctrl-c.log
+	contains "Ctrl-C on a terminal ends the program" "$(cat ctrl-c.log)" "status 130"
+	as_found "after Ctrl-C"
 
 	in_background -o killed.dat
 	kill -KILL "$recorder" "$(cat painter.pid)"
@@ -133,7 +145,9 @@ guest() {
 	load gpuprof
 	exits "--doctor with the module" 0 gpuprof-record --doctor
 	contains "names the backend" "$output" "yes  backend   drm_sched: attached"
-	contains "and the libraries" "$output" "yes  frames    vaEndPicture in"
+	for symbol in eglSwapBuffers glXSwapBuffers vkQueuePresentKHR vaEndPicture; do
+		contains "and where $symbol is" "$output" "yes  frames    $symbol in"
+	done
 
 	# Someone else's trace, with settings that would spoil ours.
 	echo counter >"$TRACEFS/trace_clock"
@@ -161,6 +175,7 @@ check() {
 	equal "a failing program's jobs are kept" "$(report --json failed.dat | jq '.processes[0].jobs')" 10
 	at_least "so are an interrupted one's frames" \
 		"$(report --json interrupted.dat | jq '.streams[0].marks')" 19
+	at_least "and those before Ctrl-C" "$(report --json ctrl-c.dat | jq '.streams[0].marks')" 19
 	equal "--markers keeps a program's own" \
 		"$(report --json --frames marker:tick markers.dat | jq '[.streams[].marks] | add')" 3
 	equal "/etc/gpuprof.conf named the file" "$(report --json intel.bin | jq '.processes[0].jobs')" 20
