@@ -131,7 +131,7 @@ guest() {
 	contains "without kprobes it takes the tracepoint" "$(backend_line)" \
 		"attached through tracepoint mali_job_slots_event"
 	two_gpus two_by_event
-	three_processes event "$PREEMPTIONS $PREEMPTIONS worker refused fault"
+	three_processes event "$PREEMPTIONS $PREEMPTIONS worker fault"
 	unload kbase
 	load kbase_old
 	three_processes old_event "$PREEMPTIONS"
