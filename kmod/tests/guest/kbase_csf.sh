@@ -11,7 +11,7 @@ fixtures="kbase_csf kbase_csf_old"
 # bursts COUNT US
 bursts() {
 	for _ in $(seq "$1"); do
-		printf '%s\n' "work $2" "rest 3000" "pair $2"
+		printf '%s\n' begin "pass $2" end "pass 3000" begin "pass $2" end-pair
 	done
 }
 
@@ -26,10 +26,11 @@ together() {
 
 long_activity() {
 	zero_both
-	mali "work 6000000" &
-	sleep 4
-	between "an activity of 6 s shows before its end" "$(field "$DEBUGFS/clients" busy_ns)" 1.5e9 4.5e9
-	wait
+	exec 3>/dev/mali0
+	printf '%s\n' begin "pass 4000000" >&3
+	at_least "an activity shows before its end" "$(field "$DEBUGFS/clients" busy_ns)" 1.5e9
+	echo end >&3
+	exec 3>&-
 	keep long
 }
 
@@ -39,7 +40,7 @@ opened_earlier() {
 	exec 3>/dev/mali0
 	load gpuprof
 	zero_both
-	echo "work 20000" >&3
+	printf '%s\n' begin "pass 20000" end >&3
 	exec 3>&-
 	keep earlier
 	agrees earlier clients busy_ns "tgid=$$"

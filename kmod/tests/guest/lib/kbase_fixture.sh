@@ -8,8 +8,13 @@ KBASE_TRUTH=/sys/kernel/debug/gpuprof_fx_kbase
 # The fates of the fixture's atoms that make up the preemptions of a real kbase.
 PREEMPTIONS="stop stop-both evict"
 
+# It starts no program, for guest time may leap while one is read from the host.
 backend_line() {
-	grep '^kbase:' "$DEBUGFS/backends"
+	local line
+
+	while read -r line; do
+		case $line in kbase:*) echo "$line" ;; esac
+	done <"$DEBUGFS/backends"
 }
 
 # backend_says TEXT: for wait_until.
