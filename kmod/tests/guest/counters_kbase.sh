@@ -5,7 +5,9 @@ kernels="6.1"
 clients="kbase_plant"
 guest_tools=yes
 module=no
-guest_env="KBASE_CSF_KO"
+
+# shellcheck source=kmod/tests/guest/lib/kbase.sh
+. "$TOP/kmod/tests/guest/lib/kbase.sh"
 
 prepare() {
 	[ -n "${KBASE_KO-}${KBASE_CSF_KO-}" ] || skip_all "neither KBASE_KO nor KBASE_CSF_KO is given"
@@ -21,16 +23,16 @@ record() {
 
 guest() {
 	if [ -n "$KBASE_KO" ]; then
-		load "$KBASE_KO"
+		load_kbase "$KBASE_KO"
 		record jm-kinstr.dat 60 --counters all
 		record jm-vinstr.txt 60 --counters all --counter-interface vinstr --text
 		printf '[counters]\r\nMINE = tiler:60\r\n' >mine.ini
 		record jm-some.dat 60 --counters GPU_ACTIVE,core:11,MaliTilerActiveCy,mine \
 			--catalogue mine.ini --interval 2
-		rmmod mali_kbase
+		unload_kbase "$KBASE_KO"
 	fi
 	if [ -n "$KBASE_CSF_KO" ]; then
-		load "$KBASE_CSF_KO"
+		load_kbase "$KBASE_CSF_KO"
 		record csf-kinstr.dat 65 --counters all
 		exits "a kbase with no vinstr" 1 \
 			gpuprof-record --counters all --counter-interface vinstr -- true
@@ -63,7 +65,9 @@ check() {
 	if [ -n "$KBASE_KO" ]; then
 		planted jm-kinstr.dat "Mali-G71 4 kinstr_prfcnt" $g71 L2_READ_LOOKUP=300026
 		planted jm-vinstr.txt "Mali-G71 4 vinstr" $g71 L2_READ_LOOKUP=300026
-		planted jm-some.dat "Mali-G71 4 kinstr_prfcnt" $g71 MINE=200060
+		planted jm-some.dat "Mali-G71 4 kinstr_prfcnt" $g71
+		equal "a word keeps the name that the user's file gave it" \
+			"$(jq '.values[] | select(.recorded_as == "MINE").total' jm-some.dat.json)" 200060
 		equal "only the counters asked for" "$(jq '.values | length' jm-some.dat.json)" 4
 	else
 		skip "the job manager" "KBASE_KO is not given"

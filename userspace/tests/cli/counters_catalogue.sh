@@ -49,24 +49,6 @@ contains "is said to need Arm's XML" "$output" "--catalogue"
 exits "an unknown GPU is refused" 2 gpuprof-counters list --gpu T999
 exits "so is no command" 2 gpuprof-counters
 
-for word in $(gpuprof-counters --help | grep -oE -- '--[a-z-]+|^  [a-z]+' | sort -u); do
-	sed 's/\\-/-/g' "$TOP/userspace/man/gpuprof-counters.1" | grep -q -- "$word" || missing+=" man:$word"
-	grep -q -- "$word" "$TOP/userspace/completion/gpuprof-counters" || missing+=" bash:$word"
-done
-equal "each command and option is in the man page and the completion" "${missing-}" ""
-
-# shellcheck source=/dev/null
-. "$TOP/userspace/completion/gpuprof-counters"
-completed() {
-	COMP_WORDS=(gpuprof-counters "$@")
-	_gpuprof_counters gpuprof-counters "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
-	echo "${COMPREPLY[*]}"
-}
-equal "bash completes commands" "$(completed exp)" "explain expressions"
-equal "GPUs" "$(completed list --gpu T62)" "T620 T622 T624 T628 T62x"
-equal "and a GPU's counters" "$(completed explain --gpu G71 FRAG_QUADS_R)" FRAG_QUADS_RAST
-equal "or any GPU's" "$(completed explain PP_PIPE)" PP_PIPELINE_BUBBLES
-
 cat >clean.ini <<'END'
 # Mine.
 [counter MY_WORD]

@@ -30,7 +30,7 @@ options() {
 }
 
 version=$(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$TOP/dkms.conf")
-for program in gpuprof-{record,report,top}; do
+for program in gpuprof-{counters,record,report,top}; do
 	equal "$program --version" "$("$program" --version)" "$program $version"
 	exits "$program --help" 0 "$program" --help
 	at_most "fits the width" "$(columns <<<"$output")" 100
@@ -43,6 +43,10 @@ equal "a source is completed" "$(completes gpuprof-report --frames sw)" swap
 equal "and a figure" "$(completes gpuprof-report --check low_1)" low_1pct_fps
 equal "a scope" "$(completes gpuprof-record --scope p)" process
 contains "and the program to record" "$(completes gpuprof-record -o x.dat -- gpuprof-to)" gpuprof-top
+equal "a command" "$(completes gpuprof-counters exp)" "explain expressions"
+equal "a GPU" "$(completes gpuprof-counters list --gpu T62)" "T620 T622 T624 T628 T62x"
+equal "its counters" "$(completes gpuprof-counters explain --gpu G71 FRAG_QUADS_R)" FRAG_QUADS_RAST
+equal "or any GPU's" "$(completes gpuprof-counters explain PP_PIPE)" PP_PIPELINE_BUBBLES
 
 reference=$(<"$TOP/Documentation/report.md")
 equal "the reference has each option" "$(options gpuprof-report | absent "$reference" '`')" ""
