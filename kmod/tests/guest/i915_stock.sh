@@ -102,7 +102,7 @@ check() {
 	fi
 	submitters >submitters
 	ok "execlists hands requests over from code of its own name" grep -q execlists_ submitters
-	equal "and every other caller names a mode too" \
-		"$(grep -vE 'guc_|execlists_|virtual_|^i915_request_submit$' submitters)" ""
+	equal "every other caller names a mode too, or only fails requests" \
+		"$(grep -vE 'guc_|execlists_|virtual_|^(i915_request_submit|nop_submit_request)$' submitters)" ""
 	rm -f vmlinux i915 i915.ko
 }
