@@ -25,7 +25,7 @@
  * implies the earlier ones of its context. Requests that park an engine or check
  * its heartbeat have no add event, and never become jobs.
  *
- * Nothing beyond the fence is read until the first request has been checked
+ * No pointer in a request is followed until one of its GPU's has been checked
  * against i915_layout.h.
  */
 
@@ -59,30 +59,24 @@ static __always_inline struct gpuprof_key key_of(const struct dma_fence *fence)
 
 static __always_inline bool is_request(const struct dma_fence *fence)
 {
-	/* Pairs with the release in meet_device(). */
+	/* Pairs with the release in meet_gpu(). */
 	return gpuprof_fence_ops(fence) == smp_load_acquire(&request_ops);
 }
 
-static __always_inline struct gpuprof_device *find_device(const struct gpuprof_i915_request *rq)
-{
-	if (!is_request(&rq->fence))
-		return NULL;
-	return gpuprof_device_find(gpuprof_i915_device_of(rq, layout));
-}
-
-/* Checks the layout on each device's first request, and whenever handles were forgotten. */
-static noinline struct gpuprof_device *meet_device(struct gpuprof_i915_request *rq)
+/* Checks the layout on each GPU's first request. */
+static struct gpuprof_i915_gpu *meet_gpu(struct gpuprof_i915_request *rq)
 {
 	const struct dma_fence_ops *ops = gpuprof_fence_ops(&rq->fence);
 	enum gpuprof_i915_layout found = gpuprof_i915_layout_of(rq);
-	struct gpuprof_device *dev;
+	struct gpuprof_i915_gpu *gpu;
 
 	if (!ops || READ_ONCE(gpuprof_i915_backend.refused))
 		return NULL;
 	if (!found || (READ_ONCE(layout) && READ_ONCE(layout) != found)) {
 		WRITE_ONCE(request_ops, &no_ops);
-		gpuprof_backend_refuse(&gpuprof_i915_backend,
-				       "its requests have a layout that this gpuprof does not know; use a newer gpuprof");
+		gpuprof_backend_refuse(
+			&gpuprof_i915_backend,
+			"its requests have a layout that this gpuprof does not know; use a newer gpuprof");
 		return NULL;
 	}
 	WRITE_ONCE(layout, found);
@@ -90,29 +84,36 @@ static noinline struct gpuprof_device *meet_device(struct gpuprof_i915_request *
 	smp_store_release(&request_ops, ops);
 
 	rcu_read_lock();
-	dev = gpuprof_device_get(gpuprof_i915_device_of(rq, found),
-				 ops->get_driver_name(&rq->fence));
+	gpu = gpuprof_i915_gpu_get(gpuprof_i915_device_of(rq, found),
+				   ops->get_driver_name(&rq->fence));
 	rcu_read_unlock();
-	return dev;
+	return gpu;
 }
 
-/* A job in flight must find its device even after another device has gone away. */
-static __always_inline struct gpuprof_device *device_of(struct gpuprof_i915_request *rq)
+static noinline __cold struct gpuprof_i915_gpu *seek_gpu(struct gpuprof_i915_request *rq)
 {
-	return find_device(rq) ?: meet_device(rq);
+	struct gpuprof_i915_gpu *gpu = NULL;
+
+	if (is_request(&rq->fence))
+		gpu = gpuprof_i915_gpu_find(gpuprof_i915_device_of(rq, layout));
+	return gpu ?: meet_gpu(rq);
 }
 
-/* The timeline of a context that no process owns is named after the driver. */
+/* In any other layout, that word is the address of no GPU. */
+static __always_inline struct gpuprof_i915_gpu *gpu_of(struct gpuprof_i915_request *rq)
+{
+	return gpuprof_i915_gpu_find(rq->i915) ?: seek_gpu(rq);
+}
+
+/*
+ * The timeline of a context that no process owns is named after the driver. Once
+ * a request may have signalled, its name needs RCU.
+ */
 static __always_inline bool is_drivers_own(struct dma_fence *fence)
 {
-	const char *name;
-	bool own;
+	const char *name = gpuprof_fence_ops(fence)->get_timeline_name(fence);
 
-	rcu_read_lock();
-	name = gpuprof_fence_ops(fence)->get_timeline_name(fence);
-	own = name[0] == '[' && !strcmp(name, "[i915]");
-	rcu_read_unlock();
-	return own;
+	return unlikely(name[0] == '[') && !strcmp(name, "[i915]");
 }
 
 /* A request that fails thus is skipped. The others mark one that is run all the same. */
@@ -120,7 +121,7 @@ static __always_inline int fatal_error(const struct dma_fence *fence)
 {
 	int error = READ_ONCE(fence->error);
 
-	return error == -EAGAIN || error == -ETIMEDOUT ? 0 : error;
+	return likely(!error) || error == -EAGAIN || error == -ETIMEDOUT ? 0 : error;
 }
 
 static __always_inline atomic64_t *settled_slot(u64 context)
@@ -150,11 +151,11 @@ static __always_inline bool prompt(void)
 	return !IS_ENABLED(CONFIG_PREEMPT_RT) && READ_ONCE(i915_prompt);
 }
 
-static __always_inline void queue_job(struct gpuprof_device *dev, struct gpuprof_i915_request *rq,
+static __always_inline void queue_job(struct gpuprof_i915_gpu *gpu, struct gpuprof_i915_request *rq,
 				      const struct gpuprof_owner *owner, bool prompted)
 {
 	const struct gpuprof_i915_engine *hw = gpuprof_i915_engine_of(rq, layout);
-	struct gpuprof_engine *engine = gpuprof_i915_engine_find(dev, hw);
+	struct gpuprof_engine *engine = gpuprof_i915_engine_find(gpu, hw);
 	struct gpuprof_job_desc job = {
 		.key = key_of(&rq->fence),
 		.ctx = rq->fence.context,
@@ -163,19 +164,19 @@ static __always_inline void queue_job(struct gpuprof_device *dev, struct gpuprof
 		.flags = prompted ? 0 : GPUPROF_RUN_ESTIMATE,
 	};
 
-	if (engine || gpuprof_i915_engine_is_numbered(hw))
-		gpuprof_job_queue(dev, engine, &job);
+	if (likely(engine) || gpuprof_i915_engine_is_numbered(hw))
+		gpuprof_job_queue(gpu->dev, engine, &job);
 }
 
 void gpuprof_i915_add(void *unused, struct i915_request *request)
 {
 	struct gpuprof_i915_request *rq = mirror(request);
-	struct gpuprof_device *dev = device_of(rq);
+	struct gpuprof_i915_gpu *gpu = gpu_of(rq);
 	bool prompted = prompt();
 
-	if (!dev || !gpuprof_enabled())
+	if (!gpu || !gpuprof_enabled())
 		return;
-	queue_job(dev, rq, is_drivers_own(&rq->fence) ? &gpuprof_owner_driver : NULL, prompted);
+	queue_job(gpu, rq, is_drivers_own(&rq->fence) ? &gpuprof_owner_driver : NULL, prompted);
 	/* Only here: the later hooks run under locks that this takes. */
 	if (prompted)
 		dma_fence_enable_signaling(&rq->fence);
@@ -184,63 +185,75 @@ void gpuprof_i915_add(void *unused, struct i915_request *request)
 void gpuprof_i915_queue(struct i915_request *request)
 {
 	struct gpuprof_i915_request *rq = mirror(request);
-	struct gpuprof_device *dev = device_of(rq);
+	struct gpuprof_i915_gpu *gpu = gpu_of(rq);
 
-	if (dev && !is_drivers_own(&rq->fence))
-		queue_job(dev, rq, NULL, false);
+	if (gpu && !is_drivers_own(&rq->fence))
+		queue_job(gpu, rq, NULL, false);
 }
 
-void gpuprof_i915_submit(struct i915_request *request, unsigned long caller)
+/* The signal of a request that the driver made for itself, and never added, is no loss. */
+static noinline void pass_over(struct dma_fence *fence)
 {
-	struct gpuprof_i915_request *rq = mirror(request);
-	struct gpuprof_device *dev = device_of(rq);
+	rcu_read_lock();
+	if (is_drivers_own(fence))
+		settle_before(fence->context, fence->seqno + 1);
+	rcu_read_unlock();
+}
+
+static __always_inline void submit_request(struct gpuprof_i915_request *rq, unsigned long caller)
+{
+	struct gpuprof_i915_gpu *gpu = gpu_of(rq);
 	const struct gpuprof_i915_engine *hw;
 	struct gpuprof_engine *engine;
 
-	if (!dev)
+	if (!gpu)
 		return;
 	if (!fatal_error(&rq->fence)) {
 		/* Read it again: execlists has only now chosen among a virtual engine's. */
 		hw = gpuprof_i915_engine_of(rq, layout);
-		engine = gpuprof_i915_engine_find(dev, hw) ?:
-				 gpuprof_i915_engine_get(dev, hw, caller);
-		if (gpuprof_job_submit(dev, engine, key_of(&rq->fence)))
+		engine = gpuprof_i915_engine_find(gpu, hw) ?:
+							     gpuprof_i915_engine_get(gpu, hw, caller);
+		if (gpuprof_job_submit(gpu->dev, engine, key_of(&rq->fence)))
 			return;
 	}
-	if (is_drivers_own(&rq->fence))
-		settle_before(rq->fence.context, rq->fence.seqno + 1);
+	pass_over(&rq->fence);
+}
+
+void gpuprof_i915_submit(struct i915_request *request, unsigned long caller)
+{
+	submit_request(mirror(request), caller);
 }
 
 void gpuprof_i915_unsubmit(struct i915_request *request)
 {
 	struct gpuprof_i915_request *rq = mirror(request);
-	struct gpuprof_device *dev = device_of(rq);
+	struct gpuprof_i915_gpu *gpu = gpu_of(rq);
 
-	if (!dev)
+	if (!gpu)
 		return;
 	/* A reset marks the running request, guilty or not, before it unwinds. */
 	if (READ_ONCE(rq->fence.error))
-		gpuprof_job_withdraw(dev, key_of(&rq->fence));
+		gpuprof_job_withdraw(gpu->dev, key_of(&rq->fence));
 	else
-		gpuprof_job_preempt(dev, key_of(&rq->fence));
+		gpuprof_job_preempt(gpu->dev, key_of(&rq->fence));
 }
 
 static noinline void complete_request(struct gpuprof_i915_request *rq)
 {
-	struct gpuprof_device *dev = device_of(rq);
+	struct gpuprof_i915_gpu *gpu = gpu_of(rq);
 	struct dma_fence *fence = &rq->fence;
 	int error = fatal_error(fence);
 
-	if (!dev)
+	if (!gpu)
 		return;
 	/* Off the engine, a failed job implies no others, which would lose their errors. */
 	if (error)
-		gpuprof_job_withdraw(dev, key_of(fence));
+		gpuprof_job_withdraw(gpu->dev, key_of(fence));
 	/* First, for another CPU may signal an implied request at any moment. */
 	settle_before(fence->context, fence->seqno);
-	if (!gpuprof_job_complete(dev, key_of(fence), error) &&
+	if (!gpuprof_job_complete(gpu->dev, key_of(fence), error) &&
 	    !is_before(fence->context, fence->seqno, atomic64_read(settled_slot(fence->context))))
-		gpuprof_job_unmatched(dev);
+		gpuprof_job_unmatched(gpu->dev);
 }
 
 void gpuprof_i915_signaled(void *unused, struct dma_fence *fence)
@@ -257,7 +270,7 @@ static int on_queue(struct kprobe *probe, struct pt_regs *regs)
 
 static int on_submit(struct kprobe *probe, struct pt_regs *regs)
 {
-	gpuprof_i915_submit(gpuprof_arg_ptr(regs, 0), gpuprof_caller(regs));
+	submit_request(gpuprof_arg_ptr(regs, 0), gpuprof_caller(regs));
 	return 0;
 }
 
@@ -284,8 +297,9 @@ static struct gpuprof_hook untraced_hooks[] = {
 
 static const struct gpuprof_hook_set sets[] = {
 	GPUPROF_HOOK_SET(traced_hooks),
-	GPUPROF_HOOK_SET(untraced_hooks,
-			 .note = "this i915 has no tracepoints, so the driver's own jobs are left out"),
+	GPUPROF_HOOK_SET(
+		untraced_hooks,
+		.note = "this i915 has no tracepoints, so the driver's own jobs are left out"),
 };
 
 static void i915_detach(void)
@@ -313,9 +327,10 @@ static void i915_describe(struct seq_file *m)
 	const char *why = why_not_prompt();
 
 	if (why)
-		seq_printf(m,
-			   "; no prompt completion %s: a job that nobody waits on can read a second or more too long, so all times are estimates",
-			   why);
+		seq_printf(
+			m,
+			"; no prompt completion %s: a job that nobody waits on can read a second or more too long, so all times are estimates",
+			why);
 	seq_puts(m, READ_ONCE(layout) ? "; layout checked" : "; no request seen yet");
 	gpuprof_i915_engines_describe(m);
 }
@@ -326,5 +341,6 @@ struct gpuprof_backend gpuprof_i915_backend = {
 	.set_count = ARRAY_SIZE(sets),
 	.absent = "the i915 driver is not loaded; gpuprof attaches when it is",
 	.detach = i915_detach,
+	.device_gone = gpuprof_i915_gpu_gone,
 	.describe = i915_describe,
 };

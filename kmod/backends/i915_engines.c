@@ -9,15 +9,14 @@
 #include "i915_engines.h"
 
 #define MAX_GPUS 16
-#define MAX_ENGINES 32
-
-enum mode { MODE_UNKNOWN, MODE_RING, MODE_EXECLISTS, MODE_GUC };
 
 static const char *const mode_notes[] = {
-	[MODE_UNKNOWN] = "unrecognised submission, so job times are estimates",
-	[MODE_RING] = "ring submission",
-	[MODE_EXECLISTS] = "execlists, where waiting on a semaphore counts as busy (compare the PMU's -sema)",
-	[MODE_GUC] = "GuC, which timeslices unseen, so the split among jobs is an estimate",
+	[GPUPROF_I915_MODE_UNKNOWN] = "unrecognised submission, so job times are estimates",
+	[GPUPROF_I915_MODE_RING] = "ring submission",
+	[GPUPROF_I915_MODE_EXECLISTS] =
+		"execlists, where waiting on a semaphore counts as busy (compare the PMU's -sema)",
+	[GPUPROF_I915_MODE_GUC] =
+		"GuC, which timeslices unseen, so the split among jobs is an estimate",
 };
 
 /* In the order of the driver's class numbers, which name its virtual engines. */
@@ -29,36 +28,15 @@ static const struct {
 	{ "bcs", "copy" },   { "other", "security" }, { "ccs", "compute" },
 };
 
-/**
- * struct gpu - a GPU that has been handed a request
- * @dev: the core's device
- * @mode: how it is fed
- * @count: how many of @engines are in use
- * @engines: the core's engines, by the bytes of the driver's name. An address
- *	would not do: virtual engines come and go with their contexts.
- *
- * Entries are appended under gpus_lock and never change, so readers take no lock.
- */
-struct gpu {
-	struct gpuprof_device *dev;
-	enum mode mode;
-	unsigned int count;
-	struct {
-		u64 name;
-		struct gpuprof_engine *engine;
-	} engines[MAX_ENGINES];
-};
-
+struct gpuprof_i915_gpu gpuprof_i915_gpus[MAX_GPUS + 1];
 static DEFINE_RAW_SPINLOCK(gpus_lock);
-static struct gpu gpus[MAX_GPUS];
-static unsigned int gpu_count;
 static bool overflowed;
 
 /*
  * The mode lies deep in private structs, and a probe on a function that only GuC
  * calls would tax every job. But each mode hands requests over from its own code.
  */
-static enum mode mode_of(unsigned long caller)
+static enum gpuprof_i915_mode mode_of(unsigned long caller)
 {
 	static char symbol[KSYM_SYMBOL_LEN];
 
@@ -66,12 +44,12 @@ static enum mode mode_of(unsigned long caller)
 	sprint_symbol_no_offset(symbol, caller);
 	*strchrnul(symbol, ' ') = '\0';
 	if (strstr(symbol, "guc_"))
-		return MODE_GUC;
+		return GPUPROF_I915_MODE_GUC;
 	if (strstr(symbol, "execlists_") || strstr(symbol, "virtual_"))
-		return MODE_EXECLISTS;
+		return GPUPROF_I915_MODE_EXECLISTS;
 	if (strstr(symbol, "i915_request_submit"))
-		return MODE_RING;
-	return MODE_UNKNOWN;
+		return GPUPROF_I915_MODE_RING;
+	return GPUPROF_I915_MODE_UNKNOWN;
 }
 
 /* A virtual engine is called v<class>x<siblings>. */
@@ -80,14 +58,15 @@ static bool is_virtual(const char *name)
 	return name[0] == 'v' && isdigit(name[1]) && name[2] == 'x' && isdigit(name[3]);
 }
 
-static void describe_engine(const char *name, enum mode mode, struct gpuprof_engine_desc *desc)
+static void describe_engine(const char *name, enum gpuprof_i915_mode mode,
+			    struct gpuprof_engine_desc *desc)
 {
 	unsigned int class, width;
 
 	*desc = (struct gpuprof_engine_desc){
 		.width = 1,
 		.order = GPUPROF_ORDER_IMPLIED,
-		.estimate = mode != MODE_RING && mode != MODE_EXECLISTS,
+		.estimate = mode != GPUPROF_I915_MODE_RING && mode != GPUPROF_I915_MODE_EXECLISTS,
 		.backend = "i915",
 	};
 	if (is_virtual(name) && sscanf(name, "v%ux%u", &class, &width) == 2) {
@@ -99,7 +78,7 @@ static void describe_engine(const char *name, enum mode mode, struct gpuprof_eng
 		snprintf(desc->name, sizeof(desc->name), "v%ux%u", class, desc->width);
 	} else {
 		strscpy(desc->name, name, sizeof(desc->name));
-		for (class = 0; class < ARRAY_SIZE(classes); class++)
+		for (class = 0; class < ARRAY_SIZE(classes); class ++)
 			if (str_has_prefix(name, classes[class].prefix))
 				break;
 	}
@@ -107,115 +86,116 @@ static void describe_engine(const char *name, enum mode mode, struct gpuprof_eng
 		desc->role = classes[class].role;
 }
 
-static __always_inline u64 name_bytes(const struct gpuprof_i915_engine *hw)
+/* The GPU of that name, or else the entry after the last. */
+static struct gpuprof_i915_gpu *gpu_named(const char *name)
 {
-	u64 name;
+	struct gpuprof_i915_gpu *gpu = gpuprof_i915_gpus;
 
-	BUILD_BUG_ON(sizeof(name) != sizeof(hw->name));
-	memcpy(&name, hw->name, sizeof(name));
-	return name;
-}
-
-static __always_inline struct gpu *find_gpu(const struct gpuprof_device *dev)
-{
-	/* Pairs with the release in add_gpu(). */
-	struct gpu *gpu, *end = gpus + smp_load_acquire(&gpu_count);
-
-	for (gpu = gpus; gpu < end; gpu++)
-		if (gpu->dev == dev)
-			return gpu;
-	return NULL;
-}
-
-static __always_inline struct gpuprof_engine *find_engine(const struct gpu *gpu, u64 name)
-{
-	/* Pairs with the release in add_engine(). */
-	unsigned int i, count = smp_load_acquire(&gpu->count);
-
-	for (i = 0; i < count; i++)
-		if (gpu->engines[i].name == name)
-			return gpu->engines[i].engine;
-	return NULL;
-}
-
-static struct gpu *add_gpu(struct gpuprof_device *dev, unsigned long caller)
-{
-	struct gpu *gpu = &gpus[gpu_count];
-
-	if (gpu_count == MAX_GPUS) {
-		WRITE_ONCE(overflowed, true);
-		return NULL;
-	}
-	gpu->dev = dev;
-	gpu->mode = mode_of(caller);
-	gpu->count = 0;
-	/* Publishes the entry to find_gpu(). */
-	smp_store_release(&gpu_count, gpu_count + 1);
+	lockdep_assert_held(&gpus_lock);
+	while (gpu->i915 && strncmp(gpuprof_device_name(gpu->dev), name, GPUPROF_DEV_LEN - 1))
+		gpu++;
 	return gpu;
 }
 
-static struct gpuprof_engine *add_engine(struct gpu *gpu, const struct gpuprof_i915_engine *hw)
+struct gpuprof_i915_gpu *gpuprof_i915_gpu_get(const void *i915, const char *name)
 {
+	struct gpuprof_device *dev = gpuprof_device_get(NULL, name);
+	struct gpuprof_i915_gpu *gpu;
+	unsigned long flags;
+
+	if (!dev)
+		return NULL;
+	raw_spin_lock_irqsave(&gpus_lock, flags);
+	gpu = gpu_named(name);
+	if (gpu == gpuprof_i915_gpus + MAX_GPUS) {
+		WRITE_ONCE(overflowed, true);
+		gpu = NULL;
+	} else {
+		if (!gpu->i915)
+			gpu->dev = dev;
+		/* Publishes the entry to gpuprof_i915_gpu_find(). */
+		smp_store_release(&gpu->i915, i915);
+	}
+	raw_spin_unlock_irqrestore(&gpus_lock, flags);
+	return gpu;
+}
+
+void gpuprof_i915_gpu_gone(const char *name)
+{
+	struct gpuprof_i915_gpu *gpu;
+
+	raw_spin_lock_irq(&gpus_lock);
+	gpu = gpu_named(name);
+	/* An address that is no driver's. */
+	if (gpu->i915)
+		WRITE_ONCE(gpu->i915, gpu);
+	raw_spin_unlock_irq(&gpus_lock);
+}
+
+bool gpuprof_i915_engine_is_numbered(const struct gpuprof_i915_engine *hw)
+{
+	return !memchr(hw->name, '\'', strnlen(hw->name, sizeof(hw->name)));
+}
+
+static struct gpuprof_engine *add_engine(struct gpuprof_i915_gpu *gpu,
+					 const struct gpuprof_i915_engine *hw)
+{
+	struct gpuprof_i915_named *named = gpu->engines;
 	char name[GPUPROF_I915_NAME_LEN + 1] = {};
 	struct gpuprof_engine_desc desc;
 	struct gpuprof_engine *engine;
 
 	memcpy(name, hw->name, sizeof(hw->name));
 	/* Execlists leaves the engine virtual only on a request that is already over. */
-	if (gpu->mode == MODE_EXECLISTS && is_virtual(name))
+	if (gpu->mode == GPUPROF_I915_MODE_EXECLISTS && is_virtual(name))
 		return NULL;
 
 	describe_engine(name, gpu->mode, &desc);
 	engine = gpuprof_engine_get(gpu->dev, NULL, &desc);
-	if (engine && gpu->count < MAX_ENGINES) {
-		gpu->engines[gpu->count].name = name_bytes(hw);
-		gpu->engines[gpu->count].engine = engine;
-		/* Publishes the entry to find_engine(). */
-		smp_store_release(&gpu->count, gpu->count + 1);
+	while (named->engine)
+		named++;
+	if (named < gpu->engines + GPUPROF_I915_MAX_ENGINES) {
+		named->name = gpuprof_i915_name_bytes(hw);
+		/* Publishes the entry to gpuprof_i915_engine_find(). */
+		smp_store_release(&named->engine, engine);
 	}
 	return engine;
 }
 
-struct gpuprof_engine *gpuprof_i915_engine_find(struct gpuprof_device *dev,
-						const struct gpuprof_i915_engine *hw)
-{
-	struct gpu *gpu = find_gpu(dev);
-
-	return gpu ? find_engine(gpu, name_bytes(hw)) : NULL;
-}
-
-struct gpuprof_engine *gpuprof_i915_engine_get(struct gpuprof_device *dev,
+struct gpuprof_engine *gpuprof_i915_engine_get(struct gpuprof_i915_gpu *gpu,
 					       const struct gpuprof_i915_engine *hw,
 					       unsigned long caller)
 {
-	struct gpuprof_engine *engine = NULL;
+	struct gpuprof_engine *engine;
 	unsigned long flags;
-	struct gpu *gpu;
 
 	if (!gpuprof_i915_engine_is_numbered(hw))
 		return NULL;
 	raw_spin_lock_irqsave(&gpus_lock, flags);
-	gpu = find_gpu(dev) ?: add_gpu(dev, caller);
-	if (gpu)
-		engine = find_engine(gpu, name_bytes(hw)) ?: add_engine(gpu, hw);
+	if (!gpu->mode)
+		WRITE_ONCE(gpu->mode, mode_of(caller));
+	engine = gpuprof_i915_engine_find(gpu, hw) ?: add_engine(gpu, hw);
 	raw_spin_unlock_irqrestore(&gpus_lock, flags);
 	return engine;
 }
 
 void gpuprof_i915_engines_describe(struct seq_file *m)
 {
-	/* Pairs with the release in add_gpu(). */
-	unsigned int i, count = smp_load_acquire(&gpu_count);
+	struct gpuprof_i915_gpu *gpu;
 
-	for (i = 0; i < count; i++)
-		seq_printf(m, "; %s uses %s", gpuprof_device_name(gpus[i].dev),
-			   mode_notes[gpus[i].mode]);
+	/* Pairs with the release in gpuprof_i915_gpu_get(). */
+	for (gpu = gpuprof_i915_gpus; smp_load_acquire(&gpu->i915); gpu++)
+		if (READ_ONCE(gpu->mode))
+			seq_printf(m, "; %s uses %s", gpuprof_device_name(gpu->dev),
+				   mode_notes[gpu->mode]);
 	if (READ_ONCE(overflowed))
 		seq_printf(m, "; the jobs of GPUs after the first %d are lost", MAX_GPUS);
 }
 
 void gpuprof_i915_engines_forget(void)
 {
-	gpu_count = 0;
+	raw_spin_lock_irq(&gpus_lock);
+	memset(gpuprof_i915_gpus, 0, sizeof(gpuprof_i915_gpus));
 	overflowed = false;
+	raw_spin_unlock_irq(&gpus_lock);
 }

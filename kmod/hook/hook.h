@@ -119,6 +119,8 @@ struct gpuprof_hook_set {
  * @detach: optional; undoes @attach once no handler is running, and may sleep.
  *	The core drops the backend's jobs itself.
  * @tick: optional; called about once a second while attached, and may sleep
+ * @device_gone: optional; a device of that name, perhaps another driver's, was unbound.
+ *	It may be called at any time, even during the other calls.
  * @describe: optional; appends "; ..." to the line of an attached backend
  * @active: the hook layer's, as is the rest: the attached set, or NULL
  * @refused: why the backend gave up, or NULL
@@ -131,6 +133,7 @@ struct gpuprof_backend {
 	void (*attach)(const struct gpuprof_hook_set *set);
 	void (*detach)(void);
 	void (*tick)(void);
+	void (*device_gone)(const char *name);
 	void (*describe)(struct seq_file *m);
 
 	const struct gpuprof_hook_set *active;

@@ -93,8 +93,14 @@ static int on_tracepoint_module(struct notifier_block *block, unsigned long stat
 
 static int on_device(struct notifier_block *block, unsigned long action, void *dev)
 {
-	if (action == BUS_NOTIFY_UNBOUND_DRIVER)
-		gpuprof_device_gone(dev_name(dev));
+	struct gpuprof_backend *const *backend;
+
+	if (action != BUS_NOTIFY_UNBOUND_DRIVER)
+		return NOTIFY_OK;
+	for (backend = gpuprof_backends; *backend; backend++)
+		if ((*backend)->device_gone)
+			(*backend)->device_gone(dev_name(dev));
+	gpuprof_device_gone(dev_name(dev));
 	return NOTIFY_OK;
 }
 

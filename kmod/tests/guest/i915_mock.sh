@@ -2,10 +2,11 @@
 # i915's real request code on its mock device, on two CPUs: its own selftest against its
 # own events, and scripts on two engines against what the fixture's hardware measured.
 kernels="test"
-vm="--icount --memory 1536"
+vm="--icount --cpus 2 --memory 1536"
 fixtures="i915"
 
 fixture=/sys/kernel/debug/gpuprof_fx_i915
+scenes="unwaited unwaited_and_lazy pipeline batch selftest preemption hang transcodes"
 
 script() {
 	local command
@@ -19,26 +20,28 @@ backend() {
 	grep ^i915: "$DEBUGFS/backends"
 }
 
-# scene NAME [PARAMETER...]: on a new device, record the function of that name into a folder.
+# scene NAME [PARAMETER...]: on a new device, record the function of that name into its
+# folder. Starting a program takes a second here, so it starts few.
 scene() {
-	local name="$1"
+	local name="$1" trace="$TRACEFS/trace"
 
 	shift
-	load i915 "$@"
+	insmod "$MODULES/gpuprof_fx_i915.ko" "$@"
 	echo 1 >"$DEBUGFS/reset"
-	: >"$TRACEFS/trace"
+	: >"$trace"
 	"$name"
 	script drain retire
-	snapshot "$name"
-	cat $fixture/truth >"$name/truth"
-	trace-cmd extract -o "$name/trace.dat" >>extract.log 2>&1
+	[ "$name" != selftest ] || trace-cmd extract -o selftest.dat >extract.log 2>&1
+	cp "$DEBUGFS"/backends "$DEBUGFS"/clients "$DEBUGFS"/devices "$DEBUGFS"/engines "$DEBUGFS"/summary \
+		$fixture/truth "$trace" "$name"
 	unload i915
 }
 
 # The selftest runs for a time, not for a count.
 selftest() {
 	echo i915_request_add i915_request_retire >>"$TRACEFS/set_event"
-	while [ "$(field "$DEBUGFS/devices" queued | grep . || echo 0)" -lt 14000 ]; do
+	script selftest
+	while [ "$(field "$DEBUGFS/devices" queued)" -lt 14000 ]; do
 		script selftest
 	done
 }
@@ -104,7 +107,7 @@ wrong_layout() {
 
 reload() {
 	unload gpuprof
-	load gpuprof
+	insmod "$MODULES/gpuprof.ko"
 	echo gpuprof:gpuprof_job_complete dma_fence_signaled >"$TRACEFS/set_event"
 }
 
@@ -112,6 +115,8 @@ guest() {
 	# Only loading with a selftest, even the empty one, sets the seed and the time of the others.
 	modprobe i915 mock_selftests=1 st_random_seed=1 st_timeout=3000 \
 		"$(modinfo -F parm i915 | grep -o '^igt__[0-9]*__mock_sanitycheck')=1"
+	# shellcheck disable=SC2086 # one argument per scene
+	mkdir $scenes
 	load gpuprof
 	wrong_layout
 	reload
@@ -129,15 +134,15 @@ guest() {
 	unload gpuprof
 }
 
-# runs RECORDING: print "engine start_ns end_ns ctx seqno flags width" for each run, in order.
+# runs TRACE: print "engine start_ns end_ns ctx seqno flags width" for each run, in order.
 runs() {
-	trace-cmd report -F gpuprof_job_complete "$1" | awk '/ gpuprof_job_complete: / {
+	awk '/ gpuprof_job_complete: / {
 		for (i = 1; i <= NF; i++)
 			if (split($i, pair, "=") == 2)
 				v[pair[1]] = pair[2]
 		printf "%s %.0f %s %s %s %s %s\n", v["engine"], v["end_ns"] - v["run_ns"], v["end_ns"],
 			v["ctx"], v["seqno"], v["flags"], v["width"]
-	}' | sort -k1,1 -k2,2n -k3,3n
+	}' "$1" | sort -k1,1 -k2,2n -k3,3n
 }
 
 # Print those of the runs in a file that begin before the last one ended. A
@@ -146,13 +151,12 @@ impossible_runs() {
 	awk '$2 < 0 || $2 < end[$1]; { end[$1] = $3 }' "$1" | head
 }
 
-# fences RECORDING EVENT: print the context and seqno of each such event of the driver's.
+# fences TRACE EVENT: print the context and seqno of each such event of the driver's.
 fences() {
-	trace-cmd report -F "$2" "$1" |
-		sed -nE "s/.* $2: .*(ctx|context)=([0-9]+),? seqno=([0-9]+).*/\2 \3/p"
+	grep -F " $2: " "$1" | grep -oE '=[0-9]+,? seqno=[0-9]+' | tr -cd '0-9 \n'
 }
 
-# reversed RECORDING: count the fences that signalled after a later one of their context.
+# reversed TRACE: count the fences that signalled after a later one of their context.
 reversed() {
 	fences "$1" dma_fence_signaled | awk '$2 < last[$1] { n++; next } { last[$1] = $2 } END { print n + 0 }'
 }
@@ -164,7 +168,7 @@ losses() {
 
 # reported SCENE FILTER: from the report's one device.
 reported() {
-	[ -e "$1/json" ] || report --json "$1/trace.dat" >"$1/json"
+	[ -e "$1/json" ] || report --json "$1/trace" >"$1/json"
 	jq -c ".devices[0] | $2" "$1/json"
 }
 
@@ -191,7 +195,7 @@ check_selftest() {
 	local event added
 
 	for event in i915_request_add i915_request_retire dma_fence_signaled; do
-		fences selftest/trace.dat $event | sort >selftest/$event
+		fences selftest/trace $event | sort >selftest/$event
 	done
 	added=$(wc -l <selftest/i915_request_add)
 	at_least "the selftest's requests" "$added" 14000
@@ -201,7 +205,7 @@ check_selftest() {
 	equal "and so has the report" "$(reported selftest '[.engines[].jobs] | add')" "$added"
 	equal "the events complete those very requests, once each" \
 		"$(awk '$6 % 2 == 0 { print $4, $5 }' selftest/runs | sort | comm -3 - selftest/i915_request_add | head)" ""
-	at_least "fences signalled in reverse" "$(reversed selftest/trace.dat)" 1
+	at_least "fences signalled in reverse" "$(reversed selftest/trace)" 1
 }
 
 check_unwaited() {
@@ -239,7 +243,7 @@ check_transcodes() {
 	contains "and backends" "$(cat transcodes/backends)" "mock uses GuC"
 	equal "and the report" "$(reported transcodes '[.engines[] | .name, .role, .width, .estimated]')" \
 		'["v1x2","video",2,true]'
-	report transcodes/trace.dat >transcodes/text 2>&1
+	report transcodes/trace >transcodes/text 2>&1
 	ok "and its text" grep -E 'v1x2 \(2 wide\) +video +6 +~' transcodes/text
 	at_least "the transcodes ran side by side" "$(field transcodes/truth overlap_ns)" 5e7
 	for engine in 0 1; do
@@ -253,11 +257,12 @@ check_transcodes() {
 check() {
 	local scene
 
-	for scene in selftest unwaited unwaited_and_lazy pipeline batch preemption hang transcodes; do
-		runs $scene/trace.dat >$scene/runs
-		equal "$scene: no job is lost" "$(losses $scene/devices)" "dropped=0 unmatched=0 in_flight=0"
-		[ $scene = transcodes ] ||
-			equal "$scene: no run is negative or overlaps another" "$(impossible_runs $scene/runs)" ""
+	trace-cmd report selftest.dat >selftest/trace
+	for scene in $scenes; do
+		runs "$scene/trace" >"$scene/runs"
+		equal "$scene: no job is lost" "$(losses "$scene/devices")" "dropped=0 unmatched=0 in_flight=0"
+		[ "$scene" = transcodes ] ||
+			equal "$scene: no run is negative or overlaps another" "$(impossible_runs "$scene/runs")" ""
 	done
 	check_selftest
 	check_unwaited
@@ -267,7 +272,7 @@ check() {
 	as_measured preemption busy_ns 0 rcs0
 	within "the preempted job has its own time alone" "$(field preemption/engines max_run_ns engine=rcs0)" 1e8 5
 
-	at_least "batch: fences signalled in reverse" "$(reversed batch/trace.dat)" 20
+	at_least "batch: fences signalled in reverse" "$(reversed batch/trace)" 20
 	counts batch "20 0 0"
 	equal "batch: the split is an estimate" "$(field batch/engines estimated engine=rcs0)" 1
 

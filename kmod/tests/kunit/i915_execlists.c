@@ -3,14 +3,14 @@
 
 #include "i915_replay.h"
 
-static noinline void execlists_dequeue(struct i915_request *rq)
+static void execlists_dequeue(struct i915_request *rq)
 {
-	gpuprof_i915_submit(rq, _THIS_IP_);
+	gpuprof_i915_submit(rq, (unsigned long)execlists_dequeue);
 }
 
-static noinline void virtual_submit_request(struct i915_request *rq)
+static void virtual_submit_request(struct i915_request *rq)
 {
-	gpuprof_i915_submit(rq, _THIS_IP_);
+	gpuprof_i915_submit(rq, (unsigned long)virtual_submit_request);
 }
 
 static struct i915_request *start(struct kunit *test, const char *engine, u64 context)

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Orders of calls that i915's intel_guc_submission.c makes, as read in Linux 6.12. */
 
+#include "backends/table.h"
 #include "i915_replay.h"
 
-static noinline void guc_submit_request(struct i915_request *rq)
+static void guc_submit_request(struct i915_request *rq)
 {
-	gpuprof_i915_submit(rq, _THIS_IP_);
+	gpuprof_i915_submit(rq, (unsigned long)guc_submit_request);
 }
 
-static noinline void ring_i915_request_submit(struct i915_request *rq)
+static void ring_i915_request_submit(struct i915_request *rq)
 {
-	gpuprof_i915_submit(rq, _THIS_IP_);
+	gpuprof_i915_submit(rq, (unsigned long)ring_i915_request_submit);
 }
 
 static struct i915_request *start(struct kunit *test, const char *engine, u64 context)
@@ -161,6 +162,19 @@ static void each_gpu_has_its_own_mode(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, replay_says(test, "0000:03:00.0 uses ring submission"));
 }
 
+static void another_gpu_may_take_the_address_of_one_that_left(struct kunit *test)
+{
+	struct i915_request *rq = replay_create(test, "rcs0", 3);
+
+	replay_signal(start(test, "rcs0", 2));
+	gpuprof_i915_backend.device_gone("0000:00:02.0");
+	replay_use_gpu(1);
+	gpuprof_i915_add(NULL, rq);
+	guc_submit_request(rq);
+	replay_signal(rq);
+	KUNIT_EXPECT_EQ(test, replay_device(test)->finished, 1);
+}
+
 static void an_unknown_caller_may_be_guc(struct kunit *test)
 {
 	struct i915_request *rq = replay_add(test, "rcs0", 2);
@@ -182,6 +196,7 @@ static struct kunit_case guc_cases[] = {
 	KUNIT_CASE(a_reset_replays_the_innocent),
 	KUNIT_CASE(a_wedged_gpu_cancels_its_queue),
 	KUNIT_CASE(each_gpu_has_its_own_mode),
+	KUNIT_CASE(another_gpu_may_take_the_address_of_one_that_left),
 	KUNIT_CASE(an_unknown_caller_may_be_guc),
 	{},
 };

@@ -24,9 +24,14 @@ static void no_pointer_is_trusted(struct kunit *test)
 	struct gpuprof_i915_engine *engine = (void *)rq->head.engine;
 	const void **pointers[] = { &rq->head.i915, (const void **)&rq->head.engine, &engine->i915,
 				    (const void **)&engine->gt };
-	const void *junk[] = { NULL,	     ZERO_SIZE_PTR,	  LIST_POISON1,
-			       ERR_PTR(-ENOEXEC), (void *)0x400000, (void *)engine + 1,
-			       rq,	     (void *)VMALLOC_END - 7 };
+	const void *junk[] = { NULL,
+			       ZERO_SIZE_PTR,
+			       LIST_POISON1,
+			       ERR_PTR(-ENOEXEC),
+			       (void *)0x400000,
+			       (void *)engine + 1,
+			       rq,
+			       (void *)VMALLOC_END - 7 };
 	unsigned int i, j;
 
 	for (i = 0; i < ARRAY_SIZE(pointers); i++) {
@@ -35,7 +40,8 @@ static void no_pointer_is_trusted(struct kunit *test)
 		for (j = 0; j < ARRAY_SIZE(junk); j++) {
 			*pointers[i] = junk[j];
 			KUNIT_EXPECT_EQ_MSG(test, gpuprof_i915_layout_of(&rq->head),
-					    GPUPROF_I915_LAYOUT_UNKNOWN, "pointer %u, junk %u", i, j);
+					    GPUPROF_I915_LAYOUT_UNKNOWN, "pointer %u, junk %u", i,
+					    j);
 		}
 		*pointers[i] = right;
 	}
@@ -48,7 +54,8 @@ static void an_engine_must_have_a_name(struct kunit *test)
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(names); i++)
-		KUNIT_EXPECT_EQ(test, gpuprof_i915_layout_of(&replay_create(test, names[i], 2)->head),
+		KUNIT_EXPECT_EQ(test,
+				gpuprof_i915_layout_of(&replay_create(test, names[i], 2)->head),
 				GPUPROF_I915_LAYOUT_UNKNOWN);
 }
 
