@@ -55,7 +55,7 @@ static void check_estimates(struct gp_report *report, unsigned int index)
 	}
 	if (shares->len)
 		note(report,
-		     "On %s, busy time marked ~ is an estimate: when jobs began was inferred, not observed, for this much of it: %s.",
+		     "Busy time marked ~ on %s is an estimate. The share of it whose start was inferred, not observed: %s.",
 		     report->devices[index].name, shares->str);
 }
 

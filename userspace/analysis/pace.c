@@ -7,6 +7,8 @@
 /* Half of the frames lie this close to the median, and their mean this close to the rate. */
 #define STEADY_WITHIN 0.1
 #define RATE_WITHIN 0.005
+/* A third of the frames this close to the median suggest a rate that is not listed. */
+#define EVEN_WITHIN 0.02
 
 static const struct {
 	double fps;
@@ -18,10 +20,22 @@ static const struct {
 	{ 144, 144 },	  { 165, 165 },	    { 240, 240 },     { 360, 360 },
 };
 
+static size_t frames_near_median(const struct gp_stream_report *stream, double within)
+{
+	size_t count = 0;
+
+	for (size_t i = 1; i < stream->marks; i++) {
+		double ns = stream->marks_ns[i] - stream->marks_ns[i - 1];
+
+		count += fabs(ns - stream->frame.p50_ns) <= within * stream->frame.p50_ns;
+	}
+	return count;
+}
+
 static double infer_refresh_hz(const struct gp_stream_report *stream, bool has_display)
 {
 	double median_ns = stream->frame.p50_ns, sum_ns = 0;
-	size_t near = 0, steady = 0;
+	size_t near = 0, steady = frames_near_median(stream, STEADY_WITHIN);
 
 	if (!has_display && (stream->by_jobs || stream->label))
 		return NAN;
@@ -30,7 +44,6 @@ static double infer_refresh_hz(const struct gp_stream_report *stream, bool has_d
 	for (size_t i = 1; i < stream->marks; i++) {
 		double ns = stream->marks_ns[i] - stream->marks_ns[i - 1];
 
-		steady += fabs(ns - median_ns) <= STEADY_WITHIN * median_ns;
 		if (fabs(ns - median_ns) < median_ns / 2) {
 			sum_ns += ns;
 			near++;
@@ -66,5 +79,7 @@ void gp_measure_pace(struct gp_report *report, const struct gp_report_options *o
 		stream->low_1pct_fps = gp_ratio(1e9, stream->frame.p99_ns);
 		stream->low_01pct_fps = gp_ratio(1e9, stream->frame.p999_ns);
 		stream->refresh_hz = options->refresh_hz ?: infer_refresh_hz(stream, has_display);
+		stream->even = !stream->by_jobs &&
+			       frames_near_median(stream, EVEN_WITHIN) >= MAX(stream->marks / 3, 5);
 	}
 }

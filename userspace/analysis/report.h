@@ -182,6 +182,7 @@ struct gp_stream_report {
 	int64_t *frame_engine_ns; /* a row per frame; see gp_frame_engine_ns() */
 
 	/* For analysis alone: */
+	bool even; /* its frames are as alike as those that a clock paces */
 	bool by_jobs; /* its marks are the ends of jobs */
 	int device; /* or GP_NONE */
 	int recorded; /* its index in the timeline, or GP_NONE */

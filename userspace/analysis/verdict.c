@@ -117,14 +117,18 @@ static void explain_bound(const struct gp_stream_report *stream, GString *text)
 	g_string_append_c(text, '.');
 }
 
+static bool is_common(const struct gp_stream_report *stream, enum gp_bound bound)
+{
+	return stream->verdict.frames[bound] * 100 >= (stream->marks - 1) * MINORITY_PCT;
+}
+
 /* A verdict by a narrow majority must not read as the whole story. */
 static void explain_others(const struct gp_stream_report *stream, GString *text)
 {
 	const struct gp_verdict *verdict = &stream->verdict;
 
 	for (enum gp_bound bound = GP_BOUND_GPU; bound < GP_BOUNDS; bound++) {
-		if (bound != verdict->bound &&
-		    verdict->frames[bound] * 100 >= (stream->marks - 1) * MINORITY_PCT)
+		if (bound != verdict->bound && is_common(stream, bound))
 			g_string_append_printf(text, " But %" PRIu64 " %s %s.",
 					       verdict->frames[bound],
 					       verdict->frames[bound] == 1 ? "was" : "were",
@@ -147,6 +151,11 @@ static char *evidence(const struct gp_report *report, const struct gp_stream_rep
 		g_string_append_printf(
 			text, " The mean frame took %.2f ms, and its jobs %.2f ms of GPU time.",
 			stream->frame.mean_ns / 1e6, stream->gpu_busy.mean_ns / 1e6);
+	if (stream->even && isnan(stream->refresh_hz) && is_common(stream, GP_BOUND_CPU))
+		g_string_append_printf(
+			text,
+			" The pace is even, near %.3g FPS: if a display sets it, give --refresh-hz.",
+			1e9 / stream->frame.p50_ns);
 	if (gp_window_pct(report, span_ns) < 50)
 		g_string_append_printf(text, " The frames cover only %.2g%% of the window.",
 				       gp_window_pct(report, span_ns));

@@ -282,7 +282,7 @@ static void summarise(const struct recorder *recorder)
 	gp_pmu_log_print(recorder->pmu);
 	if (lost)
 		gp_message("%" G_GUINT64_FORMAT " events were lost; raise --buffer-size", lost);
-	gp_message("recorded %.1f s in %s; read it with gpuprof-report",
+	gp_message("recorded %.1f s; read it with: gpuprof-report %s",
 		   (recorder->stop_ns - recorder->start_ns) / 1e9, recorder->output);
 }
 

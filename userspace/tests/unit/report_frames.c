@@ -285,6 +285,7 @@ static void the_evidence_says_what_the_verdict_leaves_out(void **state)
 	evidence = main_stream(*state)->verdict.evidence;
 	assert_non_null(strstr(evidence, "But 4 were bound by the CPU."));
 	assert_non_null(strstr(evidence, "cover only 20% of the window"));
+	assert_non_null(strstr(evidence, "even, near 50 FPS"));
 }
 
 int main(void)
