@@ -72,8 +72,8 @@ static char *message(const struct gp_advice *advice, const char *const *fields)
 		[GP_GRADE_BAD] = GP_FIELD_IF_BAD,
 	};
 
-	return g_strstrip(g_strjoin(" ", fields[words[advice->grade]] ?: "", fields[GP_FIELD_NOTE],
-				    NULL));
+	return g_strstrip(
+		g_strjoin(" ", fields[words[advice->grade]] ?: "", fields[GP_FIELD_NOTE], NULL));
 }
 
 static bool apply(struct gp_derived *derived, const struct gp_entry *rule, GError **error)

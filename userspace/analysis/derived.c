@@ -33,8 +33,9 @@ static struct gp_samples *usable_samples(struct gp_timeline *timeline)
 	if (!samples || (samples->described && samples->count))
 		return samples;
 	gp_timeline_warn(timeline, "counters", "%s",
-			 samples->described ? "hardware counters were asked for, but none was sampled" :
-					      "counter samples are left out: no line names their GPU");
+			 samples->described ?
+				 "hardware counters were asked for, but none was sampled" :
+				 "counter samples are left out: no line names their GPU");
 	gp_samples_free(samples);
 	return NULL;
 }
@@ -49,9 +50,8 @@ static struct gp_dictionary *dictionary_for(const struct gp_catalogue *catalogue
 		gpu = samples->name ? gp_catalogue_gpu_by_name(catalogue, samples->name, NULL) :
 				      gp_catalogue_gpu_by_id(catalogue, samples->id);
 	dictionary = gp_dictionary_new(catalogue, gpu);
-	gp_for_each_location(at)
-		if (samples && samples->recorded_as[at.block][at.offset])
-			gp_dictionary_name(dictionary, at, samples->recorded_as[at.block][at.offset]);
+	gp_for_each_location(at) if (samples && samples->recorded_as[at.block][at.offset])
+		gp_dictionary_name(dictionary, at, samples->recorded_as[at.block][at.offset]);
 	return dictionary;
 }
 
@@ -63,15 +63,17 @@ static void qualify_counters(const struct gp_derived *derived, struct gp_report 
 	for (size_t i = 0; i < derived->counters->len; i++)
 		estimated |= ((struct gp_series *)derived->counters->pdata[i])->estimated;
 	if (!derived->variables->dictionary->gpu)
-		gp_timeline_warn(report->timeline, "unknown-gpu",
-				 "the catalogue does not know %s; name its counters with --catalogue",
-				 derived->gpu);
+		gp_timeline_warn(
+			report->timeline, "unknown-gpu",
+			"the catalogue does not know %s; name its counters with --catalogue",
+			derived->gpu);
 	if (samples->dropped)
 		gp_timeline_warn(report->timeline, "dropped-samples",
 				 "%" PRIu64 " of %" PRIu64 " counter samples were lost; %s",
 				 samples->dropped, samples->dropped + samples->count,
-				 samples->by_job ? "counts are too low" :
-						   "counts are scaled up for the time that they covered");
+				 samples->by_job ?
+					 "counts are too low" :
+					 "counts are scaled up for the time that they covered");
 	else if (estimated)
 		gp_timeline_warn(report->timeline, "estimated-counters", "%s",
 				 samples->by_job ?
@@ -126,9 +128,10 @@ bool gp_derive(struct gp_report *report, struct gp_derived_options *options, GEr
 	derived->samples = samples;
 	derived->variables = gp_variables_new(report, options, samples, dictionary);
 	if (samples)
-		derived->gpu = dictionary->gpu ? dictionary->gpu->name :
-						 gp_variables_keep(derived->variables,
-								   g_strdup_printf("GPU 0x%x", samples->id));
+		derived->gpu = dictionary->gpu ?
+				       dictionary->gpu->name :
+				       gp_variables_keep(derived->variables,
+							 g_strdup_printf("GPU 0x%x", samples->id));
 
 	if (!gp_derive_series(derived, error) || !gp_derive_advice(derived, error))
 		return false;

@@ -58,7 +58,12 @@ struct gp_headroom {
 	GArray *engines; /* struct gp_load */
 };
 
-enum gp_grade { GP_GRADE_UNKNOWN, GP_GRADE_GOOD, GP_GRADE_FAIR, GP_GRADE_BAD };
+enum gp_grade {
+	GP_GRADE_UNKNOWN,
+	GP_GRADE_GOOD,
+	GP_GRADE_FAIR,
+	GP_GRADE_BAD
+};
 
 struct gp_advice {
 	const char *rule, *title, *unit, *expr;

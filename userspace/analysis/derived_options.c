@@ -14,7 +14,8 @@ static gboolean parse_bin(const char *name, const char *text, gpointer data, GEr
 
 	if (!gp_option_seconds(name, text, &options->bin_ns, error))
 		return FALSE;
-	return options->bin_ns > 0 || gp_fail_usage(error, "%s must be longer than 0 seconds", name);
+	return options->bin_ns > 0 ||
+	       gp_fail_usage(error, "%s must be longer than 0 seconds", name);
 }
 
 static gboolean parse_mhz(const char *name, const char *text, gpointer data, GError **error)
@@ -24,14 +25,16 @@ static gboolean parse_mhz(const char *name, const char *text, gpointer data, GEr
 
 	options->target_top = !g_ascii_strcasecmp(text, "max");
 	if (!options->target_top && !gp_option_positive(name, text, &mhz, NULL))
-		return gp_fail_usage(error, "%s takes a number of MHz, or max, not '%s'", name, text);
+		return gp_fail_usage(error, "%s takes a number of MHz, or max, not '%s'", name,
+				     text);
 	options->target_khz = mhz * 1e3;
 	return TRUE;
 }
 
 static gboolean parse_fps(const char *name, const char *text, gpointer data, GError **error)
 {
-	return gp_option_positive(name, text, &((struct gp_derived_options *)data)->target_fps, error);
+	return gp_option_positive(name, text, &((struct gp_derived_options *)data)->target_fps,
+				  error);
 }
 
 static bool parse_side(char *text, unsigned int *side)

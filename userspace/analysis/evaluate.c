@@ -71,7 +71,8 @@ static double frames_before(const struct gp_stream_report *stream, int64_t time_
 		return stream->marks - 1;
 	if (time_ns <= marks_ns[frame])
 		return frame;
-	return frame + (double)(time_ns - marks_ns[frame]) / (marks_ns[frame + 1] - marks_ns[frame]);
+	return frame +
+	       (double)(time_ns - marks_ns[frame]) / (marks_ns[frame + 1] - marks_ns[frame]);
 }
 
 static double sum_counter(const struct gp_variables *variables, struct gp_term *term,
@@ -154,7 +155,8 @@ double *gp_term_values(struct gp_variables *variables, struct gp_term *term,
 static double value_between(struct gp_variables *variables, struct gp_term *term, int64_t from_ns,
 			    int64_t to_ns)
 {
-	g_autofree double *values = gp_term_values(variables, term, (int64_t[]){ from_ns, to_ns }, 1);
+	g_autofree double *values = gp_term_values(variables, term, (int64_t[]){ from_ns, to_ns },
+						   1);
 
 	return values[0];
 }
@@ -173,7 +175,8 @@ double gp_term_total(struct gp_variables *variables, struct gp_term *term)
 {
 	if (term->needs_frames)
 		return value_over_frames(variables, term);
-	return value_between(variables, term, variables->report->start_ns, variables->report->end_ns);
+	return value_between(variables, term, variables->report->start_ns,
+			     variables->report->end_ns);
 }
 
 double gp_term_per_frame(struct gp_variables *variables, struct gp_term *term)

@@ -115,8 +115,8 @@ static void rate(const struct context *context, struct gp_load *load, struct wor
 	double target_hz = context->headroom.target_khz * 1e3, fps = context->derived->target_fps;
 
 	load->active_share_pct = 100 * ratio(work.cycles, context->headroom.active.cycles);
-	load->target_load_pct =
-		100 * ratio(work.cycles, target_hz * (report->end_ns - report->start_ns) / 1e9);
+	load->target_load_pct = 100 * ratio(work.cycles,
+					    target_hz * (report->end_ns - report->start_ns) / 1e9);
 	load->min_khz = work.frame_cycles * fps / 1e3;
 	load->frame_budget_pct = 100 * fps *
 				 (context->derived->has_target ? work.frame_cycles / target_hz :
@@ -219,7 +219,8 @@ static void rate_engine(struct context *context, unsigned int index)
 
 		work.frame_ns = ratio(gp_term_per_frame(variables, busy), engine->width);
 		if (!counter)
-			work.frame_cycles = ratio(gp_term_per_frame(variables, cycles), engine->width);
+			work.frame_cycles = ratio(gp_term_per_frame(variables, cycles),
+						  engine->width);
 	}
 	rate(context, &load, work);
 	g_array_append_val(context->headroom.engines, load);
@@ -238,7 +239,8 @@ static void rate_counted_engines(struct context *context)
 {
 	struct gp_variables *variables = context->derived->variables;
 
-	gp_for_each_location(at) {
+	gp_for_each_location(at)
+	{
 		const struct gp_entry *entry = variables->dictionary->counters[at.block][at.offset];
 		struct gp_load load = { entry ? entry->is.fields[GP_FIELD_ENGINE] : NULL };
 		struct gp_term *counter;
@@ -270,7 +272,9 @@ static bool rate_device(struct gp_derived *derived, int index)
 	struct gp_headroom *headroom = &context.headroom;
 	bool has_cycles;
 
-	headroom->dev = context.device ? context.device->name : derived->samples->dev ?: derived->gpu;
+	headroom->dev = context.device	      ? context.device->name :
+			derived->samples->dev ?:
+						derived->gpu;
 	find_clocks(&context);
 	rate_activity(&context);
 	for (unsigned int i = 0; i < report->n_engines; i++)
@@ -338,6 +342,7 @@ void gp_derive_headroom(struct gp_derived *derived)
 				     has_cycles);
 	}
 	if (!isnan(derived->target_fps) && !derived->frame_count)
-		gp_timeline_warn(report->timeline, "no-frames",
-				 "--target-fps needs frames, and the recording has none; see --frames");
+		gp_timeline_warn(
+			report->timeline, "no-frames",
+			"--target-fps needs frames, and the recording has none; see --frames");
 }

@@ -76,7 +76,8 @@ static void add_engine(struct gp_variables *variables, unsigned int index)
 		    !report->scope)
 			term = gp_term_counting(variables, engine->name);
 		term = term ?: gp_term_of_engine(variables, index, kind);
-		name_engine_term(variables, g_strjoin("_", engine->name, suffixes[kind], NULL), term);
+		name_engine_term(variables, g_strjoin("_", engine->name, suffixes[kind], NULL),
+				 term);
 		name_engine_term(variables, g_strjoin("_", dev, engine->name, suffixes[kind], NULL),
 				 term);
 	}
@@ -138,7 +139,8 @@ struct gp_variables *gp_variables_new(struct gp_report *report,
 	add_builtin(variables, "ZOOM", GP_TERM_SECONDS, 0);
 	add_builtin(variables, "FRAMES", GP_TERM_FRAMES, 0)->needs_frames = true;
 	add_builtin(variables, "WIDTH", GP_TERM_CONSTANT, options->width)->needs_resolution = true;
-	add_builtin(variables, "HEIGHT", GP_TERM_CONSTANT, options->height)->needs_resolution = true;
+	add_builtin(variables, "HEIGHT", GP_TERM_CONSTANT, options->height)->needs_resolution =
+		true;
 	add_builtin(variables, "CORES", GP_TERM_CONSTANT, samples ? samples->cores : 0);
 	add_builtin(variables, "L2_SLICES", GP_TERM_CONSTANT, samples ? samples->l2_slices : 0);
 	add_builtin(variables, "BUS_BYTES", GP_TERM_CONSTANT, samples ? samples->bus_bytes : 0);
@@ -175,11 +177,13 @@ static char *unknown_name(const struct gp_variables *variables, const char *name
 	gpointer key;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-		for (g_hash_table_iter_init(&iter, tables[i]); g_hash_table_iter_next(&iter, &key, NULL);)
+		for (g_hash_table_iter_init(&iter, tables[i]);
+		     g_hash_table_iter_next(&iter, &key, NULL);)
 			g_hash_table_add(names, g_strdup(key));
 	suggestion = gp_names_suggest(name, names);
 	return g_strdup_printf("there is no variable $%s%s%s", name,
-			       variables->samples ? "" : " (the recording has no hardware counters)",
+			       variables->samples ? "" :
+						    " (the recording has no hardware counters)",
 			       suggestion);
 }
 

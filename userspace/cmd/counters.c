@@ -82,7 +82,8 @@ int main(int argc, char **argv)
 {
 	g_autoptr(GError) error = NULL;
 	const struct command *command = parse_command_line(&argc, &argv, &error);
-	struct gp_catalogue *catalogue = command ? gp_catalogue_load(catalogue_paths, &error) : NULL;
+	struct gp_catalogue *catalogue = command ? gp_catalogue_load(catalogue_paths, &error) :
+						   NULL;
 	bool ok = catalogue && run(command, argv + 2, catalogue, &error);
 
 	gp_catalogue_free(catalogue);

@@ -29,8 +29,8 @@ struct gp_selection {
 	bool has[GP_BLOCKS][GP_BLOCK_WORDS];
 };
 
-#define gp_for_each_location(at)                                      \
-	for (struct gp_location at = { 0 }; (at).block < GP_BLOCKS;   \
+#define gp_for_each_location(at)                                    \
+	for (struct gp_location at = { 0 }; (at).block < GP_BLOCKS; \
 	     (at).offset = ((at).offset + 1) % GP_BLOCK_WORDS, (at).block += !(at).offset)
 
 static inline bool gp_block_is_utgard(enum gp_block block)

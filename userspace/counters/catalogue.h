@@ -13,7 +13,12 @@
 #define GP_CATALOGUE_MAX_GPUS 256
 #define GP_CATALOGUE_MAX_RULES 256
 
-enum gp_kind { GP_KIND_GPU, GP_KIND_COUNTER, GP_KIND_EXPRESSION, GP_KIND_RULE };
+enum gp_kind {
+	GP_KIND_GPU,
+	GP_KIND_COUNTER,
+	GP_KIND_EXPRESSION,
+	GP_KIND_RULE
+};
 
 /* The keys of a section; Documentation/counters.md says what they mean. */
 enum gp_field {

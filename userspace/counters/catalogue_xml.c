@@ -44,8 +44,8 @@ static const char *child(const struct reader *reader, const char *name)
 static struct gp_definition *define(struct reader *reader, enum gp_kind kind, const char *name,
 				    const char *gpus)
 {
-	struct gp_definition *definition =
-		gp_catalogue_define(reader->catalogue, kind, name, reader->file, reader->line);
+	struct gp_definition *definition = gp_catalogue_define(reader->catalogue, kind, name,
+							       reader->file, reader->line);
 
 	definition->origin = GP_ORIGIN_ARM;
 	gp_catalogue_set(reader->catalogue, definition, GP_FIELD_GPUS, gpus);
@@ -287,7 +287,8 @@ bool gp_catalogue_read_xml(struct gp_catalogue *catalogue, const char *file, con
 	if (g_markup_parse_context_parse(context, text, -1, &cause) &&
 	    g_markup_parse_context_end_parse(context, &cause))
 		return reader.recognised ||
-		       gp_fail(error, "%s:1: this XML is neither gator's nor libGPUCounters'", file);
+		       gp_fail(error, "%s:1: this XML is neither gator's nor libGPUCounters'",
+			       file);
 	g_markup_parse_context_get_position(context, &line, NULL);
 	return gp_fail(error, "%s:%u: %s", file,
 		       cause->domain == G_MARKUP_ERROR ? (unsigned int)line : reader.line,

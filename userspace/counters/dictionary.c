@@ -26,8 +26,8 @@ static struct gp_entry *new_entry(struct gp_dictionary *dictionary, enum gp_kind
 
 static void name_by_place(struct gp_dictionary *dictionary, struct gp_entry *entry)
 {
-	g_autofree char *place =
-		g_strdup_printf("%s:%u", gp_block_name(entry->is.at.block), entry->is.at.offset);
+	g_autofree char *place = g_strdup_printf("%s:%u", gp_block_name(entry->is.at.block),
+						 entry->is.at.offset);
 
 	entry->is.name = g_string_chunk_insert(dictionary->strings, place);
 	entry->named = false;

@@ -108,6 +108,7 @@ bool gp_dump_sum(const struct gp_source *source, const uint32_t *dump, size_t by
 		add_core_groups(&sum, hardware);
 	else
 		add_slices(&sum, hardware,
-			   bytes == gp_dump_bytes(hardware) ? hardware->l2_slices : MODEL_L2_BLOCKS);
+			   bytes == gp_dump_bytes(hardware) ? hardware->l2_slices :
+							      MODEL_L2_BLOCKS);
 	return !sum.overflowed;
 }

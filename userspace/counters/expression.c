@@ -110,7 +110,8 @@ static bool check_characters(const char *text, GError **error)
 		depth += (text[i] == '(') - (text[i] == ')');
 		if (!strchr(ALLOWED, text[i]))
 			cause = "this character has no meaning in an expression";
-		else if (text[i] == '=' && text[i + 1] != '=' && !(i && strchr("<>=!", text[i - 1])))
+		else if (text[i] == '=' && text[i + 1] != '=' &&
+			 !(i && strchr("<>=!", text[i - 1])))
 			cause = "write == to compare";
 		else if (text[i] == ',' && !depth)
 			cause = "a comma only parts a function's arguments; write numbers as 1234.5";
@@ -157,8 +158,15 @@ static void define_variables(struct gp_expression *expression, char *parsed)
 static const char *syntax_error(int code)
 {
 	/* muparser's own messages would quote the text as it was handed over. */
-	enum { UNASSIGNABLE_TOKEN = 1, UNEXPECTED_END = 2, MISSING_PARENS = 11 };
-	enum { TOO_MANY_ARGUMENTS = 14, TOO_FEW_ARGUMENTS = 15 };
+	enum {
+		UNASSIGNABLE_TOKEN = 1,
+		UNEXPECTED_END = 2,
+		MISSING_PARENS = 11
+	};
+	enum {
+		TOO_MANY_ARGUMENTS = 14,
+		TOO_FEW_ARGUMENTS = 15
+	};
 
 	switch (code) {
 	case UNASSIGNABLE_TOKEN:

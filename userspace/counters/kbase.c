@@ -23,8 +23,18 @@ struct get_properties {
 #define GET_PROPERTIES _IOW(GP_KBASE_IOCTL, 3, struct get_properties)
 #define FLAG_MONITOR 2
 
-enum { PRODUCT_ID = 1, L2_SLICES = 15, SHADER_PRESENT = 25, L2_PRESENT = 27, L2_FEATURES = 29 };
-enum { UK_VERSION = 0, UK_PROPERTIES = 526, UK_SET_FLAGS = 530 };
+enum {
+	PRODUCT_ID = 1,
+	L2_SLICES = 15,
+	SHADER_PRESENT = 25,
+	L2_PRESENT = 27,
+	L2_FEATURES = 29
+};
+enum {
+	UK_VERSION = 0,
+	UK_PROPERTIES = 526,
+	UK_SET_FLAGS = 530
+};
 
 /* The same from Midgard r7 to r20. The driver insists on the exact size. */
 struct uk_properties {
@@ -105,7 +115,8 @@ static bool probe_current(struct gp_source *source, GError **error)
 	if (bytes < 0 || ioctl(source->fd, GET_PROPERTIES, &request) < 0)
 		return gp_source_fail(source, "cannot read the GPU's properties", error);
 	return gp_kbase_parse_properties(list, bytes, &source->hardware) ||
-	       gp_fail(error, "%s: kbase's list of the GPU's properties is malformed", source->path);
+	       gp_fail(error, "%s: kbase's list of the GPU's properties is malformed",
+		       source->path);
 }
 
 static bool probe_uk(struct gp_source *source, GError **error)

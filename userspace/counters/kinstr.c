@@ -66,7 +66,10 @@ struct access {
 	uint64_t sequence, offset;
 };
 
-enum { COMMAND_START = 1, COMMAND_SAMPLE = 3 };
+enum {
+	COMMAND_START = 1,
+	COMMAND_SAMPLE = 3
+};
 
 #define ENUM_INFO _IOWR(GP_KBASE_IOCTL, 56, struct list)
 #define SETUP _IOWR(GP_KBASE_IOCTL, 57, union setup)
@@ -110,7 +113,8 @@ static bool kinstr_enable(struct gp_source *source, GError **error)
 {
 	/* Manual mode, a request for each kind of block, and an empty one to end the list. */
 	uint8_t requests[GP_DUMPED_BLOCKS + 2][REQUEST_BYTES] = { 0 };
-	union setup setup = { .in = { G_N_ELEMENTS(requests), REQUEST_BYTES, (uintptr_t)requests } };
+	union setup setup = { .in = { G_N_ELEMENTS(requests), REQUEST_BYTES,
+				      (uintptr_t)requests } };
 	struct gp_kbase *kbase = gp_kbase_of(source);
 
 	memcpy(requests[0], &(struct item){ ITEM_MODE }, REQUEST_BYTES);
@@ -118,7 +122,8 @@ static bool kinstr_enable(struct gp_source *source, GError **error)
 		struct item item = { ITEM_ENABLE, .enable = { block } };
 
 		for (size_t i = 0; i < GP_BLOCK_WORDS; i++)
-			item.enable.mask[i / 64] |= (uint64_t)source->selection.has[block][i] << i % 64;
+			item.enable.mask[i / 64] |= (uint64_t)source->selection.has[block][i]
+						    << i % 64;
 		memcpy(requests[1 + block], &item, REQUEST_BYTES);
 	}
 	kbase->reader_fd = ioctl(source->fd, SETUP, &setup);

@@ -62,8 +62,8 @@ static void print_row(FILE *out, const char *gpu, const struct gp_entry *entry)
 	const struct gp_definition *is = &entry->is;
 	const char *counts = is->fields[GP_FIELD_COUNTS] ?: "";
 	const char *stop = strstr(counts, ". ");
-	g_autofree char *place =
-		g_strdup_printf("%s:%u", gp_block_name(is->at.block), is->at.offset);
+	g_autofree char *place = g_strdup_printf("%s:%u", gp_block_name(is->at.block),
+						 is->at.offset);
 
 	if (is->kind == GP_KIND_COUNTER)
 		print_line(out, "%s%-34s %-9s %-12s %.*s", gpu, is->name, place,
@@ -77,15 +77,14 @@ static void print_rows(FILE *out, const struct gp_dictionary *dictionary, enum g
 		       bool name_gpu)
 {
 	const GPtrArray *list = kind == GP_KIND_RULE ? dictionary->rules : dictionary->expressions;
-	g_autofree char *gpu =
-		name_gpu ? g_strdup_printf("%-16s ", dictionary->gpu->name) : g_strdup("");
+	g_autofree char *gpu = name_gpu ? g_strdup_printf("%-16s ", dictionary->gpu->name) :
+					  g_strdup("");
 
 	if (kind == GP_KIND_GPU) {
 		print_gpu(out, dictionary->gpu);
 	} else if (kind == GP_KIND_COUNTER) {
-		gp_for_each_location(at)
-			if (dictionary->counters[at.block][at.offset])
-				print_row(out, gpu, dictionary->counters[at.block][at.offset]);
+		gp_for_each_location(at) if (dictionary->counters[at.block][at.offset])
+			print_row(out, gpu, dictionary->counters[at.block][at.offset]);
 	} else {
 		for (size_t i = 0; i < list->len; i++)
 			print_row(out, gpu, list->pdata[i]);
@@ -112,8 +111,8 @@ static void print_field(FILE *out, const char *label, const char *text)
 static void print_place(FILE *out, const struct gp_entry *entry)
 {
 	struct gp_location at = entry->is.at;
-	g_autofree char *block =
-		g_strdup_printf("%s (%s)", gp_block_name(at.block), gp_block_title(at.block));
+	g_autofree char *block = g_strdup_printf("%s (%s)", gp_block_name(at.block),
+						 gp_block_title(at.block));
 	g_autofree char *offset = g_strdup_printf("%u", at.offset);
 	g_autofree char *scale = g_strdup_printf("each count stands for %g", entry->scale);
 
@@ -144,9 +143,8 @@ static void print_needs(FILE *out, struct gp_dictionary *dictionary, const struc
 	g_autofree char *list = NULL;
 
 	gp_dictionary_select(dictionary, entry, &selection);
-	gp_for_each_location(at)
-		if (selection.has[at.block][at.offset])
-			g_ptr_array_add(names, (gpointer)gp_dictionary_at(dictionary, at)->is.name);
+	gp_for_each_location(at) if (selection.has[at.block][at.offset])
+		g_ptr_array_add(names, (gpointer)gp_dictionary_at(dictionary, at)->is.name);
 	list = joined(names);
 	print_field(out, "Needs:", list);
 }
@@ -197,7 +195,8 @@ static bool fail_unknown(const GPtrArray *dictionaries, const char *name, GError
 	if (dictionaries->len == 1)
 		return gp_dictionary_fail_unknown(dictionaries->pdata[0], name, error);
 	for (size_t i = 0; i < dictionaries->len; i++) {
-		g_hash_table_iter_init(&iter, ((struct gp_dictionary *)dictionaries->pdata[i])->names);
+		g_hash_table_iter_init(&iter,
+				       ((struct gp_dictionary *)dictionaries->pdata[i])->names);
 		while (g_hash_table_iter_next(&iter, &key, NULL))
 			g_hash_table_add(names, g_strdup(key));
 	}
@@ -226,7 +225,8 @@ static bool explain(FILE *out, const GPtrArray *dictionaries, const char *name, 
 		    g_str_has_prefix(headings->pdata[same], start)) {
 			g_autofree char *before = headings->pdata[same];
 
-			headings->pdata[same] = g_strjoin(", ", before, dictionary->gpu->name, NULL);
+			headings->pdata[same] = g_strjoin(", ", before, dictionary->gpu->name,
+							  NULL);
 			free(body);
 			continue;
 		}

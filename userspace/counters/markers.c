@@ -45,8 +45,8 @@ bool gp_markers_write_gpu(int fd, const struct gp_source *source, const GPtrArra
 	g_string_append_printf(line, " id=0x%x cores=%d core_mask=0x%" PRIx64, hardware->id,
 			       __builtin_popcountll(hardware->core_mask), hardware->core_mask);
 	g_string_append_printf(line, " l2_slices=%u bus_bytes=%u interface=%s",
-			       gp_dump_l2_blocks(hardware),
-			       hardware->bus_bytes, source->type->name);
+			       gp_dump_l2_blocks(hardware), hardware->bus_bytes,
+			       source->type->name);
 	for (enum gp_block block = 0; block < GP_BLOCKS; block++) {
 		if (!memchr(source->selection.has[block], true, GP_BLOCK_WORDS))
 			continue;
@@ -75,7 +75,8 @@ bool gp_markers_write_sample(int fd, const struct gp_sample *sample, uint64_t se
 	GString *part = g_string_new(NULL);
 
 	g_ptr_array_add(parts, part);
-	gp_for_each_location(at) {
+	gp_for_each_location(at)
+	{
 		uint64_t value = sample->values[at.block][at.offset];
 
 		if (!value && !sample->counted.has[at.block][at.offset])

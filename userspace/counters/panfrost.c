@@ -26,7 +26,13 @@ struct enable {
 	uint32_t on, set;
 };
 
-enum { PRODUCT_ID = 0, SHADER_PRESENT = 2, L2_PRESENT = 4, L2_FEATURES = 8, MEM_FEATURES = 11 };
+enum {
+	PRODUCT_ID = 0,
+	SHADER_PRESENT = 2,
+	L2_PRESENT = 4,
+	L2_FEATURES = 8,
+	MEM_FEATURES = 11
+};
 
 #define VERSION _IOWR('d', 0x00, struct version)
 #define GET_PARAMETER _IOWR('d', 0x44, struct parameter)
@@ -79,8 +85,8 @@ static bool panfrost_enable(struct gp_source *source, GError **error)
 	if (!ioctl(source->fd, ENABLE, &args))
 		return true;
 	if (errno == ENOSYS)
-		return gp_fail(error, "%s: panfrost's counters are off; write 1 to %s", source->path,
-			       "/sys/module/panfrost/parameters/unstable_ioctls");
+		return gp_fail(error, "%s: panfrost's counters are off; write 1 to %s",
+			       source->path, "/sys/module/panfrost/parameters/unstable_ioctls");
 	if (errno == EBUSY)
 		return gp_fail(error, "%s: another program is reading the counters; stop it first",
 			       source->path);

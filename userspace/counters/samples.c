@@ -126,9 +126,9 @@ static bool parse_line(char *text, struct line *line, GArray *values)
 		const char *key;
 		uint64_t *value;
 	} numbers[] = {
-		{ "seq", &line->sequence },    { "part", &line->part },
-		{ "parts", &line->parts },     { "span_ns", &line->span_ns },
-		{ "age_ns", &line->age_ns },   { "dropped", &line->dropped },
+		{ "seq", &line->sequence },  { "part", &line->part },
+		{ "parts", &line->parts },   { "span_ns", &line->span_ns },
+		{ "age_ns", &line->age_ns }, { "dropped", &line->dropped },
 	};
 	char *key, *number;
 	struct value value;
@@ -274,7 +274,8 @@ void gp_samples_free(struct gp_samples *samples)
 {
 	if (!samples)
 		return;
-	gp_for_each_location(at) {
+	gp_for_each_location(at)
+	{
 		g_clear_pointer(&samples->columns[at.block][at.offset], g_array_unref);
 		g_clear_pointer(&samples->jobs[at.block], g_array_unref);
 		g_free(samples->recorded_as[at.block][at.offset]);
@@ -309,7 +310,8 @@ static struct position position_of(const struct gp_samples *samples, int64_t tim
 	if (position.span < samples->spans->len && spans[position.span].start_ns < time_ns) {
 		const struct span *span = &spans[position.span];
 
-		position.share = (double)(time_ns - span->start_ns) / (span->end_ns - span->start_ns);
+		position.share = (double)(time_ns - span->start_ns) /
+				 (span->end_ns - span->start_ns);
 	}
 	return position;
 }

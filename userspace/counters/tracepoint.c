@@ -41,7 +41,8 @@ static char *read_format(const char *event)
 	static const char *const mounts[] = { "/sys/kernel/tracing", "/sys/kernel/debug/tracing" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(mounts); i++) {
-		g_autofree char *path = g_build_filename(mounts[i], "events", event, "format", NULL);
+		g_autofree char *path = g_build_filename(mounts[i], "events", event, "format",
+							 NULL);
 		char *format;
 
 		if (g_file_get_contents(path, &format, NULL, NULL))
@@ -133,7 +134,8 @@ static bool drain_ring(const struct gp_tracepoint *tracepoint, struct ring *ring
 		if (!header.size)
 			break;
 		lost |= header.type == PERF_RECORD_LOST;
-		if (header.type != PERF_RECORD_SAMPLE || header.size < words_at + sizeof(record.words))
+		if (header.type != PERF_RECORD_SAMPLE ||
+		    header.size < words_at + sizeof(record.words))
 			continue;
 		copy_out(&record.time_ns, data, tail + sizeof(header), sizeof(record.time_ns));
 		copy_out(record.words, data, tail + words_at, sizeof(record.words));

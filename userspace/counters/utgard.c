@@ -17,8 +17,15 @@
 #define SOURCES 2
 #define MAX_PPS 8
 
-enum { EVENT_START = 1, EVENT_STOP = 2 };
-enum { CHANNEL_GP = 1, CHANNEL_PP = 5, CHANNELS = CHANNEL_PP + MAX_PPS };
+enum {
+	EVENT_START = 1,
+	EVENT_STOP = 2
+};
+enum {
+	CHANNEL_GP = 1,
+	CHANNEL_PP = 5,
+	CHANNELS = CHANNEL_PP + MAX_PPS
+};
 
 /* The GP, or all PPs. */
 struct processor {

@@ -143,12 +143,14 @@ static json_t *advice_json(const struct gp_advice *advice)
 /* Each engine of the report also shows its own load. */
 static void copy_target_loads(const json_t *json, const json_t *headroom)
 {
-	json_t *device = gp_json_named(json_object_get(json, "devices"), json_string_value(json_object_get(headroom, "dev")));
+	json_t *device = gp_json_named(json_object_get(json, "devices"),
+				       json_string_value(json_object_get(headroom, "dev")));
 	json_t *engine;
 	size_t i;
 
 	json_array_foreach(json_object_get(device, "engines"), i, engine) {
-		json_t *load = gp_json_named(json_object_get(headroom, "engines"), json_string_value(json_object_get(engine, "name")));
+		json_t *load = gp_json_named(json_object_get(headroom, "engines"),
+					     json_string_value(json_object_get(engine, "name")));
 
 		json_object_set(engine, "target_load_pct",
 				json_object_get(load, "target_load_pct") ?: json_null());

@@ -33,7 +33,8 @@ static void print_counters(FILE *out, const struct gp_report *report)
 
 	fputc('\n', out);
 	gp_paragraph(out, "Counters: ",
-		     "%s, summed over %u core%s; %" PRIu64 " samples through %s, %" PRIu64 " dropped",
+		     "%s, summed over %u core%s; %" PRIu64 " samples through %s, %" PRIu64
+		     " dropped",
 		     derived->gpu, samples->cores, samples->cores == 1 ? "" : "s", samples->count,
 		     samples->interface ?: "an unknown interface", samples->dropped);
 	for (size_t i = 0; i < derived->counters->len; i++) {
@@ -88,8 +89,8 @@ static void print_bins(FILE *out, const struct gp_derived *derived, const struct
 
 static void print_series(FILE *out, const struct gp_derived *derived)
 {
-	struct gp_grid *grid =
-		gp_grid_new("<expression|overall|bin min|bin max|frame mean|frame min|frame max|<unit");
+	struct gp_grid *grid = gp_grid_new(
+		"<expression|overall|bin min|bin max|frame mean|frame min|frame max|<unit");
 
 	fprintf(out, "\nExpressions, in bins of %g s\n", derived->bin_ns / 1e9);
 	for (size_t i = 0; i < derived->series->len; i++) {
@@ -140,7 +141,8 @@ static void print_conclusions(FILE *out, const struct gp_derived *derived,
 	else if (!isnan(headroom->min_step_khz))
 		step = g_strdup_printf(", so the step of %g MHz", headroom->min_step_khz / 1e3);
 	if (!isnan(min_khz))
-		gp_paragraph(out, "  - ", "The lowest clock that holds %g FPS on average is %.1f MHz%s.",
+		gp_paragraph(out, "  - ",
+			     "The lowest clock that holds %g FPS on average is %.1f MHz%s.",
 			     derived->target_fps, min_khz / 1e3, step ?: "");
 	if (!isnan(headroom->ceiling_khz))
 		gp_paragraph(out, "  - ", "Throttling lowered the ceiling to %g MHz, from %g.",

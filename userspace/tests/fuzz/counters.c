@@ -24,8 +24,8 @@ static void print_catalogue(const struct gp_catalogue *catalogue)
 	for (size_t i = 0; i < MIN(catalogue->definitions->len, 16); i++) {
 		const struct gp_definition *definition = catalogue->definitions->pdata[i];
 
-		gp_listing_explain(out, catalogue, NULL, (char *[]){ (char *)definition->name, NULL },
-				   NULL);
+		gp_listing_explain(out, catalogue, NULL,
+				   (char *[]){ (char *)definition->name, NULL }, NULL);
 	}
 	fclose(out);
 }
@@ -35,9 +35,11 @@ static void read_catalogue(const char *data, size_t size)
 	struct gp_catalogue *catalogue = gp_catalogue_new();
 	g_autoptr(GError) error = NULL;
 
-	gp_catalogue_add_text(catalogue, "shipped", shipped, strlen(shipped), GP_ORIGIN_SHIPPED, NULL);
+	gp_catalogue_add_text(catalogue, "shipped", shipped, strlen(shipped), GP_ORIGIN_SHIPPED,
+			      NULL);
 	if (gp_catalogue_add_text(catalogue, "input", data, size, GP_ORIGIN_USER, &error) &&
-	    gp_catalogue_finish(catalogue, &error) && gp_expression_check_catalogue(catalogue, &error))
+	    gp_catalogue_finish(catalogue, &error) &&
+	    gp_expression_check_catalogue(catalogue, &error))
 		print_catalogue(catalogue);
 	else if (!g_regex_match_simple("^input:[1-9][0-9]*: ", error->message, G_REGEX_RAW, 0))
 		g_error("no file and line in: %s", error->message);
@@ -60,14 +62,17 @@ static void read_expression(const char *text)
 
 static void sum_samples(const struct gp_samples *samples)
 {
-	int64_t middle_ns = gp_samples_round(samples, samples->start_ns / 2 + samples->end_ns / 2, true);
+	int64_t middle_ns = gp_samples_round(samples, samples->start_ns / 2 + samples->end_ns / 2,
+					     true);
 	bool estimated = false;
 
-	gp_for_each_location(at) {
+	gp_for_each_location(at)
+	{
 		if (!samples->columns[at.block][at.offset])
 			continue;
 		g_assert_false(gp_samples_total(samples, at) < 0);
-		g_assert_false(isinf(gp_samples_sum(samples, at, samples->start_ns, middle_ns, &estimated)));
+		g_assert_false(isinf(
+			gp_samples_sum(samples, at, samples->start_ns, middle_ns, &estimated)));
 	}
 }
 

@@ -128,9 +128,9 @@ static int list_properties(const struct fake_mali *mali, void *args)
 {
 	/* The key, the log2 of the size, and the value. */
 	const uint64_t properties[][3] = {
-		{ 1, 2, mali->gpu.id },	       { 2, 1, 0xffff },
+		{ 1, 2, mali->gpu.id },		{ 2, 1, 0xffff },
 		{ 15, 0, mali->gpu.l2_slices }, { 25, 3, mali->gpu.core_mask },
-		{ 27, 3, mali->gpu.l2_mask },   { 29, 2, L2_FEATURES },
+		{ 27, 3, mali->gpu.l2_mask },	{ 29, 2, L2_FEATURES },
 	};
 	g_autoptr(GByteArray) list = g_byte_array_new();
 

@@ -6,7 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum fake_driver { FAKE_KBASE_UK, FAKE_KBASE_VINSTR, FAKE_KBASE_KINSTR, FAKE_PANFROST };
+enum fake_driver {
+	FAKE_KBASE_UK,
+	FAKE_KBASE_VINSTR,
+	FAKE_KBASE_KINSTR,
+	FAKE_PANFROST
+};
 
 struct fake_gpu {
 	uint32_t id;

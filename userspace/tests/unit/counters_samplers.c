@@ -24,9 +24,9 @@ static const struct {
 	const char *interface;
 	const struct fake_gpu *gpu;
 } rigs[] = {
-	{ FAKE_KBASE_UK, "vinstr", &t628 },	{ FAKE_KBASE_UK, "vinstr", &g71 },
-	{ FAKE_KBASE_VINSTR, "vinstr", &t628 }, { FAKE_KBASE_VINSTR, "vinstr", &g71 },
-	{ FAKE_PANFROST, "panfrost", &t628 },	{ FAKE_PANFROST, "panfrost", &g71 },
+	{ FAKE_KBASE_UK, "vinstr", &t628 },	      { FAKE_KBASE_UK, "vinstr", &g71 },
+	{ FAKE_KBASE_VINSTR, "vinstr", &t628 },	      { FAKE_KBASE_VINSTR, "vinstr", &g71 },
+	{ FAKE_PANFROST, "panfrost", &t628 },	      { FAKE_PANFROST, "panfrost", &g71 },
 	{ FAKE_KBASE_KINSTR, "kinstr_prfcnt", &g71 },
 };
 
@@ -96,7 +96,8 @@ static unsigned int check_sums(const struct gp_samples *samples)
 {
 	unsigned int counters = 0;
 
-	gp_for_each_location(at) {
+	gp_for_each_location(at)
+	{
 		uint64_t want = 0;
 
 		if (!samples->selection.has[at.block][at.offset])
