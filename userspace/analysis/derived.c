@@ -50,8 +50,10 @@ static struct gp_dictionary *dictionary_for(const struct gp_catalogue *catalogue
 		gpu = samples->name ? gp_catalogue_gpu_by_name(catalogue, samples->name, NULL) :
 				      gp_catalogue_gpu_by_id(catalogue, samples->id);
 	dictionary = gp_dictionary_new(catalogue, gpu);
-	gp_for_each_location(at) if (samples && samples->recorded_as[at.block][at.offset])
-		gp_dictionary_name(dictionary, at, samples->recorded_as[at.block][at.offset]);
+	gp_for_each_location(at)
+		if (samples && samples->recorded_as[at.block][at.offset])
+			gp_dictionary_name(dictionary, at,
+					   samples->recorded_as[at.block][at.offset]);
 	return dictionary;
 }
 

@@ -239,8 +239,7 @@ static void rate_counted_engines(struct context *context)
 {
 	struct gp_variables *variables = context->derived->variables;
 
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		const struct gp_entry *entry = variables->dictionary->counters[at.block][at.offset];
 		struct gp_load load = { entry ? entry->is.fields[GP_FIELD_ENGINE] : NULL };
 		struct gp_term *counter;

@@ -115,8 +115,7 @@ static void add_counters(struct gp_derived *derived, GArray *wanted)
 {
 	struct gp_variables *variables = derived->variables;
 
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		const char *recorded_as = derived->samples->recorded_as[at.block][at.offset];
 		const struct gp_entry *entry;
 		struct gp_series *series;

@@ -83,8 +83,9 @@ static void print_rows(FILE *out, const struct gp_dictionary *dictionary, enum g
 	if (kind == GP_KIND_GPU) {
 		print_gpu(out, dictionary->gpu);
 	} else if (kind == GP_KIND_COUNTER) {
-		gp_for_each_location(at) if (dictionary->counters[at.block][at.offset])
-			print_row(out, gpu, dictionary->counters[at.block][at.offset]);
+		gp_for_each_location(at)
+			if (dictionary->counters[at.block][at.offset])
+				print_row(out, gpu, dictionary->counters[at.block][at.offset]);
 	} else {
 		for (size_t i = 0; i < list->len; i++)
 			print_row(out, gpu, list->pdata[i]);
@@ -143,8 +144,9 @@ static void print_needs(FILE *out, struct gp_dictionary *dictionary, const struc
 	g_autofree char *list = NULL;
 
 	gp_dictionary_select(dictionary, entry, &selection);
-	gp_for_each_location(at) if (selection.has[at.block][at.offset])
-		g_ptr_array_add(names, (gpointer)gp_dictionary_at(dictionary, at)->is.name);
+	gp_for_each_location(at)
+		if (selection.has[at.block][at.offset])
+			g_ptr_array_add(names, (gpointer)gp_dictionary_at(dictionary, at)->is.name);
 	list = joined(names);
 	print_field(out, "Needs:", list);
 }

@@ -75,8 +75,7 @@ bool gp_markers_write_sample(int fd, const struct gp_sample *sample, uint64_t se
 	GString *part = g_string_new(NULL);
 
 	g_ptr_array_add(parts, part);
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		uint64_t value = sample->values[at.block][at.offset];
 
 		if (!value && !sample->counted.has[at.block][at.offset])

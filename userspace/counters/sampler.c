@@ -126,8 +126,7 @@ static struct gp_source *find_source(const struct gp_sampler_options *options, G
 
 static void select_all(struct gp_source *source, const struct gp_dictionary *dictionary)
 {
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		/* Of a GPU that the catalogue lacks, take every word after the header. */
 		bool wanted = dictionary->gpu ? !!dictionary->counters[at.block][at.offset] :
 						!gp_block_is_utgard(at.block) && at.offset > 3;
@@ -179,8 +178,7 @@ static bool select_counters(struct gp_sampler *sampler, struct gp_dictionary *di
 	for (char **name = names; *name; name++)
 		if (!select_one(sampler, dictionary, *name, error))
 			return false;
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		const struct gp_entry *entry;
 
 		if (!source->selection.has[at.block][at.offset])

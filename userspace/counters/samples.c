@@ -274,8 +274,7 @@ void gp_samples_free(struct gp_samples *samples)
 {
 	if (!samples)
 		return;
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		g_clear_pointer(&samples->columns[at.block][at.offset], g_array_unref);
 		g_clear_pointer(&samples->jobs[at.block], g_array_unref);
 		g_free(samples->recorded_as[at.block][at.offset]);

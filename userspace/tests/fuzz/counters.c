@@ -66,8 +66,7 @@ static void sum_samples(const struct gp_samples *samples)
 					     true);
 	bool estimated = false;
 
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		if (!samples->columns[at.block][at.offset])
 			continue;
 		g_assert_false(gp_samples_total(samples, at) < 0);

@@ -96,8 +96,7 @@ static unsigned int check_sums(const struct gp_samples *samples)
 {
 	unsigned int counters = 0;
 
-	gp_for_each_location(at)
-	{
+	gp_for_each_location(at) {
 		uint64_t want = 0;
 
 		if (!samples->selection.has[at.block][at.offset])
