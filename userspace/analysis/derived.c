@@ -76,13 +76,10 @@ static void qualify_counters(const struct gp_derived *derived, struct gp_report 
 				 samples->by_job ?
 					 "counts are too low" :
 					 "counts are scaled up for the time that they covered");
+	else if (estimated && samples->by_job)
+		gp_timeline_warn(report->timeline, "estimated-counters", "a core counts two events at a time, so counts are scaled up from the jobs that had them");
 	else if (estimated)
-		gp_timeline_warn(report->timeline, "estimated-counters", "%s",
-				 samples->by_job ?
-					 "a core counts two events at a time, so counts marked as "
-					 "estimates are scaled up from the jobs that counted them" :
-					 "counter samples cover only part of the window, and are "
-					 "scaled up for the rest");
+		gp_timeline_warn(report->timeline, "estimated-counters", "counter samples cover only part of the window, and are scaled up for the rest");
 	if (report->scope)
 		g_ptr_array_add(report->notes,
 				g_strdup("Hardware counters cover every process on the GPU."));

@@ -271,9 +271,10 @@ static bool rate_device(struct gp_derived *derived, int index)
 	struct gp_headroom *headroom = &context.headroom;
 	bool has_cycles;
 
-	headroom->dev = context.device	      ? context.device->name :
-			derived->samples->dev ?:
-						derived->gpu;
+	if (context.device)
+		headroom->dev = context.device->name;
+	else if (derived->samples)
+		headroom->dev = derived->samples->dev ?: derived->gpu;
 	find_clocks(&context);
 	rate_activity(&context);
 	for (unsigned int i = 0; i < report->n_engines; i++)

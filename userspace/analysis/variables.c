@@ -171,15 +171,10 @@ const char *gp_variables_keep(struct gp_variables *variables, char *text)
 static char *unknown_name(const struct gp_variables *variables, const char *name)
 {
 	g_autoptr(GHashTable) names = gp_names_table_new(NULL);
-	GHashTable *tables[] = { variables->builtins, variables->dictionary->names };
 	g_autofree char *suggestion = NULL;
-	GHashTableIter iter;
-	gpointer key;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-		for (g_hash_table_iter_init(&iter, tables[i]);
-		     g_hash_table_iter_next(&iter, &key, NULL);)
-			g_hash_table_add(names, g_strdup(key));
+	gp_names_add_all(names, variables->builtins);
+	gp_names_add_all(names, variables->dictionary->names);
 	suggestion = gp_names_suggest(name, names);
 	return g_strdup_printf("there is no variable $%s%s%s", name,
 			       variables->samples ? "" :

@@ -95,8 +95,8 @@ bool gp_catalogue_add_text(struct gp_catalogue *catalogue, const char *file, con
 /* "ARM Mali-T628 MP6" and "t628" have the same key. */
 static char *gpu_key(const char *name)
 {
-	static const char *const brands[] = { "arm", "mali", "immortalis" };
 	g_autofree char *letters = gp_name_streamline(name, "");
+	static const char *const brands[] = { "arm", "mali", "immortalis" };
 	char *key = letters, *cores;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(brands); i++)

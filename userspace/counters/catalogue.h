@@ -76,6 +76,9 @@ struct gp_catalogue {
 	GStringChunk *strings;
 };
 
+/* The text of the shipped files, as they were when the program was built. */
+extern const char gp_linked_catalogue[] __attribute__((visibility("hidden")));
+
 /* The shipped catalogue, then the user's files or folders. @paths may be NULL. */
 struct gp_catalogue *gp_catalogue_load(char **paths, GError **error);
 void gp_catalogue_free(struct gp_catalogue *catalogue);

@@ -16,7 +16,6 @@ __asm__(".pushsection .rodata.gp_linked_catalogue, \"a\"\n"
 	".incbin \"catalogue.ini\"\n"
 	".byte 0\n"
 	".popsection");
-extern const char gp_linked_catalogue[] __attribute__((visibility("hidden")));
 
 static bool add_file(struct gp_catalogue *catalogue, const char *path, enum gp_origin origin,
 		     GError **error)
@@ -85,7 +84,7 @@ static bool add_shipped(struct gp_catalogue *catalogue, GError **error)
 	g_autofree char *folder = g_path_get_dirname(program ?: "/");
 	g_autofree char *beside = g_build_filename(folder, "catalogue", NULL);
 	g_autofree char *installed = g_build_filename(folder, "../share/gpuprof/catalogue", NULL);
-	const char *places[] = { beside, installed, GP_DATADIR "/catalogue" };
+	const char *const places[] = { beside, installed, GP_DATADIR "/catalogue" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
 		g_autofree char *gpus = g_build_filename(places[i], "gpus.ini", NULL);

@@ -165,8 +165,8 @@ static bool read_heading(struct reader *reader, char *line)
 static bool read_row(struct reader *reader, const char *name, const char *value)
 {
 	struct gp_definition *definition = define(reader, name);
-	g_autofree char *aliases = NULL;
 	g_auto(GStrv) words = NULL;
+	g_autofree char *aliases = NULL;
 
 	if (!definition)
 		return false;
@@ -227,8 +227,8 @@ static char *unquoted(char *value)
 
 static bool read_key(struct reader *reader, const char *key, char *value)
 {
-	struct gp_definition *definition = reader->catalogue->definitions->pdata[reader->first];
 	g_autoptr(GString) known = g_string_new(NULL);
+	struct gp_definition *definition = reader->catalogue->definitions->pdata[reader->first];
 
 	for (enum gp_field field = 0; field < GP_FIELDS; field++) {
 		if (!(keys[field].kinds & 1 << definition->kind))

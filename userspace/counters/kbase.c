@@ -102,8 +102,8 @@ bool gp_kbase_parse_properties(const uint8_t *list, size_t bytes, struct gp_hard
 
 static bool probe_current(struct gp_source *source, GError **error)
 {
-	struct get_properties request = { 0 };
 	g_autofree uint8_t *list = NULL;
+	struct get_properties request = { 0 };
 	uint32_t flags = FLAG_MONITOR;
 	int bytes;
 

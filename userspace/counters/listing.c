@@ -191,17 +191,11 @@ static bool fail_unknown(const GPtrArray *dictionaries, const char *name, GError
 {
 	g_autoptr(GHashTable) names = gp_names_table_new(NULL);
 	g_autofree char *suggestion = NULL;
-	GHashTableIter iter;
-	gpointer key;
 
 	if (dictionaries->len == 1)
 		return gp_dictionary_fail_unknown(dictionaries->pdata[0], name, error);
-	for (size_t i = 0; i < dictionaries->len; i++) {
-		g_hash_table_iter_init(&iter,
-				       ((struct gp_dictionary *)dictionaries->pdata[i])->names);
-		while (g_hash_table_iter_next(&iter, &key, NULL))
-			g_hash_table_add(names, g_strdup(key));
-	}
+	for (size_t i = 0; i < dictionaries->len; i++)
+		gp_names_add_all(names, ((struct gp_dictionary *)dictionaries->pdata[i])->names);
 	suggestion = gp_names_suggest(name + (*name == '$'), names);
 	return gp_fail_usage(error, "no GPU has a counter '%s'%s", name,
 			     *suggestion ? suggestion : "; see gpuprof-counters list");

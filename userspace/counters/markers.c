@@ -31,8 +31,8 @@ static void append_mask(GString *line, const bool *has)
 
 bool gp_markers_write_gpu(int fd, const struct gp_source *source, const GPtrArray *names)
 {
-	const struct gp_hardware *hardware = &source->hardware;
 	g_autoptr(GString) line = g_string_new("gpuprof: gpu");
+	const struct gp_hardware *hardware = &source->hardware;
 	bool ok;
 
 	if (hardware->dev) {

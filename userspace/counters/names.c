@@ -47,6 +47,15 @@ GHashTable *gp_names_table_new(GDestroyNotify free_value)
 	return g_hash_table_new_full(hash_name, same_name, g_free, free_value);
 }
 
+void gp_names_add_all(GHashTable *names, GHashTable *more)
+{
+	GHashTableIter iter;
+	gpointer name;
+
+	for (g_hash_table_iter_init(&iter, more); g_hash_table_iter_next(&iter, &name, NULL);)
+		g_hash_table_add(names, g_strdup(name));
+}
+
 static size_t edit_distance(const char *a, const char *b)
 {
 	size_t row[MAX_COMPARED + 1], length = strnlen(b, MAX_COMPARED);
@@ -105,8 +114,7 @@ char *gp_names_suggest(const char *name, GHashTable *names)
 	if (count)
 		g_string_append_c(text, '?');
 	if (!g_ascii_strncasecmp(name, "Mali", 4))
-		g_string_append(text, "\nArm's derived counters are in libGPUCounters' XML: "
-				      "give that to --catalogue.");
+		g_string_append(text, "\nFor Arm's derived counters, give libGPUCounters' XML to --catalogue.");
 	return g_string_free(text, FALSE);
 }
 

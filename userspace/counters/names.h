@@ -11,6 +11,7 @@ char **gp_names_split(const char *list);
 
 /* For hash tables of names, in which letter case does not matter. */
 GHashTable *gp_names_table_new(GDestroyNotify free_value);
+void gp_names_add_all(GHashTable *names, GHashTable *more);
 
 /* What follows "no such name": "; did you mean A, B or C?" from the keys of @names, or "". */
 char *gp_names_suggest(const char *name, GHashTable *names);

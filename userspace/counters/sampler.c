@@ -119,8 +119,7 @@ static struct gp_source *find_source(const struct gp_sampler_options *options, G
 	else if (options->device)
 		gp_fail(error, "%s is not a Mali GPU with counters to read", options->device);
 	else
-		gp_fail(error, "found no Mali GPU to read counters from: kbase's /dev/mali0, "
-			       "panfrost's /dev/dri/renderD*, or Utgard's /sys/kernel/debug/mali");
+		gp_fail(error, "found no Mali GPU to read counters from, at %s, %s or %s", gp_vinstr_source.paths, gp_panfrost_source.paths, gp_utgard_source.paths);
 	return NULL;
 }
 
@@ -171,8 +170,8 @@ static bool select_one(struct gp_sampler *sampler, struct gp_dictionary *diction
 static bool select_counters(struct gp_sampler *sampler, struct gp_dictionary *dictionary,
 			    const char *list, GError **error)
 {
-	const struct gp_source *source = sampler->source;
 	g_auto(GStrv) names = gp_names_split(list);
+	const struct gp_source *source = sampler->source;
 	bool any = false;
 
 	for (char **name = names; *name; name++)

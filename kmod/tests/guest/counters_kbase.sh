@@ -21,6 +21,7 @@ record() {
 	ok "$name is recorded" gpuprof-record --no-probes -o "$name" "$@" -- kbase_plant "$words"
 }
 
+# shellcheck disable=SC2154 # exits sets $output
 guest() {
 	if [ -n "$KBASE_KO" ]; then
 		load_kbase "$KBASE_KO"
@@ -40,7 +41,7 @@ guest() {
 	fi
 }
 
-# planted FILE GPU_CORES_INTERFACE NAME=COUNT...
+# planted FILE GPU_CORES_INTERFACE "NAME=COUNT..."
 planted() {
 	local word
 
@@ -52,7 +53,7 @@ planted() {
 			([range(if .block == "core" then $cores else 1 end) | 1000 * . + $counter.offset +
 			100000 * {fe: 1, tiler: 2, l2: 3, core: 4}[$counter.block]] | add) as $want |
 			select(.total != $want) | [.name, .total, $want]]' "$1.json")" "[]"
-	for word in "${@:3}"; do
+	for word in $3; do
 		equal "$1: ${word%=*}" \
 			"$(jq ".values[] | select(.name == \"${word%=*}\").total" "$1.json")" "${word#*=}"
 	done
@@ -61,11 +62,10 @@ planted() {
 check() {
 	local g71="GPU_ACTIVE=100006 TILER_ACTIVE=200004 FRAG_QUADS_RAST=1606044"
 
-	# shellcheck disable=SC2086 # a word for each counter
 	if [ -n "$KBASE_KO" ]; then
-		planted jm-kinstr.dat "Mali-G71 4 kinstr_prfcnt" $g71 L2_READ_LOOKUP=300026
-		planted jm-vinstr.txt "Mali-G71 4 vinstr" $g71 L2_READ_LOOKUP=300026
-		planted jm-some.dat "Mali-G71 4 kinstr_prfcnt" $g71
+		planted jm-kinstr.dat "Mali-G71 4 kinstr_prfcnt" "$g71 L2_READ_LOOKUP=300026"
+		planted jm-vinstr.txt "Mali-G71 4 vinstr" "$g71 L2_READ_LOOKUP=300026"
+		planted jm-some.dat "Mali-G71 4 kinstr_prfcnt" "$g71"
 		equal "a word keeps the name that the user's file gave it" \
 			"$(jq '.values[] | select(.recorded_as == "MINE").total' jm-some.dat.json)" 200060
 		equal "only the counters asked for" "$(jq '.values | length' jm-some.dat.json)" 4
@@ -73,8 +73,8 @@ check() {
 		skip "the job manager" "KBASE_KO is not given"
 	fi
 	if [ -n "$KBASE_CSF_KO" ]; then
-		planted csf-kinstr.dat "Mali-G710 10 kinstr_prfcnt" GPU_ACTIVE=100004 \
-			TILER_ACTIVE=200004 L2_READ_LOOKUP=300026 FRAG_QUADS_RAST=4045110
+		planted csf-kinstr.dat "Mali-G710 10 kinstr_prfcnt" \
+			"GPU_ACTIVE=100004 TILER_ACTIVE=200004 L2_READ_LOOKUP=300026 FRAG_QUADS_RAST=4045110"
 	else
 		skip "CSF" "KBASE_CSF_KO is not given"
 	fi

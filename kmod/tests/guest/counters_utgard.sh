@@ -16,6 +16,7 @@ record() {
 		"for i in \$(seq $frames); do echo 1 >$mali/fx_frame; sleep 0.01; done" 2>"$name.log"
 }
 
+# shellcheck disable=SC2154 # exits sets $output
 guest() {
 	exits "with no Mali, --counters is refused" 1 gpuprof-record --counters all -- true
 	contains "by where it looked" "$output" "found no Mali GPU"

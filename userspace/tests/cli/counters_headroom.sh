@@ -74,6 +74,10 @@ for file in held.txt lowered.txt; do
 done
 
 grep -v gpuprof_freq clock.txt >unclocked.txt
+{ marker 0 "$steps khz=420000" && cat unclocked.txt; } >noted.txt
+equal "a clock that was only read at the start serves, with a warning" \
+	"$(json "[($js0.target_load_pct), .warnings[].kind]" noted.txt --target-mhz max)" \
+	'[50,"clock-assumed"]'
 equal "with no clock there is no load, and a warning" \
 	"$(json '[.devices[0].engines[0].target_load_pct, .warnings[].kind]' unclocked.txt \
 		--target-mhz 546)" '[null,"no-clock"]'

@@ -32,8 +32,8 @@ static void print_catalogue(const struct gp_catalogue *catalogue)
 
 static void read_catalogue(const char *data, size_t size)
 {
-	struct gp_catalogue *catalogue = gp_catalogue_new();
 	g_autoptr(GError) error = NULL;
+	struct gp_catalogue *catalogue = gp_catalogue_new();
 
 	gp_catalogue_add_text(catalogue, "shipped", shipped, strlen(shipped), GP_ORIGIN_SHIPPED,
 			      NULL);
