@@ -2,6 +2,8 @@
 /* Clock changes. Their events name a device otherwise than the job events do, or not at all. */
 
 #include "decoders/table.h"
+#include "record/fields.h"
+#include "timeline/limits.h"
 #include "util/array.h"
 
 enum { VALUE, DEVICE };
@@ -19,6 +21,7 @@ struct change {
 	int64_t time_ns;
 	uint32_t khz;
 	bool is_gpu; /* whatever its name */
+	bool from_note;
 	const char *name;
 };
 
@@ -62,6 +65,20 @@ static void on_devfreq(struct gp_decode *decode, void *state, const struct gp_ev
 		   (strstr(name, "gpu") && !strstr(name, "gpubw")) || strstr(name, "mali"));
 }
 
+/* gpuprof-record notes the clock at the start, since one that never changes has no event. */
+static void on_note(struct gp_decode *decode, void *data, const struct gp_event *event,
+		    const struct gp_note *note)
+{
+	g_autofree char *name = NULL;
+	struct state *state = data;
+
+	if (strcmp(note->kind, "clocks") || gp_field_number(note->text, "khz") <= 0)
+		return;
+	name = gp_field_text(note->text, "dev");
+	add_change(state, event, gp_field_number(note->text, "khz"), name ?: "", true);
+	g_array_index(state->changes, struct change, state->changes->len - 1).from_note = true;
+}
+
 static int32_t device_named(struct gp_decode *decode, const char *name)
 {
 	struct gp_timeline *timeline = gp_decode_timeline(decode);
@@ -78,12 +95,14 @@ static int32_t device_named(struct gp_decode *decode, const char *name)
 
 static void finish(struct gp_decode *decode, void *data)
 {
+	struct gp_timeline *timeline = gp_decode_timeline(decode);
 	int32_t only = gp_decode_only_device(decode), device = -1;
+	bool noted[GP_MAX_DEVICES] = {}, seen[GP_MAX_DEVICES] = {};
 	const char *name = NULL;
 	struct state *state = data;
 
 	/* Any samples so far are the module's, which say more. */
-	if (!state->changes || gp_decode_timeline(decode)->clock_samples->len)
+	if (!state->changes || timeline->clock_samples->len)
 		return;
 	gp_array_for_each(struct change, change, state->changes) {
 		if (change->name != name) {
@@ -92,10 +111,17 @@ static void finish(struct gp_decode *decode, void *data)
 			if (device < 0 && change->is_gpu)
 				device = only;
 		}
-		if (device >= 0)
-			gp_decode_clock(decode, &(struct gp_clock_sample){ change->time_ns, change->khz,
-									   .device = device });
+		if (device < 0)
+			continue;
+		(change->from_note ? noted : seen)[device] = true;
+		gp_decode_clock(decode, &(struct gp_clock_sample){ change->time_ns, change->khz,
+								   .device = device });
 	}
+	for (uint32_t i = 0; i < timeline->devices->len; i++)
+		if (noted[i] && !seen[i])
+			gp_timeline_warn(timeline, "clock-assumed",
+					 "%s: the clock was read once, at the start, and no change was recorded; cycles assume that it stayed",
+					 g_array_index(timeline->devices, struct gp_device, i).name);
 }
 
 static void destroy(void *data)
@@ -115,6 +141,7 @@ const struct gp_decoder gp_clock_decoder = {
 		{},
 	},
 	.state_size = sizeof(struct state),
+	.note = on_note,
 	.finish = finish,
 	.destroy = destroy,
 };

@@ -145,7 +145,7 @@ struct gp_event_type *gp_decode_type(struct gp_decode *decode, struct gp_text te
 	raw = gp_text_dup(text);
 	type->name = g_strescape(raw, NULL);
 	find_handlers(decode, type);
-	gp_names_add(&decode->names, &name, decode->types->len);
+	gp_names_add(&decode->names, name, decode->types->len);
 	g_ptr_array_add(decode->types, type);
 	return type;
 }
@@ -205,6 +205,7 @@ void gp_decode_event(struct gp_decode *decode, struct gp_event_type *type, uint3
 		return;
 	}
 	event->name = type->name;
+	event->fields = type->fields;
 	for (unsigned int i = 0; i < type->handler_count; i++)
 		type->handlers[i]->handle(decode, type->states[i], event);
 }

@@ -39,6 +39,8 @@ typedef const char *gp_comm_fn(void *source, int32_t pid);
 struct gp_decode *gp_decode_new(const char *const *markers);
 void gp_decode_free(struct gp_decode *decode);
 bool gp_decode_failed(const struct gp_decode *decode);
+/* Refuses the file if it has more than @limit of @what. */
+bool gp_decode_within(struct gp_decode *decode, size_t count, size_t limit, const char *what);
 
 /* Valid until gp_decode_free(). */
 struct gp_event_type *gp_decode_type(struct gp_decode *decode, struct gp_text name);

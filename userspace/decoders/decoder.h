@@ -58,6 +58,7 @@ struct gp_value {
 struct gp_event {
 	int64_t time_ns;
 	const char *name;
+	const struct gp_field *fields; /* the handler's */
 	int32_t pid; /* the thread that was running */
 	int32_t tgid; /* its process, or GPUPROF_TGID_UNKNOWN */
 	struct gp_text comm; /* may be empty; see gp_decode_event_task() */

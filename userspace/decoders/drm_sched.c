@@ -38,15 +38,12 @@ struct state {
 	uint32_t last_device; /* plus 1: a completion names none */
 };
 
-static bool is_new(const struct gp_event *event)
-{
-	return !strncmp(event->name, "drm_sched_job_", strlen("drm_sched_job_"));
-}
-
 static struct gp_job_key key_of(const struct gp_event *event)
 {
+	bool by_address = event->fields[FENCE].type == GP_ADDRESS;
+
 	return (struct gp_job_key){ GP_JOBS_DRM_SCHED, event->field[FENCE].number,
-				    is_new(event) ? event->field[SEQNO].number : 0 };
+				    by_address ? 0 : event->field[SEQNO].number };
 }
 
 static uint32_t device_of(struct gp_decode *decode, struct state *state, const struct gp_event *event)

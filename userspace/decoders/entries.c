@@ -3,11 +3,11 @@
 
 #include "decoders/state.h"
 
-static bool has_room(struct gp_decode *decode, const struct gp_name *name, GArray *rows,
+static bool has_room(struct gp_decode *decode, struct gp_text name, GArray *rows,
 		     size_t limit, const char *what)
 {
 	/* The first row is always made, so that index 0 can stand in after a failure. */
-	return (gp_decode_within(decode, name->text.length, GP_MAX_NAME_BYTES, "bytes in a name") &&
+	return (gp_decode_within(decode, name.length, GP_MAX_NAME_BYTES, "bytes in a name") &&
 		gp_decode_within(decode, rows->len + 1, limit, what)) ||
 	       !rows->len;
 }
@@ -20,11 +20,11 @@ uint32_t gp_decode_device(struct gp_decode *decode, struct gp_text text)
 
 	if (gp_names_find(&decode->names, &name))
 		return name.index;
-	if (!has_room(decode, &name, devices, GP_MAX_DEVICES, "devices"))
+	if (!has_room(decode, name.text, devices, GP_MAX_DEVICES, "devices"))
 		return 0;
 	device.name = gp_text_dup(text);
 	g_array_append_val(devices, device);
-	return gp_names_add(&decode->names, &name, devices->len - 1);
+	return gp_names_add(&decode->names, name, devices->len - 1);
 }
 
 uint32_t gp_decode_numbered_device(struct gp_decode *decode, const char *stem, uint32_t number)
@@ -35,7 +35,7 @@ uint32_t gp_decode_numbered_device(struct gp_decode *decode, const char *stem, u
 	if (gp_names_find(&decode->names, &name))
 		return name.index;
 	g_snprintf(text, sizeof(text), "%s%u", stem, number);
-	return gp_names_add(&decode->names, &name, gp_decode_device(decode, gp_text_of(text)));
+	return gp_names_add(&decode->names, name, gp_decode_device(decode, gp_text_of(text)));
 }
 
 uint32_t gp_decode_engine(struct gp_decode *decode, uint32_t device, struct gp_text text,
@@ -47,12 +47,12 @@ uint32_t gp_decode_engine(struct gp_decode *decode, uint32_t device, struct gp_t
 
 	if (gp_names_find(&decode->names, &name))
 		return name.index;
-	if (!has_room(decode, &name, engines, GP_MAX_ENGINES, "engines"))
+	if (!has_room(decode, name.text, engines, GP_MAX_ENGINES, "engines"))
 		return 0;
 	engine.name = gp_text_dup(text);
 	g_array_append_val(engines, engine);
 	g_array_set_size(decode->engine_extras, engines->len);
-	return gp_names_add(&decode->names, &name, engines->len - 1);
+	return gp_names_add(&decode->names, name, engines->len - 1);
 }
 
 static struct gp_engine_extra *extra_of(struct gp_decode *decode, uint32_t engine)
@@ -95,13 +95,13 @@ uint32_t gp_decode_task(struct gp_decode *decode, int32_t tgid, int32_t pid, str
 
 	if (gp_names_find(&decode->names, &name))
 		return name.index;
-	if (!has_room(decode, &name, tasks, GP_MAX_THREADS, "processes and threads"))
+	if (!has_room(decode, name.text, tasks, GP_MAX_THREADS, "processes and threads"))
 		return 0;
 	task.comm = gp_text_dup(comm);
 	g_array_append_val(tasks, task);
 	if (tgid > 0 && pid > 0)
 		gp_decode_thread(decode, pid, tgid, comm);
-	return gp_names_add(&decode->names, &name, tasks->len - 1);
+	return gp_names_add(&decode->names, name, tasks->len - 1);
 }
 
 uint32_t gp_decode_event_task(struct gp_decode *decode, const struct gp_event *event)
@@ -149,9 +149,9 @@ uint32_t gp_decode_ranked_stream(struct gp_decode *decode, const struct gp_strea
 	struct gp_stream *row;
 
 	if (!gp_names_find(&decode->names, &name)) {
-		if (!has_room(decode, &name, streams, GP_MAX_STREAMS, "streams of frames"))
+		if (!has_room(decode, name.text, streams, GP_MAX_STREAMS, "streams of frames"))
 			return 0;
-		name.index = gp_names_add(&decode->names, &name, streams->len);
+		name.index = gp_names_add(&decode->names, name, streams->len);
 		g_array_append_vals(streams, stream, 1);
 		g_array_append_val(decode->stream_ranks, rank);
 		row = &g_array_index(streams, struct gp_stream, name.index);
@@ -171,8 +171,10 @@ uint32_t gp_decode_stream(struct gp_decode *decode, const struct gp_stream *stre
 
 static void append(struct gp_decode *decode, GArray *rows, const void *row, const char *what)
 {
-	if (gp_decode_within(decode, rows->len + 1, GP_MAX_ROWS, what))
+	if (G_LIKELY(rows->len < GP_MAX_ROWS))
 		g_array_append_vals(rows, row, 1);
+	else
+		gp_decode_within(decode, rows->len + 1, GP_MAX_ROWS, what);
 }
 
 void gp_decode_run(struct gp_decode *decode, const struct gp_run *run)

@@ -159,8 +159,8 @@ static void on_complete(struct gp_decode *decode, void *data, const struct gp_ev
 	run.engine = gp_decode_engine(decode, device, field[ENGINE].text,
 				      gp_event_has(event, WIDTH) ? field[WIDTH].number : 1);
 	run.task = gp_decode_task(decode,
-				  gp_event_has(event, TGID) ? field[TGID].number :
-							      (uint64_t)GPUPROF_TGID_UNKNOWN,
+				  gp_event_has(event, TGID) ? (int32_t)field[TGID].number :
+							      GPUPROF_TGID_UNKNOWN,
 				  field[PID].number, field[COMM].text);
 	set_queued(decode, event, device, &run);
 	gp_placement_observe(&state->placement, gp_decode_timeline(decode)->runs, run.end_ns,

@@ -73,8 +73,9 @@ static void grow(struct gp_job_pool *pool)
 	}
 }
 
-struct gp_job *gp_job_find(struct gp_decode *decode, struct gp_job_key key)
+struct gp_job *gp_job_lookup(struct gp_decode *decode, uint32_t family, uint64_t a, uint64_t b)
 {
+	struct gp_job_key key = { family, a, b };
 	struct gp_job *job = *bucket_of(decode->job_pool, &key);
 
 	while (job && (job->key.b != key.b || job->key.a != key.a || job->key.family != key.family))
@@ -111,8 +112,6 @@ static void emit(struct gpuprof_model *model, struct gpuprof_model_job *model_jo
 		.flags = flags,
 	};
 
-	if (job->withdrawn)
-		return;
 	gp_decode_run(engine->pool->decode, &run);
 	if (!(flags & GPUPROF_RUN_PARTIAL))
 		gp_job_forget(engine->pool->decode, job);
@@ -166,15 +165,9 @@ void gp_job_take_back(struct gp_decode *decode, struct gp_job *job, int64_t now_
 	gpuprof_model_remove(&engine->model, &job->model, engine->now_ns, flags);
 }
 
-void gp_job_withdraw(struct gp_decode *decode, struct gp_job *job)
+void gp_job_retract(struct gp_decode *decode, struct gp_job *job)
 {
-	uint8_t flags = job->model.flags;
-
-	job->withdrawn = true;
-	/* At the engine's latest event: the next job's hand-over, or the last one's end. */
-	gp_job_take_back(decode, job, 0, 0);
-	job->withdrawn = false;
-	job->model.flags = flags;
+	gpuprof_model_retract(&decode->job_pool->engines[job->engine]->model, &job->model);
 }
 
 /* Nobody saw this job run, so the time that the model lent it is taken back at the end. */
@@ -216,7 +209,6 @@ static struct gp_job *add_job(struct gp_decode *decode, struct gp_job_key key, i
 	job->key = key;
 	job->handed_over = false;
 	job->filled_in = false;
-	job->withdrawn = false;
 	job->uncounted = false;
 	link_job(pool, job);
 	return job;

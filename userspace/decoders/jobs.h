@@ -36,7 +36,6 @@ struct gp_job_key {
  * @engine: where it was last handed over
  * @handed_over: it has been, at least once
  * @filled_in: it was given time only because later jobs passed it
- * @withdrawn: the run that the model is ending never took place
  * @uncounted: it is no stray if it never finishes
  */
 struct gp_job {
@@ -50,7 +49,6 @@ struct gp_job {
 	uint16_t engine;
 	bool handed_over;
 	bool filled_in;
-	bool withdrawn;
 	bool uncounted;
 };
 
@@ -74,7 +72,14 @@ bool gp_jobs_drives(struct gp_decode *decode, uint32_t engine);
 /* Its runs from now on are estimates. */
 void gp_jobs_doubt_engine(struct gp_decode *decode, uint32_t engine);
 
-struct gp_job *gp_job_find(struct gp_decode *decode, struct gp_job_key key);
+struct gp_job *gp_job_lookup(struct gp_decode *decode, uint32_t family, uint64_t a, uint64_t b);
+
+/* In parts, the key travels in registers. */
+static inline struct gp_job *gp_job_find(struct gp_decode *decode, struct gp_job_key key)
+{
+	return gp_job_lookup(decode, key.family, key.a, key.b);
+}
+
 /* A job that @event's thread queued. One that held the key before is given up. */
 struct gp_job *gp_job_queue(struct gp_decode *decode, struct gp_job_key key, uint32_t device,
 			    uint64_t ctx, uint32_t seqno, const struct gp_event *event);
@@ -86,7 +91,7 @@ void gp_job_submit(struct gp_decode *decode, struct gp_job *job, uint32_t engine
 void gp_job_take_back(struct gp_decode *decode, struct gp_job *job, int64_t now_ns,
 		      unsigned int flags);
 /* The same for one that proves not to have run. The next has the engine from its own hand-over. */
-void gp_job_withdraw(struct gp_decode *decode, struct gp_job *job);
+void gp_job_retract(struct gp_decode *decode, struct gp_job *job);
 /* Frees the job. One that was never handed over is counted as unmatched. */
 void gp_job_complete(struct gp_decode *decode, struct gp_job *job, int64_t now_ns);
 /* Frees a job that no engine holds, and counts nothing. */

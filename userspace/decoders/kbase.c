@@ -55,7 +55,7 @@ static void start(struct gp_decode *decode, struct slot *slot, const struct gp_e
 		struct gp_job *gone = pop(slot, place % SLOT_DEPTH);
 
 		gp_jobs_doubt_engine(decode, engine);
-		gp_job_withdraw(decode, gone);
+		gp_job_retract(decode, gone);
 		gone->uncounted = true;
 	}
 	if (!job) {

@@ -9,7 +9,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t value)
 	return hash ^ hash >> 32;
 }
 
-static inline guint hash_name(const void *data)
+static guint hash_name(const void *data)
 {
 	const struct gp_name *name = data;
 	const char *at = name->text.at;
@@ -27,14 +27,9 @@ static inline guint hash_name(const void *data)
 	return mix(hash, word);
 }
 
-static inline gboolean same_name(const void *first, const void *second)
+static gboolean same_name(const void *a, const void *b)
 {
-	const struct gp_name *a = first, *b = second;
-
-	return a->kind == b->kind && a->number[0] == b->number[0] && a->number[1] == b->number[1] &&
-	       a->number[2] == b->number[2] && a->number[3] == b->number[3] &&
-	       a->text.length == b->text.length &&
-	       (!a->text.length || !memcmp(a->text.at, b->text.at, a->text.length));
+	return gp_name_equal(a, b);
 }
 
 void gp_names_init(struct gp_names *names)
@@ -47,26 +42,20 @@ void gp_names_clear(struct gp_names *names)
 	g_hash_table_unref(names->table);
 }
 
-bool gp_names_find(struct gp_names *names, struct gp_name *name)
+const struct gp_name *gp_names_lookup(struct gp_names *names, struct gp_name name)
 {
-	const struct gp_name **slot = &names->cache[hash_name(name) >> (32 - GP_NAME_CACHE_BITS)];
-
-	if (!*slot || !same_name(*slot, name))
-		*slot = g_hash_table_lookup(names->table, name);
-	if (*slot)
-		name->index = (*slot)->index;
-	return *slot;
+	return g_hash_table_lookup(names->table, &name);
 }
 
-uint32_t gp_names_add(struct gp_names *names, const struct gp_name *name, uint32_t index)
+uint32_t gp_names_add(struct gp_names *names, struct gp_name name, uint32_t index)
 {
-	struct gp_name *copy = g_malloc(sizeof(*copy) + name->text.length);
+	struct gp_name *copy = g_malloc(sizeof(*copy) + name.text.length);
 
-	*copy = *name;
+	*copy = name;
 	copy->index = index;
 	copy->text.at = (char *)(copy + 1);
-	if (name->text.length)
-		memcpy(copy + 1, name->text.at, name->text.length);
+	if (name.text.length)
+		memcpy(copy + 1, name.text.at, name.text.length);
 	g_hash_table_add(names->table, copy);
 	return index;
 }

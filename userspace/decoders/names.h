@@ -4,6 +4,7 @@
 #define GP_NAMES_H
 
 #include "decoders/decoder.h"
+#include "util/words.h"
 
 #define GP_NAME_CACHE_BITS 10
 
@@ -32,9 +33,39 @@ struct gp_names {
 
 void gp_names_init(struct gp_names *names);
 void gp_names_clear(struct gp_names *names);
-/* Sets @name->index if the name is known. */
-bool gp_names_find(struct gp_names *names, struct gp_name *name);
 /* Copies @name, and returns @index. */
-uint32_t gp_names_add(struct gp_names *names, const struct gp_name *name, uint32_t index);
+uint32_t gp_names_add(struct gp_names *names, struct gp_name name, uint32_t index);
+/* For gp_names_find(). Returns NULL if the name is unknown. */
+const struct gp_name *gp_names_lookup(struct gp_names *names, struct gp_name name);
+
+static inline bool gp_name_equal(const struct gp_name *a, const struct gp_name *b)
+{
+	return a->kind == b->kind && a->number[0] == b->number[0] && a->number[1] == b->number[1] &&
+	       a->number[2] == b->number[2] && a->number[3] == b->number[3] &&
+	       a->text.length == b->text.length &&
+	       gp_same_bytes(a->text.at, b->text.at, a->text.length);
+}
+
+/* Quick, since a clash only costs a look in the table: it takes just the end of the text. */
+static inline size_t gp_name_slot(const struct gp_name *name)
+{
+	uint64_t hash = gp_last_bytes(name->text.at, name->text.length) + name->text.length;
+
+	hash += name->kind * 0x100 + name->number[0] * 0x9e3779b1ULL + name->number[1] * 0x10001ULL +
+		name->number[2] * 0x85ebca6bULL;
+	return hash * 0x9e3779b97f4a7c15ULL >> (64 - GP_NAME_CACHE_BITS);
+}
+
+/* Sets @name->index if the name is known. */
+static inline __attribute__((always_inline)) bool gp_names_find(struct gp_names *names, struct gp_name *name)
+{
+	const struct gp_name **slot = &names->cache[gp_name_slot(name)];
+
+	if (G_UNLIKELY(!*slot || !gp_name_equal(*slot, name)))
+		*slot = gp_names_lookup(names, *name);
+	if (*slot)
+		name->index = (*slot)->index;
+	return *slot;
+}
 
 #endif

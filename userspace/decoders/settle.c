@@ -61,16 +61,18 @@ void gp_settle_tasks(struct gp_decode *decode, gp_comm_fn *comm_of, void *source
 	for (uint32_t i = 0; i < timeline->tasks->len; i++) {
 		struct gp_task task = { gp_decode_tgid(decode, i), tasks[i].pid, tasks[i].comm };
 		struct gp_name name = { GP_NAME_SETTLED_TASK, { task.tgid, task.pid } };
-		g_autofree char *old_comm = task.comm;
+		char *comm = g_strdup(name_process(decode, &task, comm_of, source));
 
-		name.text = gp_text_of(name_process(decode, &task, comm_of, source));
+		g_free(task.comm);
+		name.text = gp_text_of(comm);
 		if (gp_names_find(&decode->names, &name)) {
 			map[i] = name.index;
+			g_free(comm);
 			continue;
 		}
-		task.comm = gp_text_dup(name.text);
+		task.comm = comm;
 		tasks[kept] = task;
-		map[i] = gp_names_add(&decode->names, &name, kept++);
+		map[i] = gp_names_add(&decode->names, name, kept++);
 	}
 	g_array_set_size(timeline->tasks, kept);
 
@@ -130,7 +132,7 @@ void gp_settle_streams(struct gp_decode *decode)
 			if (stream.device < 0)
 				stream.device = only_device;
 			streams[kept] = stream;
-			map[i] = gp_names_add(&decode->names, &name, kept++);
+			map[i] = gp_names_add(&decode->names, name, kept++);
 			continue;
 		}
 		if (map[i] != DROPPED) {

@@ -81,8 +81,6 @@ struct gp_decode {
 /* Ends with NULL. */
 extern const struct gp_decoder *const gp_decoders[];
 
-bool gp_decode_within(struct gp_decode *decode, size_t count, size_t limit, const char *what);
-
 /* The steps of gp_decode_finish(), in order. */
 void gp_settle_tasks(struct gp_decode *decode, gp_comm_fn *comm_of, void *source);
 void gp_settle_streams(struct gp_decode *decode);

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+#include "util/words.h"
+
 static enum gp_dat_layout layout_of(const struct tep_format_field *field, enum gp_field_type type)
 {
 	bool number = field->size == 1 || field->size == 2 || field->size == 4 || field->size == 8;
@@ -27,14 +29,20 @@ static enum gp_dat_layout layout_of(const struct tep_format_field *field, enum g
 }
 
 static struct gp_dat_place place_of(struct tep_event *event, const char *name,
-				    enum gp_field_type type)
+				    enum gp_field_type type, bool big_endian)
 {
 	const struct tep_format_field *field = event ? tep_find_any_field(event, name) : NULL;
+	struct gp_dat_place place = { GP_DAT_ABSENT, .quick_from = UINT32_MAX };
 
 	if (!field || field->offset < 0 || field->size < 0)
-		return (struct gp_dat_place){ GP_DAT_ABSENT };
-	return (struct gp_dat_place){ layout_of(field, type), field->offset, field->size,
-				      type == GP_BYTES };
+		return place;
+	place.layout = layout_of(field, type);
+	place.offset = field->offset;
+	place.size = field->size;
+	place.binary = type == GP_BYTES;
+	if (!big_endian && (place.layout == GP_DAT_SIGNED || place.layout == GP_DAT_UNSIGNED))
+		place.quick_from = place.offset + sizeof(uint64_t);
+	return place;
 }
 
 void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
@@ -42,12 +50,13 @@ void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
 {
 	const char *name = event ? event->name : "events of no format";
 	struct gp_event_type *type = gp_decode_type(decode, gp_text_of(name));
+	bool big_endian = swapped != (G_BYTE_ORDER == G_BIG_ENDIAN);
 
 	format->type = type;
 	format->swapped = swapped;
-	format->pid = place_of(event, "common_pid", GP_NUMBER);
+	format->pid = place_of(event, "common_pid", GP_NUMBER, big_endian);
 	for (unsigned int i = 0; i < type->field_count; i++)
-		format->places[i] = place_of(event, type->fields[i].name, type->fields[i].type);
+		format->places[i] = place_of(event, type->fields[i].name, type->fields[i].type, big_endian);
 }
 
 static inline uint64_t read_number(const char *at, uint32_t size, bool swapped)
@@ -71,12 +80,21 @@ static inline uint64_t read_number(const char *at, uint32_t size, bool swapped)
 	}
 }
 
-static inline bool read_value(struct gp_dat_place *place, const char *data, uint32_t total,
+static inline __attribute__((always_inline)) bool read_value(struct gp_dat_place *place, const char *data, uint32_t total,
 			      bool swapped, struct gp_value *value)
 {
 	uint32_t offset = place->offset, size = place->size;
 	uint32_t spare_bits = 64 - 8 * size, location;
 
+	/* Most fields are numbers with room for one wide load. */
+	if (G_LIKELY(total >= place->quick_from)) {
+		uint64_t word = gp_word_at(data + offset) << spare_bits;
+
+		value->number = place->layout == GP_DAT_SIGNED ?
+					(uint64_t)((int64_t)word >> spare_bits) :
+					word >> spare_bits;
+		return true;
+	}
 	*value = (struct gp_value){ .text.at = "" };
 	if (offset + size > total)
 		return false;

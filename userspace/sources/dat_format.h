@@ -22,6 +22,7 @@ struct gp_dat_place {
 	enum gp_dat_layout layout;
 	uint32_t offset;
 	uint32_t size;
+	uint32_t quick_from; /* in an event of this size, eight bytes from @offset can be loaded */
 	bool binary;
 	char pointer[sizeof("ffffffffffffffff")]; /* what stands for a GP_DAT_POINTER's text */
 };

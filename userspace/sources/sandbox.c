@@ -17,7 +17,7 @@
 #include "util/error.h"
 #include "util/io.h"
 
-#define CHUNK_BYTES (1 << 20)
+#define CHUNK_BYTES (1 << 18)
 #define NO_STRING UINT64_MAX
 
 /* Any lower number is progress. */
@@ -168,6 +168,7 @@ static void G_GNUC_NORETURN run_child(int fd, gp_sandbox_fn *work, void *data)
 	dup2(null, STDOUT_FILENO);
 	dup2(null, STDERR_FILENO);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	fcntl(fd, F_SETPIPE_SZ, CHUNK_BYTES);
 	set_watchdog(GP_SANDBOX_STALL_S);
 
 	timeline = work(&sandbox, data, &error);

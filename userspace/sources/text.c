@@ -8,10 +8,12 @@
 #include "sources/text_line.h"
 #include "timeline/limits.h"
 #include "util/error.h"
+#include "util/words.h"
 
 #define BLOCK_BYTES (4 * GP_MAX_LINE_BYTES)
 #define BLOCKS_PER_PROGRESS 16
 #define RECENT_THREADS 256
+#define ENDINGS_LEARNT 4096
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NOT_A_TRACE \
 	"it is not a trace: expected a trace.dat, a linux_perf_out.bin, or text from trace-cmd report, tracefs, atrace or perf script"
@@ -41,8 +43,9 @@ struct reader {
 	struct thread *recent[RECENT_THREADS];
 	uint64_t lines;
 	uint64_t events;
+	bool counted; /* some line was stamped with a count */
 	struct gp_event event;
-	char block[BLOCK_BYTES + 1];
+	char block[BLOCK_BYTES + 1 + GP_LINE_SLACK_BYTES];
 };
 
 static const char *comm_of(void *data, int32_t pid)
@@ -75,7 +78,7 @@ static void learn_thread(struct reader *reader, const struct gp_event *event)
 		gp_decode_thread(reader->decode, event->pid, event->tgid, (struct gp_text){});
 	}
 	if ((thread->length != event->comm.length ||
-	     memcmp(thread->comm, event->comm.at, thread->length)) &&
+	     !gp_same_bytes(thread->comm, event->comm.at, thread->length)) &&
 	    !gp_text_is(event->comm, "<...>")) {
 		thread->length = event->comm.length;
 		memcpy(thread->comm, event->comm.at, thread->length);
@@ -141,7 +144,8 @@ static void read_event(struct reader *reader, struct gp_line *line, bool termina
 
 		if (gp_text_is(line->name, "print"))
 			skip_writer(line);
-		if (!ends_well(format, line->body, terminated))
+		if ((!terminated || type->seen < ENDINGS_LEARNT) &&
+		    !ends_well(format, line->body, terminated))
 			return;
 		gp_line_fields(&format->keys, line->body, event);
 	}
@@ -205,9 +209,7 @@ static void read_line(struct reader *reader, struct gp_text text, bool terminate
 			read_event(reader, &line, terminated);
 		break;
 	case GP_LINE_COUNTED:
-		if (!reader->events)
-			gp_decode_fail(reader->decode,
-				       "its trace clock is 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'");
+		reader->counted = true;
 		break;
 	case GP_LINE_OTHER:
 		read_remark(reader, text);
@@ -253,7 +255,7 @@ static bool read_blocks(struct reader *reader, struct gp_input *input,
 
 		if (got < 0)
 			return false;
-		reader->block[held + got] = '\0';
+		memset(reader->block + held + got, 0, 1 + GP_LINE_SLACK_BYTES);
 		if (!got) {
 			read_line(reader, (struct gp_text){ reader->block, held }, false);
 			break;
@@ -284,6 +286,9 @@ struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_op
 	reader->formats = g_ptr_array_new_with_free_func(g_free);
 	reader->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	if (read_blocks(reader, input, options, error)) {
+		if (!reader->events && reader->counted)
+			gp_decode_fail(reader->decode,
+				       "its trace clock is 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'");
 		if (!reader->events && strstr(input->head, "TRACE:\nx"))
 			gp_decode_fail(reader->decode, "atrace compressed it; record without -z");
 		if (!reader->events && !has_trace_header(input))

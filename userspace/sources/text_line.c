@@ -4,6 +4,7 @@
  *
  *	[INSTANCE:] COMM-PID [(TGID)] [CPU] [FLAGS] SECONDS: EVENT: BODY
  *	COMM [TGID/]PID [CPU] SECONDS: [PERIOD] SYSTEM:EVENT: BODY
+ *	COMM-PID CPUFLAGS SECONDS: EVENT: BODY
  *
  * COMM may hold anything, so a line is read outwards from "[CPU]".
  */
@@ -11,9 +12,14 @@
 #include "sources/text_line.h"
 
 #include "timeline/limits.h"
+#include "util/words.h"
 
 #define COMM_COLUMNS 16
 #define NS_PER_S 1000000000
+#define NS_DIGITS 9
+
+static const uint32_t tens[NS_DIGITS + 1] = { 1,      10,      100,      1000,      10000,
+					      100000, 1000000, 10000000, 100000000, NS_PER_S };
 
 static inline bool is_digit(char c)
 {
@@ -25,18 +31,41 @@ static inline bool is_blank(char c)
 	return c == ' ' || c == '\t';
 }
 
+/* The scans take eight bytes at a time, with a mask that has bits in each byte that stops them. */
+static inline size_t bytes_before(uint64_t stops)
+{
+	return __builtin_ctzll(stops) / 8;
+}
+
 static inline const char *skip_blanks(const char *at)
 {
-	while (is_blank(*at))
-		at++;
+	if (*at == ' ' && !is_blank(at[1]))
+		return at + 1;
+	while (is_blank(*at)) {
+		uint64_t stops = gp_word_at(++at) ^ GP_EACH_BYTE(' ');
+
+		at += stops ? bytes_before(stops) : 8;
+	}
 	return at;
 }
 
 static inline const char *skip_word(const char *at)
 {
-	while ((unsigned char)*at > ' ')
-		at++;
-	return at;
+	for (;; at += 8) {
+		uint64_t word = gp_word_at(at);
+		uint64_t stops = (word - GP_EACH_BYTE(' ' + 1)) & ~word & GP_EACH_BYTE(0x80);
+
+		if (stops)
+			return at + bytes_before(stops);
+	}
+}
+
+/* The bytes are digits' values, the most significant first in memory. */
+static inline uint64_t join_digits(uint64_t word)
+{
+	word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+	word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+	return (word * 10000 + (word >> 32)) & 0xffffffff;
 }
 
 /* These wrap on overflow. */
@@ -44,10 +73,18 @@ static inline const char *scan_decimal(const char *at, uint64_t *number)
 {
 	uint64_t sum = 0;
 
-	for (; is_digit(*at); at++)
-		sum = sum * 10 + (*at - '0');
-	*number = sum;
-	return at;
+	for (;; at += 8) {
+		uint64_t word = gp_word_at(at) ^ GP_EACH_BYTE('0');
+		uint64_t stops = ((word + GP_EACH_BYTE(0x80 - 10)) | word) & GP_EACH_BYTE(0x80);
+
+		if (stops) {
+			size_t count = bytes_before(stops);
+
+			*number = sum * tens[count] + join_digits(word << (56 - 8 * count) << 8);
+			return at + count;
+		}
+		sum = sum * tens[8] + join_digits(word);
+	}
 }
 
 static inline const char *scan_hex(const char *at, uint64_t *number)
@@ -80,7 +117,7 @@ static inline const char *id_before(const char *start, const char *end, int32_t 
 	return at < end ? at : NULL;
 }
 
-static bool split_task(const char *start, const char *end, struct gp_event *event)
+static inline bool split_task(const char *start, const char *end, struct gp_event *event)
 {
 	const char *at = back_over_blanks(start, end);
 
@@ -109,10 +146,8 @@ static bool split_task(const char *start, const char *end, struct gp_event *even
 	return true;
 }
 
-static enum gp_line_kind scan_time(const char **cursor, int64_t *time_ns)
+static inline enum gp_line_kind scan_time(const char **cursor, int64_t *time_ns)
 {
-	static const uint32_t scale[] = { NS_PER_S, 100000000, 10000000, 1000000, 100000,
-					  10000,    1000,      100,	 10,	  1 };
 	uint64_t seconds, fraction;
 	const char *point = scan_decimal(*cursor, &seconds), *end;
 
@@ -121,33 +156,34 @@ static enum gp_line_kind scan_time(const char **cursor, int64_t *time_ns)
 	if (*point == ':')
 		return GP_LINE_COUNTED;
 	end = scan_decimal(point + 1, &fraction);
-	if (*end != ':' || end - point > (ptrdiff_t)G_N_ELEMENTS(scale))
+	if (*end != ':' || end - point - 1 > NS_DIGITS)
 		return GP_LINE_OTHER;
 	if (seconds > GP_MAX_TIME_NS / NS_PER_S)
 		*time_ns = -1;
 	else
-		*time_ns = seconds * NS_PER_S + fraction * scale[end - point - 1];
+		*time_ns = seconds * NS_PER_S + fraction * tens[NS_DIGITS - (end - point - 1)];
 	*cursor = end + 1;
 	return GP_LINE_EVENT;
 }
 
-static void split_name(const char *at, const char *end, struct gp_line *line)
+static inline void split_name(const char *at, const char *end, struct gp_line *line)
 {
 	const char *stop, *colon;
-	uint64_t period;
 
 	at = skip_blanks(at);
-	stop = scan_decimal(at, &period);
-	if (stop > at && *stop == ' ')
+	stop = skip_word(at);
+	/* A sample's period, or the time since the last event. */
+	if (is_blank(*stop) && (is_digit(stop[-1]) ? is_digit(*at) : at[0] == '(' && at[1] == '+')) {
 		at = skip_blanks(stop);
-	stop = memchr(at, ' ', end - at) ?: end;
+		stop = skip_word(at);
+	}
 
 	if (stop - at > 1 && stop[-1] == ':') {
 		colon = memchr(at, ':', stop - 1 - at);
 		at = colon ? colon + 1 : at;
 		line->name = (struct gp_text){ at, stop - 1 - at };
 		at = stop;
-	} else if (at[0] == '#' && at[1] == ' ') {
+	} else if (at[0] == '#' && is_blank(at[1])) {
 		line->name = gp_text_of("raw_data");
 		at++;
 	} else {
@@ -155,6 +191,25 @@ static void split_name(const char *at, const char *end, struct gp_line *line)
 	}
 	at = skip_blanks(at);
 	line->body = (struct gp_text){ at, end - at };
+}
+
+/* The latency form joins the flags to the CPU, and has no brackets to search for. */
+static bool split_latency(const char *start, const char *last, const char *end,
+			  struct gp_line *line, struct gp_event *event)
+{
+	for (const char *word = start; word < last; word = skip_blanks(skip_word(word + 1))) {
+		uint64_t cpu;
+		const char *flags = scan_decimal(word, &cpu), *at = skip_blanks(skip_word(flags));
+
+		if (flags == word || is_blank(*flags) || *flags == '/' ||
+		    scan_time(&at, &event->time_ns) != GP_LINE_EVENT ||
+		    !split_task(start, word, event))
+			continue;
+		line->cpu = MIN(cpu, GP_MAX_BUFFERS);
+		split_name(at, end, line);
+		return true;
+	}
+	return false;
 }
 
 enum gp_line_kind gp_line_split(struct gp_text text, struct gp_line *line, struct gp_event *event)
@@ -181,7 +236,7 @@ enum gp_line_kind gp_line_split(struct gp_text text, struct gp_line *line, struc
 		split_name(at, end, line);
 		return kind;
 	}
-	return GP_LINE_OTHER;
+	return split_latency(text.at, last, end, line, event) ? GP_LINE_EVENT : GP_LINE_OTHER;
 }
 
 static void add_key(struct gp_keys *keys, const char *word, unsigned int field)
@@ -190,9 +245,17 @@ static void add_key(struct gp_keys *keys, const char *word, unsigned int field)
 
 	while (key < keys->keys + keys->count && strcmp(key->word, word))
 		key++;
-	if (key == keys->keys + keys->count)
-		keys->keys[keys->count++] = (struct gp_key){ word, strlen(word) };
-	key->fields |= 1U << field;
+	if (key == keys->keys + keys->count) {
+		*key = (struct gp_key){ word, strlen(word) };
+		for (size_t i = 0; i < MIN(key->length + 1, sizeof(key->head)); i++) {
+			key->head |= (uint64_t)(word[i] ?: '=') << 8 * i;
+			key->mask |= (uint64_t)UINT8_MAX << 8 * i;
+		}
+		keys->count++;
+	}
+	key->plain = !key->fields && keys->type->fields[field].type == GP_NUMBER &&
+		     !keys->type->fields[field].part;
+	key->fields |= GP_BIT(field);
 }
 
 void gp_keys_init(struct gp_keys *keys, const struct gp_event_type *type)
@@ -215,8 +278,11 @@ void gp_keys_init(struct gp_keys *keys, const struct gp_event_type *type)
 
 static inline const char *scan_number(const char *at, bool hex, uint64_t *number)
 {
-	const char *digits = at + (*at == '-'), *end;
+	const char *digits = hex ? at : scan_decimal(at, number), *end;
 
+	if (G_LIKELY(digits > at && *digits != 'x'))
+		return digits;
+	digits = at + (*at == '-');
 	if (digits[0] == '0' && digits[1] == 'x') {
 		digits += 2;
 		hex = true;
@@ -246,29 +312,27 @@ static inline const char *scan_value(const struct gp_field *field, const char *a
 {
 	const char *stop;
 
-	switch (field->type) {
-	case GP_NUMBER:
-	case GP_ADDRESS:
+	if (field->type == GP_NUMBER || field->type == GP_ADDRESS) {
 		stop = scan_number(at, field->type == GP_ADDRESS, &value->number);
 		if (field->part && stop && *stop == ':')
 			stop = scan_number(stop + 1, false, &value->number);
 		return stop;
-	case GP_WORD:
-		stop = skip_word(at);
-		value->text = (struct gp_text){ at, stop - at - (stop > at && stop[-1] == ',') };
-		return stop;
-	case GP_REST:
-		value->text = (struct gp_text){ at, end - at };
-		return end;
-	case GP_BYTES:
+	}
+	if (field->type == GP_BYTES) {
 		value->text = scan_bytes(at, end);
 		return value->text.length ? end : NULL;
 	}
-	return NULL;
+	if (field->type == GP_REST) {
+		value->text = (struct gp_text){ at, end - at };
+		return end;
+	}
+	stop = skip_word(at);
+	value->text = (struct gp_text){ at, stop - at - (stop > at && stop[-1] == ',') };
+	return stop;
 }
 
-static inline const char *scan_values(const struct gp_keys *keys, uint32_t fields, const char *at,
-				      const char *end, struct gp_event *event)
+static inline __attribute__((always_inline)) const char *scan_values(const struct gp_keys *keys, uint32_t fields, const char *at,
+				      const char *end, struct gp_event *event, uint32_t *absent)
 {
 	const char *furthest = at;
 
@@ -277,7 +341,7 @@ static inline const char *scan_values(const struct gp_keys *keys, uint32_t field
 		const char *stop = scan_value(&keys->type->fields[i], at, end, &event->field[i]);
 
 		if (stop) {
-			event->present |= 1U << i;
+			*absent &= ~GP_BIT(i);
 			furthest = MAX(furthest, stop);
 		}
 	}
@@ -286,37 +350,67 @@ static inline const char *scan_values(const struct gp_keys *keys, uint32_t field
 
 static inline bool key_is_at(const struct gp_key *key, const char *at)
 {
-	size_t i = 0;
+	return (gp_word_at(at) & key->mask) == key->head &&
+	       (key->length < sizeof(key->head) ||
+		(at[key->length] == '=' && gp_same_bytes(at, key->word, key->length)));
+}
 
-	while (i < key->length && at[i] == key->word[i])
-		i++;
-	return i == key->length && at[i] == '=';
+static inline const struct gp_key *find_key(struct gp_keys *keys, uint8_t *guess, const char *at)
+{
+	if (G_LIKELY(key_is_at(&keys->keys[*guess], at)))
+		return &keys->keys[*guess];
+	for (unsigned int i = 0; i < keys->count; i++) {
+		if (key_is_at(&keys->keys[i], at)) {
+			*guess = i;
+			return &keys->keys[i];
+		}
+	}
+	return NULL;
+}
+
+/* Most values are digits and one space, which this passes. */
+static inline bool scan_plain(const char **cursor, uint64_t *number)
+{
+	const char *at = *cursor;
+
+	if (!is_digit(*at))
+		return false;
+	if (at[1] == ' ')
+		*number = *at++ - '0';
+	else
+		at = scan_decimal(at, number);
+	if (at[0] != ' ' || at[1] == ' ')
+		return false;
+	*cursor = at + 1;
+	return true;
 }
 
 void gp_line_fields(struct gp_keys *keys, struct gp_text body, struct gp_event *event)
 {
-	const uint32_t all = (1U << keys->type->field_count) - 1;
 	const char *at = body.at, *end = at + body.length;
+	uint32_t absent = GP_BIT(keys->type->field_count) - 1;
 
-	event->present = 0;
-	scan_values(keys, keys->whole, at, end, event);
-	for (size_t word = 0; keys->count && at < end && event->present != all; word++) {
-		uint8_t *guess = &keys->guess[word % sizeof(keys->guess)];
-		const struct gp_key *key = &keys->keys[*guess];
+	if (keys->whole)
+		scan_values(keys, keys->whole, at, end, event, &absent);
+	for (size_t word = 0; keys->count && at < end && absent; word++) {
+		const struct gp_key *key =
+			find_key(keys, &keys->guess[word % sizeof(keys->guess)], at);
 
-		if (!key_is_at(key, at)) {
-			for (key = keys->keys; key < keys->keys + keys->count; key++)
-				if (key_is_at(key, at))
-					break;
-			if (key < keys->keys + keys->count)
-				*guess = key - keys->keys;
+		if (key) {
+			at += key->length + 1;
+			if (key->plain && key->fields & absent &&
+			    scan_plain(&at, &event->field[__builtin_ctz(key->fields)].number)) {
+				absent &= ~key->fields;
+				continue;
+			}
+			at = scan_values(keys, key->fields & absent, at, end, event, &absent);
 		}
-		if (key < keys->keys + keys->count)
-			at = scan_values(keys, key->fields & ~event->present, at + key->length + 1,
-					 end, event);
-		if (at < end)
-			at = skip_blanks(skip_word(at) + 1);
+		if (*at == ',' && at[1] == ' ' && at[2] != ' ')
+			at += 2;
+		else if (at < end)
+			at = skip_blanks(is_blank(*at) ? at : skip_word(at + 1));
 	}
-	for (uint32_t absent = all & ~event->present; absent; absent &= absent - 1)
-		event->field[__builtin_ctz(absent)] = (struct gp_value){};
+	event->present = (GP_BIT(keys->type->field_count) - 1) & ~absent;
+	for (; absent; absent &= absent - 1)
+		event->field[__builtin_ctz(absent)] = (struct gp_value){ .text.at = "" };
 }

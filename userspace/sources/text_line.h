@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One line of a text trace. A line end must follow the text, which stops every scan. */
+/*
+ * One line of a text trace. A line end must follow the text, which stops every
+ * scan, and GP_LINE_SLACK_BYTES after that must be there to read.
+ */
 #ifndef GP_TEXT_LINE_H
 #define GP_TEXT_LINE_H
 
 #include "decoders/decode.h"
+
+#define GP_LINE_SLACK_BYTES 64
 
 enum gp_line_kind {
 	GP_LINE_OTHER,
@@ -21,7 +26,10 @@ struct gp_line {
 struct gp_key {
 	const char *word;
 	size_t length;
+	uint64_t head; /* the first eight bytes of "WORD=" */
+	uint64_t mask; /* those of them that there are */
 	uint32_t fields; /* a bit for each that it fills */
+	bool plain; /* that is one field, a GP_NUMBER */
 };
 
 struct gp_keys {

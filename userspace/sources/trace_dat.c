@@ -17,11 +17,22 @@
 #define MAGIC_BYTES (sizeof(MAGIC) - 1)
 #define EVENTS_PER_PROGRESS 65536
 #define MAX_EVENT_BYTES (1 << 20)
+#define PAGE_BYTES 4096
+#define CACHE_LINE_BYTES 64
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
 
 /* The library exports these, but its installed header leaves them out. */
+int tracecmd_cpus(struct tracecmd_input *handle);
 const char *tracecmd_get_trace_clock(struct tracecmd_input *handle);
 const char *tracecmd_get_cpustats(struct tracecmd_input *handle);
+
+/* One CPU of one instance. */
+struct buffer {
+	struct tep_record *next;
+	struct tracecmd_input *handle;
+	int cpu;
+	uint32_t number;
+};
 
 struct reader {
 	struct gp_input *input;
@@ -31,7 +42,8 @@ struct reader {
 	struct tep_handle *tep;
 	bool swapped;
 	struct gp_dat_format *formats[UINT16_MAX + 1];
-	uint64_t offsets[GP_MAX_BUFFERS];
+	struct buffer heap[GP_MAX_BUFFERS]; /* those with events left, the earliest on top */
+	size_t heap_size;
 	uint64_t events;
 	uint64_t bytes;
 	struct gp_event event;
@@ -52,22 +64,18 @@ static struct gp_dat_format *add_format(struct reader *reader, uint16_t id)
 	return format;
 }
 
-static int read_record(struct tracecmd_input *handle, struct tep_record *record, int buffer,
-		       void *data)
+static void read_record(struct reader *reader, const struct tep_record *record, uint32_t buffer)
 {
-	struct reader *reader = data;
 	struct gp_dat_format *format;
 	uint16_t id;
 
-	/* A bad length makes the library go round in circles, or off the page. */
-	if (buffer < GP_MAX_BUFFERS) {
-		if (record->offset <= reader->offsets[buffer] || record->size < (int)sizeof(id) ||
-		    record->size > MAX_EVENT_BYTES) {
-			gp_decode_fail(reader->decode, DAMAGED);
-			return -1;
-		}
-		reader->offsets[buffer] = record->offset;
+	if (record->size < (int)sizeof(id) || record->size > MAX_EVENT_BYTES) {
+		gp_decode_fail(reader->decode, DAMAGED);
+		return;
 	}
+	/* Each buffer's next page is the library's next wait for memory, and no CPU foresees it. */
+	for (int at = 0; at < record->size; at += CACHE_LINE_BYTES)
+		__builtin_prefetch((char *)record->data + PAGE_BYTES + at);
 	if (record->missed_events)
 		gp_decode_lost(reader->decode, buffer, MAX(record->missed_events, 0));
 
@@ -82,7 +90,45 @@ static int read_record(struct tracecmd_input *handle, struct tep_record *record,
 	reader->bytes += record->record_size;
 	if (++reader->events % EVENTS_PER_PROGRESS == 0)
 		gp_sandbox_progress(reader->sandbox, reader->bytes);
-	return gp_decode_failed(reader->decode) ? -1 : 0;
+}
+
+static inline bool comes_before(const struct buffer *a, const struct buffer *b)
+{
+	return a->next->ts != b->next->ts ? a->next->ts < b->next->ts : a->number < b->number;
+}
+
+/* Puts @buffer at @place in the heap, or as far below as it belongs. */
+static inline void sink(struct reader *reader, size_t place, struct buffer buffer)
+{
+	struct buffer *heap = reader->heap;
+
+	for (size_t child; (child = 2 * place + 1) < reader->heap_size; place = child) {
+		if (child + 1 < reader->heap_size && comes_before(&heap[child + 1], &heap[child]))
+			child++;
+		if (!comes_before(&heap[child], &buffer))
+			break;
+		heap[place] = heap[child];
+	}
+	heap[place] = buffer;
+}
+
+/* The library's own merge looks at every CPU for each event. */
+static void merge_buffers(struct reader *reader)
+{
+	for (size_t place = reader->heap_size / 2; place--;)
+		sink(reader, place, reader->heap[place]);
+	while (reader->heap_size && !gp_decode_failed(reader->decode)) {
+		struct buffer top = reader->heap[0];
+		uint64_t offset = top.next->offset;
+
+		read_record(reader, top.next, top.number);
+		tracecmd_free_record(top.next);
+		top.next = tracecmd_read_data(top.handle, top.cpu);
+		/* A bad length makes the library go round in circles. */
+		if (top.next && top.next->offset <= offset)
+			gp_decode_fail(reader->decode, DAMAGED);
+		sink(reader, 0, top.next ? top : reader->heap[--reader->heap_size]);
+	}
 }
 
 static const char *comm_of(void *data, int32_t pid)
@@ -123,19 +169,26 @@ static void check_drops(struct reader *reader, struct tracecmd_input *handle)
 				 dropped);
 }
 
-static bool read_buffers(struct reader *reader, struct tracecmd_input *top)
+static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 {
-	int count = 1 + tracecmd_buffer_instances(top);
-	g_autofree struct tracecmd_input **handles = g_new(struct tracecmd_input *, count);
+	uint32_t number = 0;
 
-	for (int i = 0; i < count; i++) {
-		handles[i] = i ? tracecmd_buffer_instance_handle(top, i - 1) : top;
-		if (!handles[i])
+	for (int i = -1; i < tracecmd_buffer_instances(top); i++) {
+		struct tracecmd_input *handle = i < 0 ? top : tracecmd_buffer_instance_handle(top, i);
+
+		if (!handle)
 			return false;
-		check_clock(reader, handles[i]);
+		check_clock(reader, handle);
+		for (int cpu = 0; cpu < tracecmd_cpus(handle); cpu++, number++) {
+			struct buffer buffer = { tracecmd_read_data(handle, cpu), handle, cpu, number };
+
+			if (!gp_decode_within(reader->decode, number + 1, GP_MAX_BUFFERS, "CPU buffers"))
+				return false;
+			if (buffer.next)
+				reader->heap[reader->heap_size++] = buffer;
+		}
 	}
-	check_drops(reader, top);
-	return !tracecmd_iterate_events_multi(handles, count, read_record, reader);
+	return true;
 }
 
 static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GError **error)
@@ -152,8 +205,10 @@ static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GEr
 	reader->tep = tracecmd_get_tep(top);
 	reader->swapped = tep_is_file_bigendian(reader->tep) != (G_BYTE_ORDER == G_BIG_ENDIAN);
 	reader->event.tgid = GPUPROF_TGID_UNKNOWN;
-	if (!read_buffers(reader, top))
+	if (!find_buffers(reader, top))
 		gp_decode_fail(reader->decode, DAMAGED);
+	check_drops(reader, top);
+	merge_buffers(reader);
 	gp_sandbox_trust(sandbox);
 	return gp_decode_finish(reader->decode, comm_of, reader, error);
 }

@@ -5,7 +5,7 @@
  *
  *	KIND  CPU_AND_FLAGS  DELAY  [OFFSET SHAPE]...  LENGTH  BYTES...
  *
- * The pairs lay out the fields, and come only with the first event of a kind.
+ * The 17 pairs lay out the fields, and come only with the first event of a kind.
  */
 
 #include "decoders/state.h"
@@ -54,14 +54,14 @@ static void make_format(struct gp_dat_format *format, struct gp_decode *decode,
 			const struct gp_handler *handler, struct bytes *bytes, bool swapped)
 {
 	struct tep_format_field fields[1 + GP_MAX_FIELDS];
-	struct tep_event event = { .format.fields = fields };
+	const struct gp_field *field = handler ? handler->fields : NULL;
+	struct tep_event event = { .name = handler ? (char *)handler->name : NULL,
+				   .format.fields = fields };
 
-	if (handler) {
-		event.name = (char *)handler->name;
-		lay_out(fields, "common_pid", bytes);
-	}
-	for (size_t i = 0; handler && handler->fields && handler->fields[i].name; i++) {
-		lay_out(&fields[i + 1], handler->fields[i].name, bytes);
+	lay_out(fields, "common_pid", bytes);
+	for (size_t i = 0; i < GP_MAX_FIELDS; i++) {
+		field = field && field->name ? field : NULL;
+		lay_out(&fields[i + 1], field ? field++->name : "unused", bytes);
 		fields[i].next = &fields[i + 1];
 	}
 	gp_dat_format_init(format, decode, handler ? &event : NULL, swapped);
