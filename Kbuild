@@ -9,6 +9,8 @@ gpuprof_parts := $(call gpuprof_objects,kmod/core kmod/hook kmod/backends)
 include $(gpuprof_top)/kmod/compat/compat.mk
 
 subdir-ccflags-y += -I$(gpuprof_top)/kmod -I$(gpuprof_top)/tracepoints $(gpuprof_compat_flags)
+# Like the kernel's own tracers, gpuprof does not pay for being traced.
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
 CFLAGS_kmod/main.o += -DGPUPROF_VERSION='"$(gpuprof_version)"'
 
 obj-m += gpuprof.o

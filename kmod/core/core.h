@@ -10,6 +10,7 @@
 #include <linux/types.h>
 
 #include "gpuprof_records.h"
+#include "handles.h"
 #include "model.h"
 
 struct gpuprof_device;
@@ -92,7 +93,11 @@ void gpuprof_owner_current(struct gpuprof_owner *owner);
  * _find() is followed by _get(). _get() returns NULL if the table is full, which
  * the core counts and shows.
  */
-struct gpuprof_device *gpuprof_device_find(const void *handle);
+static __always_inline struct gpuprof_device *gpuprof_device_find(const void *handle)
+{
+	return gpuprof_handles_find(&gpuprof_device_handles, handle);
+}
+
 struct gpuprof_device *gpuprof_device_get(const void *handle, const char *name);
 /* NULL unless some backend has already met that device. */
 struct gpuprof_device *gpuprof_device_named(const char *name);
@@ -102,11 +107,20 @@ const char *gpuprof_device_name(const struct gpuprof_device *dev);
 /* Whether that backend has given the device an engine. */
 bool gpuprof_device_fed_by(const struct gpuprof_device *dev, const char *backend);
 
+static __always_inline struct gpuprof_engine *gpuprof_engine_find(const void *handle)
+{
+	return gpuprof_handles_find(&gpuprof_engine_handles, handle);
+}
+
 /* @handle may be NULL, and must be if it can be freed while its device lives. */
-struct gpuprof_engine *gpuprof_engine_find(const void *handle);
 struct gpuprof_engine *gpuprof_engine_get(struct gpuprof_device *dev, const void *handle,
 					  const struct gpuprof_engine_desc *desc);
-struct gpuprof_device *gpuprof_engine_device(const struct gpuprof_engine *engine);
+
+static inline struct gpuprof_device *gpuprof_engine_device(const struct gpuprof_engine *engine)
+{
+	/* state.h asserts that this is the first member. */
+	return *(struct gpuprof_device *const *)engine;
+}
 
 /*
  * The driver accepted a job. @engine may be NULL until it is handed over. If a

@@ -5,7 +5,6 @@
 #include <linux/vmalloc.h>
 
 #include "control.h"
-#include "handles.h"
 #include "state.h"
 #include "view.h"
 
@@ -27,8 +26,6 @@ MODULE_PARM_DESC(max_devices, "GPUs and display controllers that can be followed
  * @counted_ns: how long accounting had been on in it, at @changed_ns
  * @changed_ns: when @enabled or @epoch last changed
  * @clock_sources: the clocks that new devices start with
- * @device_handles: finds devices
- * @engine_handles: finds engines
  */
 static struct device_register {
 	raw_spinlock_t lock;
@@ -41,9 +38,10 @@ static struct device_register {
 	u64 counted_ns;
 	u64 changed_ns;
 	struct hlist_head clock_sources;
-	struct gpuprof_handles device_handles;
-	struct gpuprof_handles engine_handles;
 } reg;
+
+/* The register's lock guards changes to these too. */
+struct gpuprof_handles gpuprof_device_handles, gpuprof_engine_handles;
 
 int gpuprof_devices_init(void)
 {
@@ -53,6 +51,7 @@ int gpuprof_devices_init(void)
 	}
 	memset(&reg, 0, sizeof(reg));
 	raw_spin_lock_init(&reg.lock);
+	gpuprof_handles_forget();
 	reg.enabled = true;
 	reg.since_ns = ktime_get_ns();
 	reg.changed_ns = reg.since_ns;
@@ -184,11 +183,6 @@ static struct gpuprof_device *add_device(const char *name)
 	return dev;
 }
 
-struct gpuprof_device *gpuprof_device_find(const void *handle)
-{
-	return gpuprof_handles_find(&reg.device_handles, handle);
-}
-
 struct gpuprof_device *gpuprof_device_get(const void *handle, const char *name)
 {
 	struct gpuprof_device *dev;
@@ -197,7 +191,7 @@ struct gpuprof_device *gpuprof_device_get(const void *handle, const char *name)
 	raw_spin_lock_irqsave(&reg.lock, flags);
 	dev = gpuprof_device_named(name) ?: add_device(name);
 	if (dev && handle)
-		gpuprof_handles_add(&reg.device_handles, handle, dev);
+		gpuprof_handles_add(&gpuprof_device_handles, handle, dev);
 	raw_spin_unlock_irqrestore(&reg.lock, flags);
 	return dev;
 }
@@ -252,11 +246,6 @@ bool gpuprof_device_fed_by(const struct gpuprof_device *dev, const char *backend
 	return false;
 }
 
-struct gpuprof_engine *gpuprof_engine_find(const void *handle)
-{
-	return gpuprof_handles_find(&reg.engine_handles, handle);
-}
-
 struct gpuprof_engine *gpuprof_engine_get(struct gpuprof_device *dev, const void *handle,
 					  const struct gpuprof_engine_desc *desc)
 {
@@ -269,21 +258,16 @@ struct gpuprof_engine *gpuprof_engine_get(struct gpuprof_device *dev, const void
 
 	if (engine && handle) {
 		raw_spin_lock_irqsave(&reg.lock, flags);
-		gpuprof_handles_add(&reg.engine_handles, handle, engine);
+		gpuprof_handles_add(&gpuprof_engine_handles, handle, engine);
 		raw_spin_unlock_irqrestore(&reg.lock, flags);
 	}
 	return engine;
 }
 
-struct gpuprof_device *gpuprof_engine_device(const struct gpuprof_engine *engine)
-{
-	return engine->dev;
-}
-
 void gpuprof_handles_forget(void)
 {
 	raw_spin_lock_irq(&reg.lock);
-	gpuprof_handles_clear(&reg.device_handles);
-	gpuprof_handles_clear(&reg.engine_handles);
+	gpuprof_handles_clear(&gpuprof_device_handles);
+	gpuprof_handles_clear(&gpuprof_engine_handles);
 	raw_spin_unlock_irq(&reg.lock);
 }

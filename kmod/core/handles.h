@@ -7,7 +7,9 @@
 #ifndef GPUPROF_HANDLES_H
 #define GPUPROF_HANDLES_H
 
+#include <linux/atomic.h>
 #include <linux/hash.h>
+#include <linux/kernel.h>
 
 #define GPUPROF_HANDLE_BITS 8
 #define GPUPROF_HANDLE_WAYS 4
@@ -21,18 +23,21 @@ struct gpuprof_handles {
 	struct gpuprof_handle slots[(1 << GPUPROF_HANDLE_BITS) + GPUPROF_HANDLE_WAYS];
 };
 
+extern struct gpuprof_handles gpuprof_device_handles, gpuprof_engine_handles;
+
 static __always_inline void *gpuprof_handles_find(struct gpuprof_handles *table, const void *handle)
 {
-	struct gpuprof_handle *slot = &table->slots[hash_ptr(handle, GPUPROF_HANDLE_BITS)];
+	struct gpuprof_handle *slot =
+		&table->slots[hash_32((unsigned long)handle, GPUPROF_HANDLE_BITS)];
 	unsigned int way;
 
 	for (way = 0; way < GPUPROF_HANDLE_WAYS; way++, slot++) {
 		/* These pair with the releases in gpuprof_handles_add(). */
-		if (smp_load_acquire(&slot->handle) == handle) {
+		if (likely(smp_load_acquire(&slot->handle) == handle)) {
 			/* The second look finds a slot that was reused meanwhile. */
 			void *object = smp_load_acquire(&slot->object);
 
-			return READ_ONCE(slot->handle) == handle ? object : NULL;
+			return likely(READ_ONCE(slot->handle) == handle) ? object : NULL;
 		}
 	}
 	return NULL;
@@ -41,7 +46,8 @@ static __always_inline void *gpuprof_handles_find(struct gpuprof_handles *table,
 static inline void gpuprof_handles_add(struct gpuprof_handles *table, const void *handle,
 				       void *object)
 {
-	struct gpuprof_handle *slot = &table->slots[hash_ptr(handle, GPUPROF_HANDLE_BITS)];
+	struct gpuprof_handle *slot =
+		&table->slots[hash_32((unsigned long)handle, GPUPROF_HANDLE_BITS)];
 	unsigned int way;
 
 	for (way = 1; way < GPUPROF_HANDLE_WAYS && slot->handle && slot->handle != handle; way++)

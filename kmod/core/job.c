@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A job's life, from queueing until it finishes or is dropped. */
 
-#include "books.h"
-#include "gpuprof_events.h"
+#include "model_steps.h"
+#include "run.h"
 
 /* A sweep lets go of the lock after this many buckets. */
 #define SWEEP_BUCKETS 32
@@ -23,7 +23,7 @@ static const char *engine_name(const struct gpuprof_engine *engine)
 /* A context's jobs take consecutive buckets, so a deep queue has no collisions. */
 static __always_inline struct hlist_head *bucket(struct gpuprof_device *dev, struct gpuprof_key key)
 {
-	u32 index = hash_64(key.major, GPUPROF_JOB_HASH_BITS) + (u32)key.minor;
+	u32 index = hash_32(key.major, GPUPROF_JOB_HASH_BITS) + (u32)key.minor;
 
 	return &dev->jobs[index % ARRAY_SIZE(dev->jobs)];
 }
@@ -72,11 +72,12 @@ static __always_inline struct gpuprof_job *accept(struct gpuprof_device *dev,
 						  struct gpuprof_engine *engine,
 						  const struct gpuprof_job_desc *desc)
 {
+	struct gpuprof_key key = desc->key;
 	struct gpuprof_job *job;
 
 	if (unlikely(!dev->enabled))
 		return NULL;
-	job = find(dev, desc->key);
+	job = find(dev, key);
 	if (unlikely(job))
 		drop(dev, job, GPUPROF_DROP_LOST);
 	dev->sum.queued++;
@@ -89,8 +90,8 @@ static __always_inline struct gpuprof_job *accept(struct gpuprof_device *dev,
 	dev->free_jobs = job->next_free;
 	dev->free_count--;
 	dev->in_flight++;
-	job->key = desc->key;
-	hlist_add_head(&job->node, bucket(dev, desc->key));
+	job->key = key;
+	hlist_add_head(&job->node, bucket(dev, key));
 
 	gpuprof_model_job_init(&job->model, desc->ctx, dev->now_ns, desc->flags);
 	job->seqno = desc->seqno;
@@ -108,8 +109,9 @@ static __always_inline struct gpuprof_job *accept(struct gpuprof_device *dev,
 	job->client = gpuprof_client_get(dev, &job->owner);
 	job->client->in_flight++;
 
-	trace_gpuprof_job_queue(dev->name, engine_name(engine), job->model.ctx, job->seqno,
-				job->owner.tgid);
+	if (trace_gpuprof_job_queue_enabled())
+		trace_gpuprof_job_queue(dev->name, engine_name(engine), job->model.ctx, job->seqno,
+					job->owner.tgid);
 	return job;
 }
 
@@ -117,7 +119,7 @@ static __always_inline void hand_over(struct gpuprof_device *dev, struct gpuprof
 {
 	struct gpuprof_engine *engine = job->engine;
 
-	gpuprof_model_submit(&engine->model, &job->model, dev->now_ns);
+	model_hand_over(&engine->model, &job->model, dev->now_ns);
 	gpuprof_engine_settle(dev, engine);
 	trace_gpuprof_job_submit(dev->name, engine->desc.name, job->model.ctx, job->seqno,
 				 job->owner.tgid);
@@ -226,14 +228,16 @@ bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key)
 		gpuprof_model_retract(model, &job->model);
 		/* If the engine is idle, it has been since the job seemed to begin. */
 		if (running)
-			dev->now_ns = max(model->lane[job->model.lane].cursor_ns, dev->level_since_ns);
+			dev->now_ns = max(model->lane[job->model.lane].cursor_ns,
+					  dev->level_since_ns);
 		gpuprof_engine_settle(dev, job->engine);
 	}
 	gpuprof_unlock(dev, flags);
 	return job;
 }
 
-static __always_inline void finish(struct gpuprof_device *dev, struct gpuprof_job *job, int error)
+/* Any job's end; gpuprof_job_complete() has a short way for one that is running. */
+static noinline void finish(struct gpuprof_device *dev, struct gpuprof_job *job, int error)
 {
 	struct gpuprof_engine *engine = job->engine;
 
@@ -253,8 +257,15 @@ bool gpuprof_job_complete(struct gpuprof_device *dev, struct gpuprof_key key, in
 	unsigned long flags = gpuprof_lock(dev);
 	struct gpuprof_job *job = find(dev, key);
 
-	if (job)
+	if (likely(job && job->model.state == GPUPROF_JOB_RUNNING)) {
+		struct gpuprof_engine *engine = job->engine;
+
+		job->error = error;
+		model_complete_running(gpuprof_run_book, &engine->model, &job->model, dev->now_ns);
+		gpuprof_engine_settle(dev, engine);
+	} else if (job) {
 		finish(dev, job, error);
+	}
 	gpuprof_unlock(dev, flags);
 	return job;
 }

@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns hand-overs and completions into runs. See model.h. */
 
-#include "model.h"
-
-static inline __u64 later(__u64 a, __u64 b)
-{
-	return a > b ? a : b;
-}
+#include "model_steps.h"
 
 void gpuprof_model_init(struct gpuprof_model *model, unsigned int width, enum gpuprof_order order,
 			gpuprof_emit_fn *emit)
@@ -18,99 +13,22 @@ void gpuprof_model_init(struct gpuprof_model *model, unsigned int width, enum gp
 		model->lanes = width < GPUPROF_MAX_WIDTH ? width : GPUPROF_MAX_WIDTH;
 }
 
-/* Emits the lane's time up to @end_ns as a run of @job, which may be freed by it. */
-static inline void emit_run(struct gpuprof_model *model, struct gpuprof_lane *lane,
-			    struct gpuprof_model_job *job, __u64 end_ns, unsigned int flags)
+static void emit_run(struct gpuprof_model *model, struct gpuprof_lane *lane,
+		     struct gpuprof_model_job *job, __u64 end_ns, unsigned int flags)
 {
-	__u64 start_ns = lane->cursor_ns;
-
-	flags |= job->flags | model->flags;
-	if (!(flags & (GPUPROF_RUN_CONTINUED | GPUPROF_RUN_WAIT_UNKNOWN)))
-		job->wait_ns = later(start_ns, job->queued_ns) - job->queued_ns;
-	job->flags |= GPUPROF_RUN_CONTINUED;
-	lane->cursor_ns = end_ns;
-	model->emit(model, job, start_ns, end_ns, flags);
-}
-
-static void enqueue(struct gpuprof_model *model, struct gpuprof_model_job *job)
-{
-	job->state = GPUPROF_JOB_WAITING;
-	job->next = NULL;
-	job->prev = model->last;
-	*(model->last ? &model->last->next : &model->first) = job;
-	model->last = job;
-}
-
-static inline void dequeue(struct gpuprof_model *model, struct gpuprof_model_job *job)
-{
-	job->state = GPUPROF_JOB_OFF;
-	*(job->prev ? &job->prev->next : &model->first) = job->next;
-	*(job->next ? &job->next->prev : &model->last) = job->prev;
-}
-
-static inline void take_lane(struct gpuprof_model *model, unsigned int index,
-			     struct gpuprof_model_job *job, __u64 now_ns)
-{
-	job->state = GPUPROF_JOB_RUNNING;
-	job->lane = index;
-	model->lane[index].job = job;
-	model->lane[index].cursor_ns = now_ns;
-	model->running++;
-}
-
-static inline void leave_lane(struct gpuprof_model *model, struct gpuprof_lane *lane)
-{
-	lane->job->state = GPUPROF_JOB_OFF;
-	lane->job = NULL;
-	model->running--;
-}
-
-static struct gpuprof_lane *lane_of_context(struct gpuprof_model *model, __u64 ctx)
-{
-	unsigned int i;
-
-	for (i = 0; i < model->lanes; i++)
-		if (model->lane[i].job && model->lane[i].job->ctx == ctx)
-			return &model->lane[i];
-	return NULL;
-}
-
-/* Gives a lane that just fell free to the oldest waiting job that may run. */
-static inline void refill(struct gpuprof_model *model, struct gpuprof_lane *lane, __u64 now_ns)
-{
-	struct gpuprof_model_job *job = model->first;
-	unsigned int steps = GPUPROF_MODEL_STEPS;
-
-	while (job && model->running && lane_of_context(model, job->ctx))
-		job = --steps ? job->next : NULL;
-	if (job) {
-		dequeue(model, job);
-		take_lane(model, lane - model->lane, job, now_ns);
-	}
+	model_emit_to(model->emit, model, lane, job, end_ns, flags);
 }
 
 void gpuprof_model_submit(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns)
 {
-	unsigned int i = 0;
-
-	if (gpuprof_model_holds(job))
-		return;
-	job->submit_ns = now_ns;
-	if (model->running) {
-		if (model->running == model->lanes || lane_of_context(model, job->ctx)) {
-			enqueue(model, job);
-			return;
-		}
-		while (model->lane[i].job)
-			i++;
-	}
-	take_lane(model, i, job, now_ns);
+	if (!gpuprof_model_holds(job))
+		model_hand_over(model, job, now_ns);
 }
 
 /* The held lane on which a job that ran unseen most likely did so. */
 static struct gpuprof_lane *likely_lane(struct gpuprof_model *model, __u64 ctx)
 {
-	struct gpuprof_lane *best = lane_of_context(model, ctx);
+	struct gpuprof_lane *best = model_lane_of_context(model, ctx);
 	unsigned int i;
 
 	if (best)
@@ -148,11 +66,11 @@ static void complete_waiting(struct gpuprof_model *model, struct gpuprof_model_j
 	struct gpuprof_lane *lane = likely_lane(model, job->ctx);
 	struct gpuprof_model_job *holder = lane->job;
 	struct gpuprof_model_job *ahead = job, *next;
-	__u64 start_ns = later(later(job->submit_ns, lane->cursor_ns), lane->shown_ns);
+	__u64 start_ns = model_later(model_later(job->submit_ns, lane->cursor_ns), lane->shown_ns);
 	unsigned int steps;
 
 	if (overtakes(model, job, holder)) {
-		leave_lane(model, lane);
+		model_leave_lane(model, lane);
 		overtake(model, lane, holder, start_ns);
 	} else {
 		holder->flags |= GPUPROF_RUN_ESTIMATE;
@@ -165,15 +83,15 @@ static void complete_waiting(struct gpuprof_model *model, struct gpuprof_model_j
 	for (; ahead != job; ahead = next) {
 		next = ahead->next;
 		if (overtakes(model, job, ahead)) {
-			dequeue(model, ahead);
+			model_dequeue(model, ahead);
 			overtake(model, lane, ahead, start_ns);
 		}
 	}
 
-	dequeue(model, job);
+	model_dequeue(model, job);
 	emit_run(model, lane, job, now_ns, GPUPROF_RUN_ESTIMATE);
 	if (!lane->job)
-		refill(model, lane, now_ns);
+		model_refill(model, lane, now_ns);
 }
 
 /* An empty run, placed where it falls inside no other. */
@@ -191,23 +109,12 @@ static void complete_absent(struct gpuprof_model *model, struct gpuprof_model_jo
 void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_job *job,
 			    __u64 now_ns)
 {
-	struct gpuprof_lane *lane;
-	bool together;
-
-	if (job->state != GPUPROF_JOB_RUNNING) {
-		if (job->state == GPUPROF_JOB_WAITING)
-			complete_waiting(model, job, now_ns);
-		else
-			complete_absent(model, job, now_ns);
-		return;
-	}
-
-	lane = &model->lane[job->lane];
-	together = now_ns - lane->cursor_ns < GPUPROF_TOGETHER_NS &&
-		   job->submit_ns < lane->cursor_ns && !(job->flags & GPUPROF_RUN_CONTINUED);
-	leave_lane(model, lane);
-	emit_run(model, lane, job, now_ns, together ? GPUPROF_RUN_ESTIMATE : 0);
-	refill(model, lane, now_ns);
+	if (job->state == GPUPROF_JOB_RUNNING)
+		model_complete_running(model->emit, model, job, now_ns);
+	else if (job->state == GPUPROF_JOB_WAITING)
+		complete_waiting(model, job, now_ns);
+	else
+		complete_absent(model, job, now_ns);
 }
 
 void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns,
@@ -216,11 +123,11 @@ void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job 
 	if (job->state == GPUPROF_JOB_RUNNING) {
 		struct gpuprof_lane *lane = &model->lane[job->lane];
 
-		leave_lane(model, lane);
+		model_leave_lane(model, lane);
 		emit_run(model, lane, job, now_ns, flags | GPUPROF_RUN_PARTIAL);
-		refill(model, lane, now_ns);
+		model_refill(model, lane, now_ns);
 	} else if (job->state == GPUPROF_JOB_WAITING) {
-		dequeue(model, job);
+		model_dequeue(model, job);
 	}
 }
 
@@ -229,15 +136,15 @@ void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job
 	if (job->state == GPUPROF_JOB_RUNNING) {
 		struct gpuprof_lane *lane = &model->lane[job->lane];
 
-		leave_lane(model, lane);
+		model_leave_lane(model, lane);
 		if (lane->shown_ns > lane->cursor_ns)
 			emit_run(model, lane, job, lane->shown_ns,
 				 GPUPROF_RUN_PARTIAL | GPUPROF_RUN_ESTIMATE);
-		refill(model, lane, lane->cursor_ns);
+		model_refill(model, lane, lane->cursor_ns);
 		if (lane->job)
-			lane->cursor_ns = later(lane->cursor_ns, lane->job->submit_ns);
+			lane->cursor_ns = model_later(lane->cursor_ns, lane->job->submit_ns);
 	} else if (job->state == GPUPROF_JOB_WAITING) {
-		dequeue(model, job);
+		model_dequeue(model, job);
 	}
 }
 

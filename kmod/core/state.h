@@ -63,8 +63,8 @@ struct gpuprof_job {
 
 /**
  * struct gpuprof_engine - an engine; guarded by its device's lock
- * @model: the engine model's part
  * @dev: never changes
+ * @model: the engine model's part
  * @desc: as the backend gave it, the name padded with zeroes
  * @in_flight: jobs meant for it or on it
  * @busy: whether it is counted in the device's @level
@@ -72,14 +72,16 @@ struct gpuprof_job {
  * @sum: its accumulators, without open runs
  */
 struct gpuprof_engine {
-	struct gpuprof_model model;
 	struct gpuprof_device *dev;
+	struct gpuprof_model model;
 	struct gpuprof_engine_desc desc;
 	unsigned int in_flight;
 	bool busy;
 	u64 finished_ns;
 	struct gpuprof_engine_figures sum;
 };
+
+static_assert(offsetof(struct gpuprof_engine, dev) == 0);
 
 /**
  * struct gpuprof_device - a GPU
