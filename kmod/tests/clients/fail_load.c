@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* build: -static */
 /*
  * fail_load N FILE: load a module while the Nth allocation that the kernel's fault
  * injection sees fails. Prints the outcome: "loaded" or the error's name, then

@@ -6,6 +6,7 @@
  */
 #include <err.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,26 +14,32 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int command(int device, const char *text)
+static int device;
+
+static int command(const char *text)
 {
 	return write(device, text, strlen(text)) < 0;
 }
 
+static int run_job(void *name)
+{
+	return prctl(PR_SET_NAME, name) || command("job 0 0 0") || command("wait");
+}
+
 int main(int argc, char **argv)
 {
-	int device = open("/dev/gpuprof_fx", O_WRONLY);
+	static char stack[1 << 16];
 	int i, status, count = argc == 2 ? atoi(argv[1]) : 0;
 	char name[16] = "";
 	pid_t child = 0;
 
+	device = open("/dev/gpuprof_fx", O_WRONLY);
 	if (device < 0)
 		err(1, "/dev/gpuprof_fx");
 	for (i = 0; i < count; i++) {
 		snprintf(name, sizeof(name), "crowd%d", i);
-		child = fork();
-		if (!child)
-			_exit(prctl(PR_SET_NAME, name) || command(device, "job 0 0 0") ||
-			      command(device, "wait"));
+		/* Under the sanitizers, copying the address space would take most of the time. */
+		child = clone(run_job, stack + sizeof(stack), CLONE_VM | CLONE_VFORK | SIGCHLD, name);
 		if (child < 0 || waitpid(child, &status, 0) < 0 || status)
 			errx(1, "%s failed", name);
 	}

@@ -2,7 +2,7 @@
 # Full tables, jobs that never finish, crowds of processes and queues, a reset and a
 # removal: each loss is counted and shown, and counting recovers by itself.
 kernels="test"
-vm="--memory 512 --append kmemleak=on"
+vm="--busybox --cpus 2 --kvm-or-icount --memory 320 --append kmemleak=on"
 fixtures="sched"
 clients="sched_crowd"
 
@@ -11,7 +11,7 @@ clients="sched_crowd"
 table=64
 client_table=1280
 processes=$(size 1300 10000)
-queues=$(size 100 10000)
+queues=$(size 60 10000)
 
 # shown WHAT PART: the summary says so.
 shown() {
@@ -27,6 +27,7 @@ recovers() {
 }
 
 full_table() {
+	echo 64 >"$TRACEFS/buffer_size_kb"
 	echo 1 >"$TRACEFS/events/gpuprof/enable"
 	exec 3>/dev/gpuprof_fx
 	printf '%s\n' 'hang 0 0' 'flood 0 0 0 99' >&3

@@ -3,7 +3,7 @@
 # registration of a tracepoint, a kprobe or a file. Loading then fails cleanly, or
 # gives what it can and says what is missing.
 kernels="test"
-vm="--memory 512 --append kmemleak=on"
+vm="--busybox --cpus 2 --kvm-or-icount --memory 320 --append kmemleak=on"
 fixtures="sched"
 clients="fail_load"
 

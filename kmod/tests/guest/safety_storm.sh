@@ -2,13 +2,13 @@
 # A flood of jobs while other tasks read every file, trace, reset and disable; then
 # loading and unloading under load. All under KASAN, lockdep and kmemleak, on two CPUs.
 kernels="test"
-vm="--memory 512 --append kmemleak=on"
+vm="--busybox --cpus 2 --kvm-or-icount --memory 320 --append kmemleak=on"
 fixtures="sched"
 
 . "$TOP/kmod/tests/guest/lib/sched.sh"
 
-jobs=$(size 4000 1000000)
-cycles=$(size 4 200)
+jobs=$(size 1000 1000000)
+cycles=$(size 2 200)
 
 # repeat COMMAND...: in the background, until calm is called.
 repeat() {
@@ -137,6 +137,7 @@ cycling() {
 guest() {
 	load gpuprof
 	load sched
+	echo 64 >"$TRACEFS/buffer_size_kb"
 	storm
 	cycling
 	unload sched

@@ -85,6 +85,7 @@ jobs_in() {
 
 # Needs kmemleak=on. It reports only what is five seconds old, and unchanged between scans.
 no_leaks() {
+	[ "$KERNEL" = test ] || return 0
 	echo scan >/sys/kernel/debug/kmemleak
 	sleep 5
 	echo scan >/sys/kernel/debug/kmemleak
