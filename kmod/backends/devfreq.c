@@ -13,6 +13,9 @@
  * devfreq exports neither its list nor its class. The class is taken from the first
  * devfreq device found under a platform device, and from then on tells of each that
  * comes or goes. No reference is held, since the last one runs the driver's code.
+ *
+ * A build for Android's GKI can do none of that. It reads a device whenever its
+ * governor has polled it and, where the kernel has that tracepoint, as its clock changes.
  */
 
 #include <linux/platform_device.h>
@@ -65,10 +68,14 @@ static u32 qos_limit_khz(struct device *dev)
 	return khz;
 }
 
+struct ceiling {
+	u32 max_khz;
+	u32 top_khz;
+};
+
 /* A limit between two steps allows the lower, and one below all steps the lowest. */
-static void report(struct scaler *scaler, unsigned long hz)
+static struct ceiling ceiling_of(const struct devfreq *devfreq)
 {
-	struct devfreq *devfreq = scaler->devfreq;
 	u32 limit_khz = min(qos_limit_khz(devfreq->dev.parent), to_khz(devfreq->scaling_max_freq));
 	u32 lowest_khz = U32_MAX, max_khz = 0, top_khz = 0;
 	unsigned int i;
@@ -81,8 +88,31 @@ static void report(struct scaler *scaler, unsigned long hz)
 		if (khz <= limit_khz)
 			max_khz = max(max_khz, khz);
 	}
-	gpuprof_clock_source_set(&scaler->source, to_khz(hz), max_khz ?: min(lowest_khz, top_khz),
-				 top_khz);
+	return (struct ceiling){ max_khz ?: min(lowest_khz, top_khz), top_khz };
+}
+
+static void on_frequency(void *unused, struct devfreq *devfreq, unsigned long hz,
+			 unsigned long old_hz)
+{
+	struct gpuprof_device *dev = gpuprof_device_named(dev_name(devfreq->dev.parent));
+	struct ceiling ceiling;
+
+	if (!dev)
+		return;
+	ceiling = ceiling_of(devfreq);
+	gpuprof_clock(dev, to_khz(hz), ceiling.max_khz, ceiling.top_khz);
+}
+
+static void on_poll(void *unused, struct devfreq *devfreq)
+{
+	on_frequency(NULL, devfreq, READ_ONCE(devfreq->previous_freq), 0);
+}
+
+static void report(struct scaler *scaler, unsigned long hz)
+{
+	struct ceiling ceiling = ceiling_of(scaler->devfreq);
+
+	gpuprof_clock_source_set(&scaler->source, to_khz(hz), ceiling.max_khz, ceiling.top_khz);
 }
 
 static int on_transition(struct notifier_block *block, unsigned long phase, void *data)
@@ -228,16 +258,22 @@ static void describe(struct seq_file *m)
 			   ERR_PTR(READ_ONCE(failure)));
 }
 
-static const struct gpuprof_hook_set no_hooks = { .note = "through its transition notifier" };
+static struct gpuprof_hook hooks[] = {
+	GPUPROF_TRACEPOINT("devfreq_monitor", on_poll),
+	GPUPROF_TRACEPOINT("devfreq_frequency", on_frequency, .optional = true),
+};
+
+static const struct gpuprof_hook_set by_tracepoints = GPUPROF_HOOK_SET(
+	hooks, .note = "work that runs before a GPU is first polled has no cycles");
+static const struct gpuprof_hook_set by_notifier = { .note = "through its transition notifier" };
 
 struct gpuprof_backend gpuprof_devfreq_backend = {
 	.name = "devfreq",
-	.sets = &no_hooks,
+	.sets = GPUPROF_DEVFREQ_NOTIFIES ? &by_notifier : &by_tracepoints,
 	.set_count = IS_ENABLED(CONFIG_PM_DEVFREQ),
-	.absent =
-		"this kernel has no devfreq (CONFIG_PM_DEVFREQ); clocks come only from drivers' own events",
-	.attach = attach,
-	.detach = detach,
-	.tick = tick,
-	.describe = describe,
+	.absent = "this kernel has no devfreq (CONFIG_PM_DEVFREQ); only a driver's own events give clocks",
+	.attach = GPUPROF_DEVFREQ_NOTIFIES ? attach : NULL,
+	.detach = GPUPROF_DEVFREQ_NOTIFIES ? detach : NULL,
+	.tick = GPUPROF_DEVFREQ_NOTIFIES ? tick : NULL,
+	.describe = GPUPROF_DEVFREQ_NOTIFIES ? describe : NULL,
 };

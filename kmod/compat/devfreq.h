@@ -4,6 +4,13 @@
 
 #include <linux/devfreq.h>
 
+/* Android's GKI exports neither devfreq_register_notifier() nor class_interface_register(). */
+#ifdef GPUPROF_GKI
+#define GPUPROF_DEVFREQ_NOTIFIES false
+#else
+#define GPUPROF_DEVFREQ_NOTIFIES true
+#endif
+
 /* The struct that has freq_table and max_state. */
 #ifdef GPUPROF_HAVE_DEVFREQ_FREQ_TABLE
 #define gpuprof_devfreq_steps(devfreq) (devfreq)

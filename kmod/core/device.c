@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <linux/vmalloc.h>
 
+#include "compat/library.h"
 #include "control.h"
 #include "state.h"
 #include "view.h"

@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 #include <linux/time64.h>
 
+#include "compat/library.h"
 #include "text.h"
 #include "view.h"
 

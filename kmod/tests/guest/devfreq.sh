@@ -5,15 +5,11 @@ more_kernels="6.1 5.10 7.3 arm64 armhf"
 vm="--icount --cpus 1"
 fixtures="devfreq sched utgard"
 
+. "$TOP/kmod/tests/guest/lib/devfreq.sh"
 . "$TOP/kmod/tests/guest/lib/sched.sh"
 . "$TOP/kmod/tests/guest/lib/utgard.sh"
 
 DEV=mali-utgard.0
-CLOCK=/sys/kernel/debug/gpuprof_fx_devfreq
-
-clock_of() {
-	echo "$(total khz "dev=$1") $(total max_khz "dev=$1") $(total top_khz "dev=$1")"
-}
 
 cooling_state() {
 	echo "$1" >"$(dirname "$(grep -l devfreq /sys/class/thermal/cooling_device*/type)")/cur_state"
@@ -61,7 +57,7 @@ ceilings() {
 # On 5.10 a scheduler does not know its device, which therefore has no clock.
 another_backend() {
 	load sched
-	load devfreq device=fxgpu.0
+	scale fxgpu.0
 	sleep 1.5
 	echo 400 >"$CLOCK/want_mhz"
 	fx 'flood 0 0 2000 10' 'flood 1 0 2000 10' wait
@@ -76,10 +72,8 @@ another_backend() {
 }
 
 guest() {
-	# The kernel cannot fetch a module by itself in these guests.
-	modprobe governor_simpleondemand
 	load utgard
-	load devfreq device=$DEV
+	scale $DEV
 	load gpuprof job_timeout_s=0
 	contains "the clock is found" "$(grep ^devfreq: "$DEBUGFS/backends")" "has the clock of $DEV"
 	equal "a device that has run no job is not listed" "$(cat "$DEBUGFS/devices")" ""
