@@ -23,8 +23,9 @@
 /* kbase stops an atom that has run for longer than this. */
 #define LONGEST_ATOM_TICKS 10
 
-/* For how many more ticks a slot may hold atoms from before gpuprof looked. */
+/* For how many more ticks there may be atoms and contexts from before gpuprof looked. */
 static unsigned int doubt_ticks;
+static atomic_t strangers;
 
 int gpuprof_kbase_on_use(struct kprobe *kp, struct pt_regs *regs)
 {
@@ -52,14 +53,13 @@ static void on_frequency(void *unused, unsigned int khz, unsigned int clock)
 	GPUPROF_TRACEPOINT("mali_job_slots_event", _probe, .system = "mali", .field = "gpu_id", \
 			   .has_field = _has_gpu_id)
 
-enum { DONE_HOOK = 4 };
-
-static struct gpuprof_hook job_hooks[] = {
-	GPUPROF_KPROBE("kbase_jd_submit", gpuprof_kbase_on_use),
+struct gpuprof_hook gpuprof_kbase_job_hooks[] = {
+	[GPUPROF_KBASE_INIT_HOOK] = GPUPROF_KPROBE("kbase_jd_init", gpuprof_kbase_on_use, .optional = true),
+	[GPUPROF_KBASE_SUBMIT_HOOK] = GPUPROF_KPROBE("kbase_jd_submit", gpuprof_kbase_on_use),
 	GPUPROF_KPROBE("kbasep_js_add_job", gpuprof_kbase_on_add_job),
 	GPUPROF_KPROBE("kbase_job_hw_submit", gpuprof_kbase_on_hw_submit),
 	GPUPROF_KPROBE("kbase_gpu_complete_hw", gpuprof_kbase_on_complete),
-	[DONE_HOOK] = GPUPROF_KPROBE("kbase_jd_done", gpuprof_kbase_on_done, .optional = true),
+	[GPUPROF_KBASE_DONE_HOOK] = GPUPROF_KPROBE("kbase_jd_done", gpuprof_kbase_on_done, .optional = true),
 	GPUPROF_KRETPROBE("kbase_jm_return_atom_to_js", gpuprof_kbase_on_return,
 			  gpuprof_kbase_on_returned, .data_size = sizeof(void *), .optional = true),
 	GPUPROF_KPROBE("kbase_js_unpull", gpuprof_kbase_on_unpull),
@@ -104,7 +104,7 @@ static bool is_csf(void)
 	"gpu_work_period (CONFIG_MALI_TRACE_POWER_GPU_WORK_PERIOD); gpuprof-counters still works"
 
 static const struct gpuprof_hook_set sets[] = {
-	GPUPROF_HOOK_SET(job_hooks),
+	GPUPROF_HOOK_SET(gpuprof_kbase_job_hooks),
 	GPUPROF_HOOK_SET(activity_hooks, .note = ACTIVITY_NOTE("process's")),
 	GPUPROF_HOOK_SET(period_hooks, .applies = is_csf, .note = ACTIVITY_NOTE("user's")),
 	GPUPROF_HOOK_SET(csf_function, .refusal = SILENT_CSF),
@@ -113,21 +113,30 @@ static const struct gpuprof_hook_set sets[] = {
 	GPUPROF_HOOK_SET(old_slot_hooks, .note = SLOT_NOTE),
 };
 
-/* The hook stays for a tick after it is spent, for a completion that counted on it. */
-bool gpuprof_kbase_names_completions(void)
+void gpuprof_kbase_met_stranger(void)
 {
-	const struct gpuprof_hook *hook = &job_hooks[DONE_HOOK];
+	atomic_set(&strangers, 1);
+}
 
-	return !READ_ONCE(hook->spent) && READ_ONCE(hook->attached);
+/*
+ * Three kprobes a job suffice for contexts that were seen to open and atoms that
+ * were seen to start. Two more are attached only while there may be others.
+ */
+static void doubt_for(unsigned int ticks)
+{
+	const struct gpuprof_hook *init = &gpuprof_kbase_job_hooks[GPUPROF_KBASE_INIT_HOOK];
+
+	doubt_ticks = ticks;
+	gpuprof_kbase_job_hooks[GPUPROF_KBASE_SUBMIT_HOOK].spent = !ticks && init->site && !init->error;
+	WRITE_ONCE(gpuprof_kbase_job_hooks[GPUPROF_KBASE_DONE_HOOK].spent, !ticks);
 }
 
 static void attach(const struct gpuprof_hook_set *set)
 {
 	gpuprof_mali_watch();
-	gpuprof_kbase_gpus_init(set->hooks != job_hooks);
-	/* A driver that has no GPU yet has no atoms. */
-	doubt_ticks = set->hooks == job_hooks && gpuprof_mali_device_count() ? LONGEST_ATOM_TICKS : 0;
-	job_hooks[DONE_HOOK].spent = !doubt_ticks;
+	gpuprof_kbase_gpus_init(set->hooks != gpuprof_kbase_job_hooks);
+	/* A driver that has no GPU yet has no contexts. */
+	doubt_for(gpuprof_mali_device_count() ? LONGEST_ATOM_TICKS : 0);
 }
 
 static void detach(void)
@@ -140,8 +149,10 @@ static void tick(void)
 {
 	if (gpuprof_kbase_backend.active->hooks == activity_hooks)
 		gpuprof_kbase_flush_activity();
-	if (doubt_ticks && !--doubt_ticks)
-		WRITE_ONCE(job_hooks[DONE_HOOK].spent, true);
+	else if (atomic_xchg(&strangers, 0))
+		doubt_for(LONGEST_ATOM_TICKS);
+	else
+		doubt_for(doubt_ticks ? doubt_ticks - 1 : 0);
 }
 
 static void describe(struct seq_file *m)

@@ -10,8 +10,11 @@
 
 /* kbase.c: for any function that a process calls on its context, given first. */
 int gpuprof_kbase_on_use(struct kprobe *kp, struct pt_regs *regs);
-/* Whether gpuprof_kbase_on_done() will follow a completion. */
-bool gpuprof_kbase_names_completions(void);
+/* A worker added an atom to a context whose process is not known. */
+void gpuprof_kbase_met_stranger(void);
+/* The job manager's kprobes, and the places of some among them. */
+extern struct gpuprof_hook gpuprof_kbase_job_hooks[];
+enum { GPUPROF_KBASE_INIT_HOOK, GPUPROF_KBASE_SUBMIT_HOOK, GPUPROF_KBASE_DONE_HOOK = 5 };
 
 /* kbase_kprobes.c: the job manager's functions. */
 int gpuprof_kbase_on_add_job(struct kprobe *kp, struct pt_regs *regs);

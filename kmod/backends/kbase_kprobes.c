@@ -11,34 +11,82 @@
 #define CODE_SOFT_STOPPED 3
 #define CODE_TERMINATED 4
 
+static noinline struct gpuprof_kbase_gpu *find_gpu(const void *kbdev)
+{
+	unsigned int generation = READ_ONCE(gpuprof_mali_generation);
+	struct gpuprof_kbase_gpu *gpu = gpuprof_kbase_gpu(gpuprof_mali_device(kbdev));
+
+	if (gpu) {
+		WRITE_ONCE(gpu->kbdev, kbdev);
+		/* Whoever sees the generation sees the address that goes with it. */
+		smp_store_release(&gpu->generation, generation);
+	}
+	return gpu;
+}
+
+/* For a function whose first argument is the kbase_device. */
 static __always_inline struct gpuprof_kbase_gpu *gpu_of(struct pt_regs *regs)
 {
-	return gpuprof_kbase_gpu(gpuprof_mali_device(gpuprof_arg_ptr(regs, 0)));
+	const void *kbdev = gpuprof_arg_ptr(regs, 0);
+	struct gpuprof_kbase_gpu *gpu;
+
+	gpuprof_kbase_for_each_gpu(gpu)
+		/* Pairs with the release in find_gpu(). */
+		if (smp_load_acquire(&gpu->generation) == READ_ONCE(gpuprof_mali_generation) &&
+		    READ_ONCE(gpu->kbdev) == kbdev)
+			return gpu;
+	return find_gpu(kbdev);
+}
+
+/* The driver adds a context's atoms one at a time, which guards their numbering. */
+static __always_inline void queue(struct gpuprof_device *dev, struct gpuprof_mali_context *context,
+				  u64 atom, const struct gpuprof_owner *owner)
+{
+	struct gpuprof_job_desc desc = {
+		.key = gpuprof_atom_key(atom),
+		.ctx = context->id,
+		.seqno = context->seqno + 1,
+		.owner = owner,
+	};
+
+	if (gpuprof_job_queue_once(dev, &desc))
+		context->seqno++;
+}
+
+static noinline void queue_slowly(const void *kctx, u64 atom)
+{
+	bool in_worker = current->flags & PF_KTHREAD;
+	struct gpuprof_mali_context *context;
+	unsigned long flags;
+	int tgid;
+
+	context = gpuprof_mali_context_get(kctx, &flags);
+	tgid = context->owner.tgid;
+	if (in_worker && tgid == GPUPROF_TGID_UNKNOWN)
+		gpuprof_kbase_met_stranger();
+	/* Another process may have inherited the file, or be resuming the system. */
+	if (!in_worker && (tgid == GPUPROF_TGID_UNKNOWN || tgid == current->tgid))
+		gpuprof_mali_context_claim(context);
+	if (!context->dev)
+		context->dev = gpuprof_mali_device_of(kctx);
+	if (context->dev)
+		queue(context->dev, context, atom, in_worker ? &context->owner : NULL);
+	gpuprof_mali_context_put(flags);
 }
 
 /*
- * kbasep_js_add_job(kctx, atom). An atom that has to wait for another is added
- * again later, by a worker.
+ * kbasep_js_add_job(kctx, atom), in the task that submits the atom. One that has
+ * to wait for something is added by a worker, or added again by one.
  */
 int gpuprof_kbase_on_add_job(struct kprobe *kp, struct pt_regs *regs)
 {
-	const void *kctx = gpuprof_arg_ptr(regs, 0);
-	struct gpuprof_mali_context *context;
-	struct gpuprof_job_desc desc;
-	unsigned long flags;
+	struct gpuprof_mali_context *context = gpuprof_mali_context_peek(gpuprof_arg_ptr(regs, 0));
+	struct gpuprof_device *dev = context ? READ_ONCE(context->dev) : NULL;
 
-	context = gpuprof_mali_context_get(kctx, &flags);
-	if (unlikely(!context->dev))
-		context->dev = gpuprof_mali_device_of(kctx);
-	desc = (struct gpuprof_job_desc){
-		.key = gpuprof_atom_key(gpuprof_arg(regs, 1)),
-		.ctx = context->id,
-		.seqno = context->seqno + 1,
-		.owner = context->owner.tgid == current->tgid ? NULL : &context->owner,
-	};
-	if (context->dev && gpuprof_job_queue_once(context->dev, &desc))
-		context->seqno++;
-	gpuprof_mali_context_put(flags);
+	if (likely(dev && context->owner.pid == current->pid))
+		queue(dev, context, gpuprof_arg(regs, 1), NULL);
+	else
+		queue_slowly(gpuprof_arg_ptr(regs, 0), gpuprof_arg(regs, 1));
 	return 0;
 }
 
@@ -67,6 +115,14 @@ int gpuprof_kbase_on_hw_submit(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
+/* The hook stays for a tick after it is spent, for a completion that counted on it. */
+static __always_inline bool names_completions(void)
+{
+	const struct gpuprof_hook *hook = &gpuprof_kbase_job_hooks[GPUPROF_KBASE_DONE_HOOK];
+
+	return !READ_ONCE(hook->spent) && READ_ONCE(hook->attached);
+}
+
 /* kbase_gpu_complete_hw(kbdev, js, code, ...) */
 int gpuprof_kbase_on_complete(struct kprobe *kp, struct pt_regs *regs)
 {
@@ -84,7 +140,7 @@ int gpuprof_kbase_on_complete(struct kprobe *kp, struct pt_regs *regs)
 		}
 		error = code == CODE_TERMINATED ? -ECANCELED : -EIO;
 	}
-	if (unlikely(gpuprof_kbase_names_completions())) {
+	if (unlikely(names_completions())) {
 		gpu->ending = slot;
 		gpu->ender = current;
 		gpu->error = error;

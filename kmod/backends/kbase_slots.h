@@ -24,6 +24,8 @@ struct gpuprof_slot {
 /**
  * struct gpuprof_kbase_gpu - a GPU with a job manager
  * @dev: NULL if the entry is free; set last
+ * @kbdev: the driver's struct for it, compared and never followed
+ * @generation: the gpuprof_mali_generation in which @kbdev holds
  * @slots: js0 to js2
  * @seqno: numbers the atoms whose context is not known
  * @ending: the slot whose head has ended, until the driver names the atom
@@ -33,6 +35,8 @@ struct gpuprof_slot {
  */
 struct gpuprof_kbase_gpu {
 	struct gpuprof_device *dev;
+	const void *kbdev;
+	unsigned int generation;
 	struct gpuprof_slot slots[GPUPROF_MALI_SLOTS];
 	u64 seqno;
 	struct gpuprof_slot *ending;

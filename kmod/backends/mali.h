@@ -39,6 +39,8 @@ struct gpuprof_device *gpuprof_mali_device_by_id(unsigned int id);
 /* The GPU of a live kbase context. */
 struct gpuprof_device *gpuprof_mali_device_of(const void *kctx);
 unsigned int gpuprof_mali_device_count(void);
+/* Changes when a GPU goes, after which its driver data may be another's. */
+extern unsigned int gpuprof_mali_generation;
 /* Whether some GPU has that file in sysfs. May sleep. */
 bool gpuprof_mali_has_attribute(const char *name);
 
@@ -68,6 +70,11 @@ struct gpuprof_mali_context {
 struct gpuprof_mali_context *gpuprof_mali_context_get(const void *key, unsigned long *flags);
 struct gpuprof_mali_context *gpuprof_mali_context_find(const void *key, unsigned long *flags);
 void gpuprof_mali_context_put(unsigned long flags);
+/*
+ * _find() with no lock, for a context in use. Were it pushed out meanwhile, the
+ * caller would see another's fields.
+ */
+struct gpuprof_mali_context *gpuprof_mali_context_peek(const void *key);
 /* Makes the current task the owner. A context that had another process starts afresh. */
 void gpuprof_mali_context_claim(struct gpuprof_mali_context *context);
 void gpuprof_mali_context_forget(const void *key);

@@ -39,7 +39,7 @@ static __always_inline struct entry *find(const void *key)
 	struct entry *entry = first_way(key), *end = entry + WAYS;
 
 	for (; entry < end; entry++)
-		if (entry->key == key)
+		if (READ_ONCE(entry->key) == key)
 			return entry;
 	return NULL;
 }
@@ -83,6 +83,17 @@ struct gpuprof_mali_context *gpuprof_mali_context_find(const void *key, unsigned
 	raw_spin_lock_irqsave(&table_lock, *flags);
 	entry = find(key);
 	return entry ? &entry->context : NULL;
+}
+
+struct gpuprof_mali_context *gpuprof_mali_context_peek(const void *key)
+{
+	struct entry *entry = find(key);
+
+	if (!entry)
+		return NULL;
+	/* A race can only misjudge which entry is the oldest. */
+	data_race(entry->used = uses);
+	return &entry->context;
 }
 
 void gpuprof_mali_context_put(unsigned long flags) __releases(&table_lock)

@@ -35,6 +35,8 @@ static const void *nameless[GPUPROF_MALI_GPUS];
 /* Backends attach and detach one at a time. */
 static unsigned int watchers;
 
+unsigned int gpuprof_mali_generation;
+
 #define for_each_gpu(gpu) for (gpu = gpus; gpu < gpus + ARRAY_SIZE(gpus); gpu++)
 
 bool gpuprof_mali_is_driver(const char *name)
@@ -93,8 +95,10 @@ static void forget_gpu(struct device *dev)
 
 	raw_spin_lock_irq(&gpus_lock);
 	gpu = gpu_named(dev_name(dev));
-	if (gpu)
+	if (gpu) {
 		memset(gpu, 0, sizeof(*gpu));
+		WRITE_ONCE(gpuprof_mali_generation, gpuprof_mali_generation + 1);
+	}
 	raw_spin_unlock_irq(&gpus_lock);
 }
 

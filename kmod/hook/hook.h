@@ -40,8 +40,8 @@ enum gpuprof_hook_kind {
  * @entry: a kretprobe's entry handler, or NULL
  * @exit: a kretprobe's return handler
  * @data_size: the size of a kretprobe's data per call
- * @spent: set by the backend's tick on an optional hook that has done its work,
- *	to have it detached; cleared by the backend's attach
+ * @spent: the backend's attach or tick sets it while the hook is not needed. It
+ *	is detached, or attached again, at the next tick.
  * @attached: the hook layer's, as is the rest; a backend may read this one
  * @site: the tracepoint or function of that name, while there is one
  * @error: why it could not be attached, or 0

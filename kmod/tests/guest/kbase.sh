@@ -104,7 +104,7 @@ guest() {
 	load gpuprof
 	contains "with no driver, backends says so" "$(backend_line)" "not attached: Arm's kbase is not loaded"
 	load kbase
-	contains "it attaches by kprobes first" "$(backend_line)" "attached through kprobe kbase_jd_submit"
+	contains "it attaches by kprobes first" "$(backend_line)" "kprobe kbase_job_hw_submit"
 	trace-cmd start -b 1024 -e gpuprof >/dev/null
 	three_processes kprobes "$PREEMPTIONS $PREEMPTIONS worker twice doomed refused fault terminate"
 	trace-cmd extract -o kprobes.dat >extract.log 2>&1

@@ -31,7 +31,7 @@ polled_clock() {
 guest() {
 	load kbase
 	load gpuprof
-	contains "it attaches by kprobes" "$(backend_line)" "attached through kprobe kbase_jd_submit"
+	contains "it attaches by kprobes" "$(backend_line)" "kprobe kbase_job_hw_submit"
 	three_processes gki "$PREEMPTIONS"
 	polled_clock
 	unload kbase

@@ -62,7 +62,7 @@ job_manager() {
 	load gpuprof
 	three_clients kprobes
 	equal "kprobes: each job has its wait" "$(field kprobes/engines waits)" 300
-	reload kprobes "kprobe kbase_jd_submit"
+	reload kprobes "kprobe kbase_jd_init"
 	unload gpuprof
 
 	load gpuprof kprobes=0
