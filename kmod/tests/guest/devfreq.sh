@@ -11,8 +11,13 @@ fixtures="devfreq sched utgard"
 
 DEV=mali-utgard.0
 
+# cooling_state 0|1. The fixture has no cooling device on 7.3; max_freq sets the same limit.
 cooling_state() {
-	echo "$1" >"$(dirname "$(grep -l devfreq /sys/class/thermal/cooling_device*/type)")/cur_state"
+	if [ "$KERNEL" = 7.3 ]; then
+		echo $(($1 * 400))000000 >/sys/class/devfreq/$DEV/max_freq
+	else
+		echo "$1" >"$(dirname "$(grep -l devfreq /sys/class/thermal/cooling_device*/type)")/cur_state"
+	fi
 }
 
 # One job at 200, 800, 400 (throttled), 800 and 100 MHz. It is the GPU's first.
