@@ -32,25 +32,28 @@ measured_run() {
 	mkdir truth && cat "$TRUTH/engines" >truth/engines && cat "$TRUTH/devices" >truth/devices
 }
 
+# Guest time leaps while the guest waits for the host, so these jobs run until a reset.
 long_job() {
-	local busy_ns
+	local before_ns
 
 	echo 1 >"$DEBUGFS/reset"
 	trace-cmd start -e gpuprof
 	# Guest time leaps while a program is fetched from the host, so fetch them first.
 	sleep 0.1
 	snapshot long
-	fx 'job 0 0 5000000'
+	before_ns=$(field "$TRUTH/engines" busy_ns)
+	fx 'hang 0 0'
 	sleep 3
 	snapshot long
 	cat "$TRACEFS/trace" >long/trace
-	busy_ns=$(field long/engines busy_ns)
-	between "a job of 5 s is busy time after 3 s" "$busy_ns" 3e9 4e9
+	at_least "a running job is busy time after 3 s" "$(field long/engines busy_ns)" 3e9
 	equal "and is in flight, not finished" \
 		"$(field long/engines in_flight) $(field long/engines jobs)" "1 0"
 	at_least "parts of it are traced by then" "$(grep -c gpuprof_job_complete long/trace)" 1
+	fx 'reset 0'
 	wait_until nothing_in_flight
-	within "at its end it has run for 5 s" "$(field "$DEBUGFS/engines" busy_ns)" 5e9 0.1
+	within "at its end it has all its time" "$(field "$DEBUGFS/engines" busy_ns)" \
+		$(($(field "$TRUTH/engines" busy_ns) - before_ns)) 0.1
 	equal "and counts once" "$(field "$DEBUGFS/engines" jobs)" 1
 	trace-cmd reset
 }
@@ -60,10 +63,12 @@ killed_process() {
 
 	echo 1 >"$DEBUGFS/reset"
 	ran=$(field "$TRUTH/engines" jobs)
-	sh -c 'exec 3>/dev/gpuprof_fx; echo flood 0 0 500000 20 >&3; sleep 1; kill -9 $$' 2>/dev/null || true
+	sh -c 'exec 3>/dev/gpuprof_fx; echo hang 0 0 >&3; echo flood 0 0 1000 19 >&3; sleep 1; kill -9 $$' \
+		2>/dev/null || true
+	fx 'reset 0'
 	wait_until nothing_in_flight
 	ran=$(($(field "$TRUTH/engines" jobs) - ran))
-	between "a killed process ran only its first jobs" $ran 2 10
+	equal "a killed process ran only the jobs that were handed over" $ran 2
 	equal "those finished" "$(total finished)" $ran
 	equal "the rest are cancelled, and none stays in flight" "$(total dropped_cancelled)" $((20 - ran))
 }
