@@ -94,7 +94,7 @@ unloading() {
 guest() {
 	local run
 
-	load gpuprof
+	load gpuprof job_timeout_s=0
 	load sched
 	contains "it attaches to a driver loaded later" "$(cat "$DEBUGFS/backends")" "drm_sched: attached"
 	[ -e "$TRACEFS/events/gpu_scheduler/drm_sched_job_run" ] && run=drm_sched_job_run || run=drm_run_job
@@ -157,7 +157,8 @@ check_device() {
 # differ by 0.1%; a count below 1,000 may not.
 differences() {
 	jq -rn --slurpfile a "$1" --slurpfile b "$2" '
-		[$a[0], $b[0] | {window, devices, processes, streams, warnings}] as [$a, $b]
+		[$a[0], $b[0] | {window, streams, warnings, devices: (.devices | sort_by(.name)),
+			processes: (.processes | sort_by(.tgid))}] as [$a, $b]
 		| [$a, $b | paths(type != "object" and type != "array")] | unique[]
 		| . as $path | [$a, $b | getpath($path)] as [$x, $y]
 		| select($x != $y and ([$x, $y | type] != ["number", "number"]
