@@ -14,6 +14,10 @@ same_report "standard input" zstd.dat - <v6.dat
 same_report "a pipe" v6.dat - < <(cat zstd.dat)
 { echo big-endian && cat "$sample"; } | make_dat big.dat
 same_report "a big-endian machine's" v6.dat big.dat
+for option in -t -l -R --ts-diff; do
+	equal "trace-cmd report $option" "$(trace-cmd report $option -i v6.dat | json .devices -)" \
+		"$(json .devices v6.dat)"
+done
 
 awk '/^[0-9]/ { print "instance", /process_job/ ? "ends" : /run_job/ ? "runs" : "" } 1' "$sample" |
 	make_dat instances.dat
@@ -27,8 +31,9 @@ for clock in counter x86-tsc uptime; do
 	{ echo "clock $clock" && cat "$sample"; } | make_dat clock.dat
 	refused "the clock $clock" "trace clock is '$clock'" clock.dat
 done
+refused "also in its text" "trace clock is" - < <(trace-cmd report -i clock.dat)
 convert clock.dat clock.v7 7
-refused "also in version 7" "trace clock is 'uptime'" clock.v7
+refused "and in version 7" "trace clock is 'uptime'" clock.v7
 { echo "clock local" && cat "$sample"; } | make_dat clock.dat
 same_report "the default clock" v6.dat clock.dat
 
