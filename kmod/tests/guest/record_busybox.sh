@@ -3,7 +3,7 @@
 # text that gpuprof-report reads on the host.
 kernels="6.1"
 more_kernels="arm64 armhf"
-vm="--busybox --icount --cpus 1"
+vm="--busybox --icount"
 fixtures="sched"
 clients="painter"
 

@@ -3,7 +3,7 @@
 # and ties them and their jobs to the right processes.
 kernels="6.12"
 more_kernels="6.1 5.10 7.3"
-vm="--gpu kms --icount --cpus 1"
+vm="--gpu kms --icount"
 fixtures="sched"
 clients="painter transcode stub_va presents stub_vulkan"
 guest_tools=yes

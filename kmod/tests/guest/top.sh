@@ -2,7 +2,7 @@
 # gpuprof-top against the module, on work whose true length the fixture measured.
 kernels="6.12"
 more_kernels="6.1"
-vm="--icount --cpus 1"
+vm="--icount"
 fixtures="sched"
 clients="presents stub_vulkan"
 guest_tools=yes
