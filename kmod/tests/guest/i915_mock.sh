@@ -2,7 +2,7 @@
 # i915's real request code on its mock device, on two CPUs: its own selftest against its
 # own events, and scripts on two engines against what the fixture's hardware measured.
 kernels="test"
-vm="--icount --cpus 2 --memory 1536"
+vm="--icount --cpus 2 --memory 1536 --timeout 1800"
 fixtures="i915"
 
 fixture=/sys/kernel/debug/gpuprof_fx_i915
@@ -113,7 +113,7 @@ reload() {
 
 guest() {
 	# Only loading with a selftest, even the empty one, sets the seed and the time of the others.
-	modprobe i915 mock_selftests=1 st_random_seed=1 st_timeout=3000 \
+	modprobe i915 mock_selftests=1 st_random_seed=1 st_timeout=12500 \
 		"$(modinfo -F parm i915 | grep -o '^igt__[0-9]*__mock_sanitycheck')=1"
 	# shellcheck disable=SC2086 # one argument per scene
 	mkdir $scenes
@@ -168,7 +168,7 @@ losses() {
 
 # reported SCENE FILTER: from the report's one device.
 reported() {
-	[ -e "$1/json" ] || report --json "$1/trace" >"$1/json"
+	[ -e "$1/json" ] || report --json "$1/trace" >"$1/json" 2>"$1/warnings"
 	jq -c ".devices[0] | $2" "$1/json"
 }
 

@@ -43,7 +43,7 @@ guest() {
 
 # class DIR FILTER: from the report.
 class() {
-	report --json "$1/trace.dat" | jq -c ".devices[].engines[] | select(.name == \"vcs\") | $2"
+	report --json "$1/trace.dat" 2>>warnings | jq -c ".devices[].engines[] | select(.name == \"vcs\") | $2"
 }
 
 check() {
