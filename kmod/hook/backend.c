@@ -209,6 +209,19 @@ static bool needs(const struct gpuprof_backend *backend, bool kprobe)
 	return false;
 }
 
+static bool any_failed(const struct gpuprof_backend *backend)
+{
+	const struct gpuprof_hook_set *set;
+	const struct gpuprof_hook *hook;
+
+	for (set = backend->sets; set < sets_end(backend); set++) {
+		hook = obstacle(set);
+		if (hook && hook->error)
+			return true;
+	}
+	return false;
+}
+
 static void show_absent(const struct gpuprof_backend *backend, struct seq_file *m)
 {
 	const char *no_kprobes = gpuprof_probe_kprobes_missing();
@@ -234,6 +247,8 @@ void gpuprof_backend_show(const struct gpuprof_backend *backend, struct seq_file
 		seq_puts(m, "not attached: ");
 		if (why)
 			seq_puts(m, why);
+		else if (any_failed(backend))
+			seq_puts(m, "the kernel refused a hook");
 		else
 			show_absent(backend, m);
 	}
