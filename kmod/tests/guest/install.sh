@@ -24,8 +24,9 @@ make_packages() {
 		cp src/dkms/usr/src/gpuprof-*/gpuprof.ko packaged.ko
 }
 
+# The packages have shown the optimised build, which takes three times as long.
 make_in_copy() {
-	quietly make -C src/gpuprof KDIR="$KERNEL_DIR/build" "$@"
+	quietly make -C src/gpuprof CFLAGS=-O0 KDIR="$KERNEL_DIR/build" "$@"
 }
 
 make_installation() {

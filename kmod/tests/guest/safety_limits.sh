@@ -2,11 +2,11 @@
 # Full tables, jobs that never finish, crowds of processes and queues, a reset and a
 # removal: each loss is counted and shown, and counting recovers by itself.
 kernels="test"
-vm="--busybox --cpus 2 --kvm-or-icount --memory 320 --append kmemleak=on"
 fixtures="sched"
 clients="sched_crowd"
 
 . "$TOP/kmod/tests/guest/lib/sched.sh"
+vm=$safety_vm
 
 table=64
 client_table=1280
@@ -62,7 +62,7 @@ reused_pids() {
 	local most
 
 	# Once past 300, pids wrap to 300.
-	read -r most </proc/sys/kernel/pid_max
+	most=$(cat /proc/sys/kernel/pid_max)
 	echo 340 >/proc/sys/kernel/pid_max
 	sched_crowd 60 >/dev/null
 	echo "$most" >/proc/sys/kernel/pid_max

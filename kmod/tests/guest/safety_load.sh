@@ -3,26 +3,24 @@
 # registration of a tracepoint, a kprobe or a file. Loading then fails cleanly, or
 # gives what it can and says what is missing.
 kernels="test"
-vm="--busybox --cpus 2 --kvm-or-icount --memory 320 --append kmemleak=on"
 fixtures="sched"
 clients="fail_load"
 
 . "$TOP/kmod/tests/guest/lib/sched.sh"
+vm=$safety_vm
 
-# The short form tries the first few, where the tables are made, and then a sample.
-stride=$(size 3 1)
+failslab=/sys/kernel/debug/failslab
 
-# Spare the module loader's own allocations.
-fail_only_in_init() {
-	local failslab=/sys/kernel/debug/failslab
+# Only allocations under one of these functions fail, which spares the module loader's
+# own. The long form fails all under the first, and so under the rest; the short form
+# fails the first three under each.
+prepare() {
+	local name
 
-	# shellcheck disable=SC2046 # the function's address, and the next one's
-	set -- $(grep -m 1 -A 1 ' do_one_initcall$' /proc/kallsyms | cut -d' ' -f1)
-	echo "0x$1" >$failslab/require-start
-	echo "0x$2" >$failslab/require-end
-	echo 32 >$failslab/stacktrace-depth
-	echo N >$failslab/ignore-gfp-wait
-	echo 0 >$failslab/verbose
+	for name in do_one_initcall $(size 'tracepoint_probe_register register_kprobe debugfs_create_file' ''); do
+		awk -v name="$name" 'start && $1 != start { print "0x" start, "0x" $1; exit }
+			$3 == name { start = $1 }' "$KERNEL_DIR/build/System.map"
+	done >ranges
 }
 
 # Print what there is of gpuprof in the kernel.
@@ -47,26 +45,21 @@ condition() {
 	fi
 	backends=$(cat "$DEBUGFS/backends")
 	case $backends in
-	*"drm_sched: not attached"*"attaching to d"*" failed (-ENOMEM)"*) echo no-tracepoint ;;
-	*"failed (-ENOMEM)"*) echo no-hook ;;
+	*"drm_sched: not attached: the kernel refused a hook; attaching to "*) echo no-tracepoint ;;
+	*"kms: not attached: the kernel refused a hook; attaching to "*) echo no-kprobe ;;
 	"$whole") [ -e "$DEBUGFS/reset" ] && echo whole || echo silent ;;
 	*) echo silent && echo "$backends" >>silent ;;
 	esac
 }
 
-guest() {
-	local n=0 outcome=
+# fail_each START END
+fail_each() {
+	local n outcome
 
-	load sched
-	load gpuprof
-	whole=$(cat "$DEBUGFS/backends")
-	unload gpuprof
-	cp "$MODULES/gpuprof.ko" /run/
-	fail_only_in_init
-
-	while [ "${outcome#* }" != untouched ]; do
-		n=$((n < 4 ? n + 1 : n + stride))
-		outcome=$(fail_load $n /run/gpuprof.ko)
+	echo "$1" >$failslab/require-start
+	echo "$2" >$failslab/require-end
+	for n in $(seq "$(size 3 1000)"); do
+		outcome=$(fail_load "$n" /run/gpuprof.ko)
 		if [ "${outcome% *}" = loaded ]; then
 			echo "$n $(condition)" >>outcomes
 			unload gpuprof
@@ -74,7 +67,24 @@ guest() {
 			echo "$n ${outcome% *}" >>outcomes
 		fi
 		remains >>remains
+		[ "${outcome#* }" = injected ] || break
 	done
+}
+
+guest() {
+	local start end
+
+	load sched
+	load gpuprof
+	whole=$(cat "$DEBUGFS/backends")
+	unload gpuprof
+	cp "$MODULES/gpuprof.ko" /run/
+	echo 32 >$failslab/stacktrace-depth
+	echo N >$failslab/ignore-gfp-wait
+	echo 0 >$failslab/verbose
+	while read -r start end; do
+		fail_each "$start" "$end"
+	done <"$OUT/ranges"
 
 	load gpuprof
 	counts_exactly "after all that, it loads and counts"
@@ -87,7 +97,7 @@ check() {
 	local outcome
 
 	note "$(cut -d' ' -f2 outcomes | sort | uniq -c | xargs)"
-	for outcome in ENOMEM no-tracepoint no-debugfs; do
+	for outcome in ENOMEM no-tracepoint no-kprobe no-debugfs; do
 		at_least "loads that ended in $outcome" "$(grep -c " $outcome\$" outcomes)" 1
 	done
 	equal "there is no other error, and no silent loss" \

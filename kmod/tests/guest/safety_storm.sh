@@ -2,10 +2,10 @@
 # A flood of jobs while other tasks read every file, trace, reset and disable; then
 # loading and unloading under load. All under KASAN, lockdep and kmemleak, on two CPUs.
 kernels="test"
-vm="--busybox --cpus 2 --kvm-or-icount --memory 320 --append kmemleak=on"
 fixtures="sched"
 
 . "$TOP/kmod/tests/guest/lib/sched.sh"
+vm=$safety_vm
 
 jobs=$(size 1000 1000000)
 cycles=$(size 2 200)

@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # What the tests on the sched fixture share.
 
+# Under the sanitizers, starting a dynamically linked program takes a second.
+safety_vm="--busybox --cpus 2 --memory 320"
+[ "$KERNEL" != test ] || safety_vm="$safety_vm --kvm-or-icount --append kmemleak=on"
+
 # size SHORT SOAK
 size() {
 	if [ -n "$GPUPROF_SOAK" ]; then echo "$2"; else echo "$1"; fi
