@@ -6,6 +6,8 @@
 #include "analysis/variables.h"
 
 #define DEFAULT_BIN_NS 1000000000
+/* With fewer, a frame's counts are in good part its neighbours'. */
+#define SAMPLES_PER_FRAME 4
 
 static void free_series(gpointer data)
 {
@@ -57,6 +59,22 @@ static struct gp_dictionary *dictionary_for(const struct gp_catalogue *catalogue
 	return dictionary;
 }
 
+/* A sample is shared among frames by time, which evens out what differs between them. */
+static void note_smoothing(const struct gp_derived *derived, struct gp_report *report)
+{
+	const struct gp_samples *samples = derived->samples;
+	double sample_ns = (double)(samples->end_ns - samples->start_ns) /
+			   (samples->count + samples->dropped);
+
+	if (samples->by_job || !derived->series->len || !derived->frame_count ||
+	    sample_ns * SAMPLES_PER_FRAME * derived->frame_count <=
+		    derived->marks_ns[derived->frame_count] - derived->marks_ns[0])
+		return;
+	g_ptr_array_add(report->notes,
+			g_strdup_printf("Counters are smoothed over frames by samples of %.3g ms; see --interval.",
+					sample_ns / 1e6));
+}
+
 static void qualify_counters(const struct gp_derived *derived, struct gp_report *report)
 {
 	const struct gp_samples *samples = derived->samples;
@@ -80,6 +98,7 @@ static void qualify_counters(const struct gp_derived *derived, struct gp_report 
 		gp_timeline_warn(report->timeline, "estimated-counters", "a core counts two events at a time, so counts are scaled up from the jobs that had them");
 	else if (estimated)
 		gp_timeline_warn(report->timeline, "estimated-counters", "counter samples cover only part of the window, and are scaled up for the rest");
+	note_smoothing(derived, report);
 	if (report->scope)
 		g_ptr_array_add(report->notes,
 				g_strdup("Hardware counters cover every process on the GPU."));

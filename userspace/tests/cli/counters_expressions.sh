@@ -30,6 +30,8 @@ equal "Streamline's expression, with a last bin of half the length" \
 	"$(series values "$load")" "[50,100,25]"
 equal "and overall" "$(series total "$load")" 65
 equal "and per frame" "$(series 'per_frame | map(round)' "$load")" "[50,83,25]"
+contains "which few samples a frame only smooth" "$(json .notes t628.txt --expr "$load")" \
+	"smoothed over frames by samples of 625 ms"
 equal "an expression is its own name" "$(series name "$load")" "\"$load\""
 equal "or has the one given" "$(series name " my load = $load")" '"my load"'
 equal "a sample is shared among the bins that it spans" \
