@@ -75,65 +75,67 @@ static noinline struct gpuprof_engine *name_engine(const struct drm_gpu_schedule
 	return gpuprof_engine_get(dev, kind == GPUPROF_SCHED_QUEUE ? NULL : sched, &desc);
 }
 
-static __always_inline struct gpuprof_engine *engine_of(const struct drm_gpu_scheduler *sched)
-{
-	return gpuprof_engine_find(sched) ?: name_engine(sched);
-}
-
 static struct gpuprof_key key_of(const struct dma_fence *fence)
 {
 	return (struct gpuprof_key){ fence->context, fence->seqno };
 }
 
-static void on_queue(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
+typedef void step_fn(struct gpuprof_engine *engine, struct drm_sched_fence *fence);
+
+static noinline void name_and_take(step_fn *step, struct drm_sched_fence *fence)
 {
-	struct gpuprof_engine *engine = engine_of(job->sched);
-	struct gpuprof_key key = key_of(&job->s_fence->finished);
-	struct gpuprof_job_desc desc = { .key = key, .ctx = key.major, .seqno = key.minor };
+	struct gpuprof_engine *engine = name_engine(fence->sched);
 
 	if (engine)
-		gpuprof_job_queue(gpuprof_engine_device(engine), engine, &desc);
+		step(engine, fence);
 }
 
-/* A job queued before gpuprof looked still takes the engine's time. */
-static noinline void adopt(struct gpuprof_engine *engine, struct gpuprof_key key)
+/* Both ways are tail calls, so a probe needs no stack frame. */
+static __always_inline void take(step_fn *step, struct drm_sched_fence *fence)
 {
-	struct gpuprof_job_desc desc = {
-		.key = key,
-		.ctx = key.major,
-		.seqno = key.minor,
-		.owner = &gpuprof_owner_unknown,
-		.flags = GPUPROF_RUN_WAIT_UNKNOWN,
-	};
+	struct gpuprof_engine *engine = gpuprof_engine_find(fence->sched);
 
-	gpuprof_job_start(engine, &desc);
+	if (likely(engine))
+		step(engine, fence);
+	else
+		name_and_take(step, fence);
+}
+
+static void queue(struct gpuprof_engine *engine, struct drm_sched_fence *fence)
+{
+	gpuprof_fence_queue(engine, key_of(&fence->finished));
+}
+
+static void run(struct gpuprof_engine *engine, struct drm_sched_fence *fence)
+{
+	gpuprof_fence_submit(engine, key_of(&fence->finished));
+}
+
+static void done(struct gpuprof_engine *engine, struct drm_sched_fence *fence)
+{
+	const struct dma_fence *parent = READ_ONCE(fence->parent);
+
+	if (likely(parent))
+		gpuprof_fence_complete(gpuprof_engine_device(engine), key_of(&fence->finished),
+				       likely(!fence->finished.error) ? parent->error :
+									fence->finished.error);
+	else
+		atomic_set(&watch_signals, 2);
+}
+
+static void on_queue(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
+{
+	take(queue, job->s_fence);
 }
 
 static void on_run(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
 {
-	struct gpuprof_engine *engine = engine_of(job->sched);
-	struct gpuprof_key key = key_of(&job->s_fence->finished);
-
-	if (engine && !gpuprof_job_submit(gpuprof_engine_device(engine), engine, key))
-		adopt(engine, key);
+	take(run, job->s_fence);
 }
 
 static void on_done(void *unused, struct drm_sched_fence *fence)
 {
-	struct gpuprof_engine *engine = engine_of(fence->sched);
-	const struct dma_fence *parent = READ_ONCE(fence->parent);
-	struct gpuprof_device *dev;
-
-	if (!engine)
-		return;
-	if (unlikely(!parent)) {
-		atomic_set(&watch_signals, 2);
-		return;
-	}
-	dev = gpuprof_engine_device(engine);
-	if (!gpuprof_job_complete(dev, key_of(&fence->finished),
-				  fence->finished.error ?: parent->error))
-		gpuprof_job_unmatched(dev);
+	take(done, fence);
 }
 
 static noinline void end_by_signal(const struct dma_fence *fence)

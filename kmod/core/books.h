@@ -12,11 +12,9 @@
 /* A kprobe that traps is accounted as an NMI, and so also as one hard interrupt. */
 static __always_inline bool gpuprof_in_process(void)
 {
-	unsigned int count = preempt_count();
+	unsigned int count = preempt_count() & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET);
 
-	if (unlikely(count & NMI_MASK))
-		count -= NMI_OFFSET + HARDIRQ_OFFSET;
-	return !(count & (NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET)) &&
+	return (likely(!count) || count == NMI_OFFSET + HARDIRQ_OFFSET) &&
 	       !(current->flags & PF_KTHREAD);
 }
 
@@ -47,8 +45,8 @@ static __always_inline struct gpuprof_client *gpuprof_client_get(struct gpuprof_
 	struct gpuprof_client *client;
 
 	hlist_for_each_entry(client, gpuprof_client_bucket(dev, owner->tgid), node) {
-		if (client->owner.tgid == owner->tgid &&
-		    client->owner.start_ns == owner->start_ns) {
+		if (likely(client->owner.tgid == owner->tgid &&
+			   client->owner.start_ns == owner->start_ns)) {
 			/* The name changes at exec. */
 			memcpy(client->owner.comm, owner->comm, GPUPROF_COMM_LEN);
 			client->recent = true;
@@ -58,31 +56,32 @@ static __always_inline struct gpuprof_client *gpuprof_client_get(struct gpuprof_
 	return gpuprof_client_add(dev, owner);
 }
 
-/* Takes a job that the model no longer holds off the books. */
+/* Takes a job that its engine no longer counts off the books. */
 static __always_inline void gpuprof_job_free(struct gpuprof_device *dev, struct gpuprof_job *job)
 {
 	__hlist_del(&job->node);
-	if (job->engine)
-		job->engine->in_flight--;
 	job->client->in_flight--;
 	dev->in_flight--;
 	job->next_free = dev->free_jobs;
 	dev->free_jobs = job;
-	if (unlikely(++dev->free_count > 2 * GPUPROF_POOL_BATCH))
+	if (unlikely(!--dev->free_room))
 		gpuprof_pool_give(dev);
 }
 
-/* Follows each call into the model that may start or end an engine's work. */
-static __always_inline void gpuprof_engine_settle(struct gpuprof_device *dev,
-						  struct gpuprof_engine *engine)
+/* The engine was not @busy, and now is. */
+static __always_inline void gpuprof_engine_turn(struct gpuprof_device *dev,
+						struct gpuprof_engine *engine, bool busy)
 {
-	bool busy = engine->model.running;
-
-	if (busy == engine->busy)
-		return;
-	gpuprof_device_advance(dev);
+	gpuprof_level_advance(dev);
 	engine->busy = busy;
 	dev->level += busy ? 1 : -1;
+}
+
+/* Follows each call into the model that may start or end an engine's work. */
+static inline void gpuprof_engine_settle(struct gpuprof_device *dev, struct gpuprof_engine *engine)
+{
+	if (engine->busy != !!engine->model.running)
+		gpuprof_engine_turn(dev, engine, !engine->busy);
 }
 
 #endif

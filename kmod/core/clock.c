@@ -4,6 +4,25 @@
 #include "gpuprof_events.h"
 #include "state.h"
 
+void gpuprof_device_advance(struct gpuprof_device *dev)
+{
+	u64 busy_ns = 0, time_ns;
+	unsigned int level;
+
+	if (!dev->enabled)
+		dev->level_since_ns = dev->now_ns;
+	gpuprof_level_advance(dev);
+	for (level = 1; level <= dev->engine_count; level++)
+		busy_ns += dev->sum.level_ns[level];
+	time_ns = dev->sum.level_ns[0] + busy_ns;
+	if (dev->clock) {
+		dev->clock->time_ns += time_ns - dev->clocked.time_ns;
+		dev->clock->busy_ns += busy_ns - dev->clocked.busy_ns;
+	}
+	dev->clocked.time_ns = time_ns;
+	dev->clocked.busy_ns = busy_ns;
+}
+
 void gpuprof_clock_find_row(struct gpuprof_device *dev)
 {
 	struct gpuprof_clock_figures *row = dev->sum.clocks;

@@ -90,6 +90,7 @@ static void reset_device(struct gpuprof_device *dev)
 	for (i = 0; i < dev->client_count; i++)
 		memset(&dev->clients[i].sum, 0, sizeof(dev->clients[i].sum));
 	memset(&dev->others.sum, 0, sizeof(dev->others.sum));
+	memset(&dev->clocked, 0, sizeof(dev->clocked));
 	gpuprof_clock_find_row(dev);
 	dev->sum.carried = dev->in_flight;
 	dev->level_since_ns = dev->now_ns;

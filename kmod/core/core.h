@@ -166,6 +166,14 @@ void gpuprof_jobs_cancel(struct gpuprof_device *dev, u64 ctx);
 void gpuprof_job_unmatched(struct gpuprof_device *dev);
 
 /*
+ * Cheaper forms, for a job of the current task whose key is its context and seqno.
+ * An unknown job is adopted at its hand-over, and is unmatched at its completion.
+ */
+void gpuprof_fence_queue(struct gpuprof_engine *engine, struct gpuprof_key fence);
+void gpuprof_fence_submit(struct gpuprof_engine *engine, struct gpuprof_key fence);
+void gpuprof_fence_complete(struct gpuprof_device *dev, struct gpuprof_key fence, int error);
+
+/*
  * Time that a process had on the GPU, reported afterwards and with no engine:
  * @active_ns, ending at @end_ns (CLOCK_MONOTONIC). @engine only labels it. It
  * counts for the process, never for concurrency.

@@ -172,6 +172,7 @@ static struct gpuprof_device *add_device(const char *name)
 	raw_spin_lock_init(&dev->lock);
 	strscpy_pad(dev->name, name, sizeof(dev->name));
 	dev->enabled = reg.enabled;
+	dev->free_room = GPUPROF_POOL_KEPT;
 	dev->epoch = reg.epoch;
 	dev->since_ns = reg.since_ns;
 	dev->level_since_ns = reg.changed_ns;

@@ -25,21 +25,28 @@ struct gpuprof_handles {
 
 extern struct gpuprof_handles gpuprof_device_handles, gpuprof_engine_handles;
 
+static __always_inline void *gpuprof_handle_read(struct gpuprof_handle *slot, const void *handle)
+{
+	/* Pairs with a release in gpuprof_handles_add(). */
+	void *object = smp_load_acquire(&slot->object);
+
+	/* This second look finds a slot that was reused meanwhile. */
+	return likely(READ_ONCE(slot->handle) == handle) ? object : NULL;
+}
+
 static __always_inline void *gpuprof_handles_find(struct gpuprof_handles *table, const void *handle)
 {
 	struct gpuprof_handle *slot =
 		&table->slots[hash_32((unsigned long)handle, GPUPROF_HANDLE_BITS)];
 	unsigned int way;
 
-	for (way = 0; way < GPUPROF_HANDLE_WAYS; way++, slot++) {
-		/* These pair with the releases in gpuprof_handles_add(). */
-		if (likely(smp_load_acquire(&slot->handle) == handle)) {
-			/* The second look finds a slot that was reused meanwhile. */
-			void *object = smp_load_acquire(&slot->object);
-
-			return likely(READ_ONCE(slot->handle) == handle) ? object : NULL;
-		}
-	}
+	/* Pairs with the other release. The first way is apart so as not to set up the loop. */
+	if (likely(smp_load_acquire(&slot->handle) == handle))
+		return gpuprof_handle_read(slot, handle);
+	for (way = 1; way < GPUPROF_HANDLE_WAYS; way++)
+		/* Likewise. */
+		if (smp_load_acquire(&slot[way].handle) == handle)
+			return gpuprof_handle_read(&slot[way], handle);
 	return NULL;
 }
 

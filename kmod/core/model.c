@@ -121,7 +121,7 @@ void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job 
 			  unsigned int flags)
 {
 	if (job->state == GPUPROF_JOB_RUNNING) {
-		struct gpuprof_lane *lane = &model->lane[job->lane];
+		struct gpuprof_lane *lane = job->lane;
 
 		model_leave_lane(model, lane);
 		emit_run(model, lane, job, now_ns, flags | GPUPROF_RUN_PARTIAL);
@@ -134,7 +134,7 @@ void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job 
 void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job)
 {
 	if (job->state == GPUPROF_JOB_RUNNING) {
-		struct gpuprof_lane *lane = &model->lane[job->lane];
+		struct gpuprof_lane *lane = job->lane;
 
 		model_leave_lane(model, lane);
 		if (lane->shown_ns > lane->cursor_ns)

@@ -77,9 +77,9 @@ enum gpuprof_job_state {
  * @queued_ns: when the driver accepted it
  * @submit_ns: when it was last handed over
  * @wait_ns: from @queued_ns to the start of its first run, once that is emitted
+ * @lane: the lane that it holds, while running
  * @flags: GPUPROF_RUN_* bits that its next run will carry
  * @state: &enum gpuprof_job_state
- * @lane: the lane that it holds, while running
  */
 struct gpuprof_model_job {
 	struct gpuprof_model_job *prev;
@@ -88,9 +88,9 @@ struct gpuprof_model_job {
 	__u64 queued_ns;
 	__u64 submit_ns;
 	__u64 wait_ns;
+	struct gpuprof_lane *lane;
 	__u8 flags;
 	__u8 state;
-	__u8 lane;
 };
 
 /**

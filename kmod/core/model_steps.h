@@ -44,13 +44,13 @@ static inline void model_dequeue(struct gpuprof_model *model, struct gpuprof_mod
 	*(job->next ? &job->next->prev : &model->last) = job->prev;
 }
 
-static __always_inline void model_take_lane(struct gpuprof_model *model, unsigned int index,
+static __always_inline void model_take_lane(struct gpuprof_model *model, struct gpuprof_lane *lane,
 					    struct gpuprof_model_job *job, __u64 now_ns)
 {
 	job->state = GPUPROF_JOB_RUNNING;
-	job->lane = index;
-	model->lane[index].job = job;
-	model->lane[index].cursor_ns = now_ns;
+	job->lane = lane;
+	lane->job = job;
+	lane->cursor_ns = now_ns;
 	model->running++;
 }
 
@@ -82,7 +82,7 @@ static inline void model_refill(struct gpuprof_model *model, struct gpuprof_lane
 		job = --steps ? job->next : NULL;
 	if (job) {
 		model_dequeue(model, job);
-		model_take_lane(model, lane - model->lane, job, now_ns);
+		model_take_lane(model, lane, job, now_ns);
 	}
 }
 
@@ -93,15 +93,15 @@ static __always_inline void model_hand_over(struct gpuprof_model *model,
 	unsigned int i = 0;
 
 	job->submit_ns = now_ns;
-	if (model->running) {
-		if (model->running == model->lanes || model_lane_of_context(model, job->ctx)) {
-			model_enqueue(model, job);
-			return;
-		}
+	if (!model->running) {
+		model_take_lane(model, model->lane, job, now_ns);
+	} else if (model->running == model->lanes || model_lane_of_context(model, job->ctx)) {
+		model_enqueue(model, job);
+	} else {
 		while (model->lane[i].job)
 			i++;
+		model_take_lane(model, &model->lane[i], job, now_ns);
 	}
-	model_take_lane(model, i, job, now_ns);
 }
 
 /* gpuprof_model_complete(), for a job that is running. @emit is the model's. */
@@ -109,7 +109,7 @@ static __always_inline void model_complete_running(gpuprof_emit_fn *emit,
 						   struct gpuprof_model *model,
 						   struct gpuprof_model_job *job, __u64 now_ns)
 {
-	struct gpuprof_lane *lane = &model->lane[job->lane];
+	struct gpuprof_lane *lane = job->lane;
 	bool together = job->submit_ns < lane->cursor_ns &&
 			now_ns - lane->cursor_ns < GPUPROF_TOGETHER_NS &&
 			!(job->flags & GPUPROF_RUN_CONTINUED);

@@ -56,11 +56,11 @@ static unsigned int move_batch(struct gpuprof_job **from, struct gpuprof_job **t
 
 bool gpuprof_pool_take(struct gpuprof_device *dev)
 {
-	dev->free_count += move_batch(&free_jobs, &dev->free_jobs);
-	return dev->free_count;
+	dev->free_room -= move_batch(&free_jobs, &dev->free_jobs);
+	return dev->free_jobs;
 }
 
 void gpuprof_pool_give(struct gpuprof_device *dev)
 {
-	dev->free_count -= move_batch(&dev->free_jobs, &free_jobs);
+	dev->free_room += move_batch(&dev->free_jobs, &free_jobs);
 }

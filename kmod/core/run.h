@@ -27,27 +27,24 @@ static __always_inline u64 add_run(struct gpuprof_engine *engine, struct gpuprof
 	return cycles;
 }
 
-static __always_inline void add_wait(struct gpuprof_engine *engine, struct gpuprof_job *job)
+static __always_inline void add_wait(struct gpuprof_engine *engine, struct gpuprof_client *client,
+				     u64 wait_ns)
 {
-	u64 wait_ns = job->model.wait_ns;
-
 	engine->sum.waits++;
 	engine->sum.wait_ns += wait_ns;
-	job->client->sum.wait_ns += wait_ns;
+	client->sum.wait_ns += wait_ns;
 	if (wait_ns > engine->sum.max_wait_ns)
 		engine->sum.max_wait_ns = wait_ns;
 }
 
-static __always_inline void add_job(struct gpuprof_engine *engine, struct gpuprof_job *job,
-				    unsigned int flags)
+static __always_inline void add_job(struct gpuprof_device *dev, struct gpuprof_engine *engine,
+				    struct gpuprof_job *job)
 {
-	struct gpuprof_device *dev = engine->dev;
 	u64 latency_us = div_u64(dev->now_ns - job->model.queued_ns, NSEC_PER_USEC);
 
 	dev->sum.finished++;
-	if (unlikely(flags & GPUPROF_RUN_UNMEASURED))
-		dev->sum.unmeasured++;
 	engine->finished_ns = dev->now_ns;
+	engine->in_flight--;
 	engine->sum.jobs++;
 	if (unlikely(job->error))
 		engine->sum.errors++;
@@ -64,18 +61,19 @@ static __always_inline void gpuprof_run_book(struct gpuprof_model *model,
 	struct gpuprof_engine *engine = container_of(model, struct gpuprof_engine, model);
 	struct gpuprof_job *job = container_of(part, struct gpuprof_job, model);
 	struct gpuprof_device *dev = engine->dev;
+	struct gpuprof_client *client = job->client;
 	u64 run_ns = end_ns - start_ns;
-	u64 cycles = add_run(engine, job->client, run_ns, flags);
+	u64 cycles = add_run(engine, client, run_ns, flags);
 
 	job->run_ns += run_ns;
 	if (!(flags & (GPUPROF_RUN_CONTINUED | GPUPROF_RUN_WAIT_UNKNOWN)))
-		add_wait(engine, job);
+		add_wait(engine, client, part->wait_ns);
 
 	if (trace_gpuprof_job_complete_enabled())
 		gpuprof_run_report(job, end_ns, run_ns, cycles, flags);
 
-	if (!(flags & GPUPROF_RUN_PARTIAL)) {
-		add_job(engine, job, flags);
+	if (likely(!(flags & GPUPROF_RUN_PARTIAL))) {
+		add_job(dev, engine, job);
 		gpuprof_job_free(dev, job);
 	} else if (flags & GPUPROF_RUN_PREEMPTED) {
 		engine->sum.preemptions++;

@@ -31,8 +31,8 @@ struct gpuprof_client {
 
 /**
  * struct gpuprof_job - a job in flight
- * @model: the engine model's part
  * @node: in the device's table
+ * @model: the engine model's part
  * @key: its name there
  * @engine: NULL until the driver has chosen
  * @next_free: the next job of a free list
@@ -45,8 +45,8 @@ struct gpuprof_client {
  * @preempted: a preemption has taken it off the hardware, running or not
  */
 struct gpuprof_job {
-	struct gpuprof_model_job model;
 	struct hlist_node node;
+	struct gpuprof_model_job model;
 	struct gpuprof_key key;
 	union {
 		struct gpuprof_engine *engine;
@@ -93,11 +93,12 @@ static_assert(offsetof(struct gpuprof_engine, dev) == 0);
  * @level_since_ns: @sum counts time up to here
  * @in_flight: how many jobs are in @jobs
  * @free_jobs: jobs taken from the pool and not in use
- * @free_count: how many
+ * @free_room: how many more of those it may keep
  * @khz: the clock, or 0 if unknown; no open run began under another
  * @max_khz: the ceiling in force
  * @top_khz: the highest step
  * @clock: the row of @khz in @sum, or NULL
+ * @clocked: how much of the time in @sum has been shared out among the clocks
  * @epoch: how many resets there have been
  * @since_ns: when the epoch began
  * @name: padded with zeroes; never changes
@@ -119,11 +120,12 @@ struct gpuprof_device {
 	u64 level_since_ns;
 	unsigned int in_flight;
 	struct gpuprof_job *free_jobs;
-	unsigned int free_count;
+	unsigned int free_room;
 	u32 khz;
 	u32 max_khz;
 	u32 top_khz;
 	struct gpuprof_clock_figures *clock;
+	struct gpuprof_clock_figures clocked;
 	u64 epoch;
 	u64 since_ns;
 	char name[GPUPROF_DEV_LEN];
@@ -156,20 +158,11 @@ static __always_inline void gpuprof_unlock(struct gpuprof_device *dev, unsigned 
 
 /* All that follows is called with the device's lock held, unless it says otherwise. */
 
-/* Brings the time at each level and at each clock up to now. */
-static inline void gpuprof_device_advance(struct gpuprof_device *dev)
+/* Brings the time at each level up to now. */
+static __always_inline void gpuprof_level_advance(struct gpuprof_device *dev)
 {
-	u64 elapsed_ns = dev->now_ns - dev->level_since_ns;
-
+	dev->sum.level_ns[dev->level] += dev->now_ns - dev->level_since_ns;
 	dev->level_since_ns = dev->now_ns;
-	if (!dev->enabled)
-		return;
-	dev->sum.level_ns[dev->level] += elapsed_ns;
-	if (dev->clock) {
-		dev->clock->time_ns += elapsed_ns;
-		if (dev->level)
-			dev->clock->busy_ns += elapsed_ns;
-	}
 }
 
 static inline u64 gpuprof_cycles(const struct gpuprof_device *dev, u64 run_ns)
@@ -191,6 +184,7 @@ bool gpuprof_pool_take(struct gpuprof_device *dev);
 /* Moves some back. */
 void gpuprof_pool_give(struct gpuprof_device *dev);
 #define GPUPROF_POOL_BATCH 16
+#define GPUPROF_POOL_KEPT (2 * GPUPROF_POOL_BATCH)
 
 /* client.c */
 struct gpuprof_client *gpuprof_client_add(struct gpuprof_device *dev,
@@ -208,6 +202,8 @@ typedef enum gpuprof_drop gpuprof_doom_fn(struct gpuprof_device *dev, struct gpu
 void gpuprof_jobs_sweep(struct gpuprof_device *dev, gpuprof_doom_fn *doom, const void *arg);
 
 /* clock.c */
+/* Brings the time at each level and at each clock up to now, if accounting is on. */
+void gpuprof_device_advance(struct gpuprof_device *dev);
 void gpuprof_clock_find_row(struct gpuprof_device *dev);
 void gpuprof_clock_announce(struct gpuprof_device *dev);
 void gpuprof_clock_set(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz);

@@ -12,7 +12,6 @@ static u64 time_from_level(struct gpuprof_device *dev, unsigned int level)
 {
 	u64 sum_ns = 0;
 
-	gpuprof_device_advance(dev);
 	while (level <= dev->engine_count)
 		sum_ns += dev->sum.level_ns[level++];
 	return sum_ns;
@@ -38,6 +37,7 @@ void gpuprof_view_device(struct gpuprof_device *dev, struct gpuprof_device_view 
 	unsigned long flags = gpuprof_lock(dev);
 	unsigned int why;
 
+	gpuprof_device_advance(dev);
 	view->at = instant(dev);
 	view->counted_ns = time_from_level(dev, 0);
 	view->busy_ns = time_from_level(dev, 1);
@@ -71,6 +71,7 @@ bool gpuprof_view_engine(struct gpuprof_device *dev, unsigned int index,
 		view->sum = engine->sum;
 		view->sum.busy_ns += running_ns;
 		view->sum.cycles += gpuprof_cycles(dev, running_ns);
+		gpuprof_device_advance(dev);
 		view->counted_ns = time_from_level(dev, 0);
 		view->in_flight = engine->in_flight;
 		view->running = engine->model.running;
