@@ -2,7 +2,7 @@
 /* The core's books, through the calls that backends and debugfs make. */
 
 #include <kunit/test.h>
-#include <linux/delay.h>
+#include <linux/ktime.h>
 #include <linux/module.h>
 
 #include "core/control.h"
@@ -11,6 +11,15 @@
 static struct gpuprof_device *dev;
 static struct gpuprof_engine *gfx, *copy;
 static struct gpuprof_device_view device_view;
+
+/* By the clock: an emulator's mdelay() can be far too short. */
+static void spin_ms(unsigned int ms)
+{
+	u64 end_ns = ktime_get_ns() + ms * NSEC_PER_MSEC;
+
+	while (ktime_get_ns() < end_ns)
+		cpu_relax();
+}
 
 static struct gpuprof_key key(u64 seqno)
 {
@@ -80,7 +89,7 @@ static void a_running_job_is_busy_time(struct kunit *test)
 	u64 shown_ns;
 
 	start(gfx, 1);
-	mdelay(2);
+	spin_ms(2);
 	shown_ns = engine_view(0).sum.busy_ns;
 	KUNIT_EXPECT_GE(test, shown_ns, NSEC_PER_MSEC);
 	gpuprof_job_complete(dev, key(1), 0);
@@ -90,11 +99,11 @@ static void a_running_job_is_busy_time(struct kunit *test)
 static void overlap_is_what_engines_count_twice(struct kunit *test)
 {
 	start(gfx, 1);
-	mdelay(1);
+	spin_ms(1);
 	start(copy, 2);
-	mdelay(1);
+	spin_ms(1);
 	gpuprof_job_complete(dev, key(1), 0);
-	mdelay(1);
+	spin_ms(1);
 	gpuprof_job_complete(dev, key(2), 0);
 	KUNIT_EXPECT_GT(test, books(test)->overlap_ns, 0);
 	KUNIT_EXPECT_EQ(test, engine_view(0).sum.busy_ns + engine_view(1).sum.busy_ns,
@@ -144,7 +153,7 @@ static void a_reset_carries_jobs_and_not_their_time(struct kunit *test)
 	struct gpuprof_engine_view view;
 
 	start(gfx, 1);
-	mdelay(5);
+	spin_ms(5);
 	gpuprof_core_reset();
 	gpuprof_job_complete(dev, key(1), 0);
 	view = engine_view(0);
@@ -236,9 +245,9 @@ static void cycles_follow_the_clock_in_mid_job(struct kunit *test)
 
 	gpuprof_clock(dev, 1000000, 0, 0);
 	start(gfx, 1);
-	mdelay(1);
+	spin_ms(1);
 	gpuprof_clock(dev, 2000000, 0, 0);
-	mdelay(1);
+	spin_ms(1);
 	gpuprof_job_complete(dev, key(1), 0);
 	KUNIT_EXPECT_EQ(test, books(test)->sum.finished, 1);
 	KUNIT_EXPECT_GT(test, clocks[1].busy_ns, 0);
