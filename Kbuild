@@ -9,8 +9,8 @@ gpuprof_parts := $(call gpuprof_objects,kmod/core kmod/hook kmod/backends)
 include $(gpuprof_top)/kmod/compat/compat.mk
 
 subdir-ccflags-y += -I$(gpuprof_top)/kmod -I$(gpuprof_top)/tracepoints $(gpuprof_compat_flags)
-# Like the kernel's own tracers, gpuprof does not pay for being traced.
-ccflags-remove-y += $(CC_FLAGS_FTRACE)
+# Like the kernel's own tracers, gpuprof does not pay for being traced. Fixtures do, as drivers do.
+$(foreach part,kmod/main.o $(gpuprof_parts),$(eval CFLAGS_REMOVE_$(part) += $(CC_FLAGS_FTRACE)))
 CFLAGS_kmod/main.o += -DGPUPROF_VERSION='"$(gpuprof_version)"'
 
 obj-m += gpuprof.o
