@@ -263,15 +263,17 @@ static struct gpuprof_hook hooks[] = {
 	GPUPROF_TRACEPOINT("devfreq_frequency", on_frequency, .optional = true),
 };
 
-static const struct gpuprof_hook_set by_tracepoints = GPUPROF_HOOK_SET(
-	hooks, .note = "work that runs before a GPU is first polled has no cycles");
+static const struct gpuprof_hook_set by_tracepoints =
+	GPUPROF_HOOK_SET(hooks,
+			 .note = "work that runs before a GPU is first polled has no cycles");
 static const struct gpuprof_hook_set by_notifier = { .note = "through its transition notifier" };
 
 struct gpuprof_backend gpuprof_devfreq_backend = {
 	.name = "devfreq",
 	.sets = GPUPROF_DEVFREQ_NOTIFIES ? &by_notifier : &by_tracepoints,
 	.set_count = IS_ENABLED(CONFIG_PM_DEVFREQ),
-	.absent = "this kernel has no devfreq (CONFIG_PM_DEVFREQ); only a driver's own events give clocks",
+	.absent =
+		"this kernel has no devfreq (CONFIG_PM_DEVFREQ); only a driver's own events give clocks",
 	.attach = GPUPROF_DEVFREQ_NOTIFIES ? attach : NULL,
 	.detach = GPUPROF_DEVFREQ_NOTIFIES ? detach : NULL,
 	.tick = GPUPROF_DEVFREQ_NOTIFIES ? tick : NULL,

@@ -3,10 +3,11 @@
 #define GPUPROF_COMPAT_PCI_H
 
 #include <linux/pci.h>
+#include <linux/platform_device.h>
 
 #ifndef CONFIG_PCI
 /* Lets code under IS_ENABLED(CONFIG_PCI) compile. */
-#define pci_bus_type (*(struct bus_type *)NULL)
+#define pci_bus_type platform_bus_type
 #endif
 
 #endif

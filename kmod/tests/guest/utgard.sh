@@ -131,10 +131,10 @@ check() {
 		"$(grep -c estimated=0 run/engines) $(wc -l <run/engines)" "5 5"
 
 	equal "three processes ran" "$(wc -l <run/true-clients) $(wc -l <run/clients)" "3 3"
-	while read -r tgid _; do
+	for tgid in $(cut -d' ' -f1 run/true-clients | xargs); do
 		agree run clients "$tgid"
 		reported "$tgid" ".processes[] | select(.tgid == ${tgid#*=})" run/true-clients "$tgid"
-	done <run/true-clients
+	done
 	equal "the PP jobs of failed GP jobs are cancelled, and nothing else is lost" \
 		"$(for n in dropped_cancelled dropped unmatched in_flight; do field run/devices $n; done | xargs)" \
 		"30 30 0 0"
