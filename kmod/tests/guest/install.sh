@@ -15,11 +15,11 @@ copy_checkout() {
 }
 
 make_packages() {
-	(cd src/gpuprof && quietly dpkg-buildpackage -b --no-sign) &&
-		mv src/*.deb . || return
+	(cd src/gpuprof && quietly dpkg-buildpackage -b --no-sign) || return
 	ok "the packages are clean under lintian" \
 		lintian --allow-root --fail-on error,warning src/*.changes
-	dpkg-deb -x gpuprof-dkms_*.deb src/dkms &&
+	mv src/*.deb . &&
+		dpkg-deb -x gpuprof-dkms_*.deb src/dkms &&
 		kbuild "$KERNEL_DIR" "$(echo "$OUT"/src/dkms/usr/src/gpuprof-*)" &&
 		cp src/dkms/usr/src/gpuprof-*/gpuprof.ko packaged.ko
 }
