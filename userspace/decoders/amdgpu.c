@@ -5,7 +5,11 @@
 #include "decoders/table.h"
 #include "timeline/limits.h"
 
-enum { CONTEXT, SEQNO, TIMELINE };
+enum {
+	CONTEXT,
+	SEQNO,
+	TIMELINE
+};
 
 /* From Linux 6.17 the text says fence=CONTEXT:SEQNO. */
 static const struct gp_field job_fields[] = {
@@ -34,8 +38,8 @@ static void on_queue(struct gp_decode *decode, void *state, const struct gp_even
 	if (job)
 		job->task = gp_decode_event_task(decode, event);
 	else
-		gp_job_queue(decode, key, gp_decode_device(decode, gp_text_of("amdgpu")), key.a, key.b,
-			     event);
+		gp_job_queue(decode, key, gp_decode_device(decode, gp_text_of("amdgpu")), key.a,
+			     key.b, event);
 }
 
 static void on_run(struct gp_decode *decode, void *data, const struct gp_event *event)
@@ -45,7 +49,8 @@ static void on_run(struct gp_decode *decode, void *data, const struct gp_event *
 	uint32_t engine = gp_jobs_engine(decode, device, event->field[TIMELINE].text, 1,
 					 GPUPROF_ORDER_ENGINE, 0);
 	struct gp_job *job = gp_job_find(decode, key) ?:
-				     gp_job_adopt(decode, key, device, key.a, key.b, event->time_ns);
+				     gp_job_adopt(decode, key, device, key.a, key.b,
+						  event->time_ns);
 	struct state *state = data;
 
 	state->own_engine[engine] = true;
@@ -84,14 +89,16 @@ static void finish(struct gp_decode *decode, void *data)
 }
 
 const struct gp_decoder gp_amdgpu_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "amdgpu_cs_ioctl", on_queue, job_fields, GP_BIT(CONTEXT) | GP_BIT(SEQNO) },
-		{ "amdgpu_sched_run_job", on_run, job_fields,
-		  GP_BIT(CONTEXT) | GP_BIT(SEQNO) | GP_BIT(TIMELINE) },
-		{ "*fence_signaled", on_signal, gp_fence_fields,
-		  GP_BIT(GP_FENCE_CONTEXT) | GP_BIT(GP_FENCE_SEQNO) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "amdgpu_cs_ioctl", on_queue, job_fields,
+			  GP_BIT(CONTEXT) | GP_BIT(SEQNO) },
+			{ "amdgpu_sched_run_job", on_run, job_fields,
+			  GP_BIT(CONTEXT) | GP_BIT(SEQNO) | GP_BIT(TIMELINE) },
+			{ "*fence_signaled", on_signal, gp_fence_fields,
+			  GP_BIT(GP_FENCE_CONTEXT) | GP_BIT(GP_FENCE_SEQNO) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 	.finish = finish,
 };

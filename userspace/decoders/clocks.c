@@ -6,10 +6,14 @@
 #include "timeline/limits.h"
 #include "util/array.h"
 
-enum { VALUE, DEVICE };
+enum {
+	VALUE,
+	DEVICE
+};
 
 static const struct gp_field intel_fields[] = { [VALUE] = { "freq", GP_NUMBER, "new_freq" }, {} };
-static const struct gp_field power_fields[] = { [VALUE] = { "state" }, [DEVICE] = { "gpu_id" }, {} };
+static const struct gp_field
+	power_fields[] = { [VALUE] = { "state" }, [DEVICE] = { "gpu_id" }, {} };
 
 static const struct gp_field devfreq_fields[] = {
 	[VALUE] = { "freq" },
@@ -119,9 +123,10 @@ static void finish(struct gp_decode *decode, void *data)
 	}
 	for (uint32_t i = 0; i < timeline->devices->len; i++)
 		if (noted[i] && !seen[i])
-			gp_timeline_warn(timeline, "clock-assumed",
-					 "%s: the clock was read once, at the start, and no change was recorded; cycles assume that it stayed",
-					 g_array_index(timeline->devices, struct gp_device, i).name);
+			gp_timeline_warn(
+				timeline, "clock-assumed",
+				"%s: the clock was read once, at the start, and no change was recorded; cycles assume that it stayed",
+				g_array_index(timeline->devices, struct gp_device, i).name);
 }
 
 static void destroy(void *data)
@@ -133,13 +138,16 @@ static void destroy(void *data)
 }
 
 const struct gp_decoder gp_clock_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "intel_gpu_freq_change", on_intel, intel_fields, GP_BIT(VALUE) },
-		{ "gpu_frequency", on_power, power_fields, GP_BIT(VALUE) },
-		{ "devfreq_frequency", on_devfreq, devfreq_fields, GP_BIT(VALUE) | GP_BIT(DEVICE) },
-		{ "devfreq_monitor", on_devfreq, devfreq_fields, GP_BIT(VALUE) | GP_BIT(DEVICE) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "intel_gpu_freq_change", on_intel, intel_fields, GP_BIT(VALUE) },
+			{ "gpu_frequency", on_power, power_fields, GP_BIT(VALUE) },
+			{ "devfreq_frequency", on_devfreq, devfreq_fields,
+			  GP_BIT(VALUE) | GP_BIT(DEVICE) },
+			{ "devfreq_monitor", on_devfreq, devfreq_fields,
+			  GP_BIT(VALUE) | GP_BIT(DEVICE) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 	.note = on_note,
 	.finish = finish,

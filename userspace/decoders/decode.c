@@ -104,9 +104,10 @@ bool gp_decode_failed(const struct gp_decode *decode)
 bool gp_decode_within(struct gp_decode *decode, size_t count, size_t limit, const char *what)
 {
 	if (count > limit)
-		gp_decode_fail(decode,
-			       "it has more than %zu %s, which is the limit; record less, or split it",
-			       limit, what);
+		gp_decode_fail(
+			decode,
+			"it has more than %zu %s, which is the limit; record less, or split it",
+			limit, what);
 	return count <= limit;
 }
 
@@ -115,7 +116,8 @@ static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
 	for (size_t i = 0; gp_decoders[i] && type->handler_count < GP_MAX_HANDLERS; i++) {
 		const struct gp_handler *handler = gp_decoders[i]->handlers;
 
-		while (handler && handler->name && !g_pattern_match_simple(handler->name, type->name))
+		while (handler && handler->name &&
+		       !g_pattern_match_simple(handler->name, type->name))
 			handler++;
 		if (!handler || !handler->name)
 			continue;
@@ -251,9 +253,10 @@ static void refuse_for_no_work(struct gp_decode *decode)
 		g_string_append_printf(list, "%.64s (%" PRIu64 "%s)", type->name, type->seen,
 				       type->unreadable ? ", lacking fields" : "");
 	}
-	gp_decode_fail(decode,
-		       "no GPU work in it: %s. Load gpuprof.ko and run 'trace-cmd record -e gpuprof PROGRAM'; without the module, record -e gpu_scheduler, -e i915 -e dma_fence, -e virtio_gpu or -e mali",
-		       list->len ? list->str : "it has no events");
+	gp_decode_fail(
+		decode,
+		"no GPU work in it: %s. Load gpuprof.ko and run 'trace-cmd record -e gpuprof PROGRAM'; without the module, record -e gpu_scheduler, -e i915 -e dma_fence, -e virtio_gpu or -e mali",
+		list->len ? list->str : "it has no events");
 }
 
 static void warn_of_unreadable(struct gp_decode *decode)
@@ -262,10 +265,11 @@ static void warn_of_unreadable(struct gp_decode *decode)
 		const struct gp_event_type *type = decode->types->pdata[i];
 
 		if (type->unreadable)
-			gp_timeline_warn(decode->timeline, "unreadable-events",
-					 "%" PRIu64 " of %" PRIu64
-					 " %.64s events lack a field that is needed, and were left out",
-					 type->unreadable, type->seen, type->name);
+			gp_timeline_warn(
+				decode->timeline, "unreadable-events",
+				"%" PRIu64 " of %" PRIu64
+				" %.64s events lack a field that is needed, and were left out",
+				type->unreadable, type->seen, type->name);
 	}
 }
 

@@ -7,22 +7,25 @@
 #include "decoders/jobs.h"
 #include "decoders/table.h"
 
-enum { FENCE, SEQNO, RING, ENTITY, DEV };
+enum {
+	FENCE,
+	SEQNO,
+	RING,
+	ENTITY,
+	DEV
+};
 
 static const struct gp_field old_fields[] = {
-	[FENCE] = { "fence", GP_ADDRESS },
-	[SEQNO] = { "id" },
-	[RING] = { "name", GP_WORD, "ring" },
-	[ENTITY] = { "entity", GP_ADDRESS },
-	[DEV] = { "dev", GP_WORD },
-	{},
+	[FENCE] = { "fence", GP_ADDRESS },    [SEQNO] = { "id" },
+	[RING] = { "name", GP_WORD, "ring" }, [ENTITY] = { "entity", GP_ADDRESS },
+	[DEV] = { "dev", GP_WORD },	      {},
 };
 
 static const struct gp_field old_done_fields[] = { [FENCE] = { "fence", GP_ADDRESS }, {} };
 
-#define FENCE_FIELDS                                       \
-	[FENCE] = { "fence_context", GP_NUMBER, "fence" }, \
-	[SEQNO] = { "fence_seqno", GP_NUMBER, "fence", 1 }
+#define FENCE_FIELDS                                                                             \
+	[FENCE] = { "fence_context", GP_NUMBER, "fence" }, [SEQNO] = { "fence_seqno", GP_NUMBER, \
+								       "fence", 1 }
 
 static const struct gp_field new_fields[] = {
 	FENCE_FIELDS,
@@ -46,7 +49,8 @@ static struct gp_job_key key_of(const struct gp_event *event)
 				    by_address ? 0 : event->field[SEQNO].number };
 }
 
-static uint32_t device_of(struct gp_decode *decode, struct state *state, const struct gp_event *event)
+static uint32_t device_of(struct gp_decode *decode, struct state *state,
+			  const struct gp_event *event)
 {
 	uint32_t device = gp_decode_device(decode, gp_event_has(event, DEV) ?
 							   event->field[DEV].text :
@@ -75,7 +79,8 @@ static bool strip_xe_id(struct gp_text *ring)
 
 static uint32_t engine_of(struct gp_decode *decode, const struct gp_event *event, uint32_t device)
 {
-	struct gp_text ring = gp_event_has(event, RING) ? event->field[RING].text : gp_text_of("all");
+	struct gp_text ring = gp_event_has(event, RING) ? event->field[RING].text :
+							  gp_text_of("all");
 
 	/* Several schedulers share these names, so only their union is known. */
 	if (strip_xe_id(&ring) || gp_text_is(ring, "pan_js") || gp_text_is(ring, "panthor-queue") ||
@@ -122,14 +127,17 @@ static void on_done(struct gp_decode *decode, void *data, const struct gp_event 
 }
 
 const struct gp_decoder gp_drm_sched_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "drm_sched_job", on_queue, old_fields, GP_BIT(FENCE) },
-		{ "drm_run_job", on_run, old_fields, GP_BIT(FENCE) },
-		{ "drm_sched_process_job", on_done, old_done_fields, GP_BIT(FENCE) },
-		{ "drm_sched_job_queue", on_queue, new_fields, GP_BIT(FENCE) | GP_BIT(SEQNO) },
-		{ "drm_sched_job_run", on_run, new_fields, GP_BIT(FENCE) | GP_BIT(SEQNO) },
-		{ "drm_sched_job_done", on_done, new_done_fields, GP_BIT(FENCE) | GP_BIT(SEQNO) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "drm_sched_job", on_queue, old_fields, GP_BIT(FENCE) },
+			{ "drm_run_job", on_run, old_fields, GP_BIT(FENCE) },
+			{ "drm_sched_process_job", on_done, old_done_fields, GP_BIT(FENCE) },
+			{ "drm_sched_job_queue", on_queue, new_fields,
+			  GP_BIT(FENCE) | GP_BIT(SEQNO) },
+			{ "drm_sched_job_run", on_run, new_fields, GP_BIT(FENCE) | GP_BIT(SEQNO) },
+			{ "drm_sched_job_done", on_done, new_done_fields,
+			  GP_BIT(FENCE) | GP_BIT(SEQNO) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 };

@@ -3,8 +3,8 @@
 
 #include "decoders/state.h"
 
-static bool has_room(struct gp_decode *decode, struct gp_text name, GArray *rows,
-		     size_t limit, const char *what)
+static bool has_room(struct gp_decode *decode, struct gp_text name, GArray *rows, size_t limit,
+		     const char *what)
 {
 	/* The first row is always made, so that index 0 can stand in after a failure. */
 	return (gp_decode_within(decode, name.length, GP_MAX_NAME_BYTES, "bytes in a name") &&
@@ -132,11 +132,14 @@ int32_t gp_decode_tgid(struct gp_decode *decode, uint32_t index)
 {
 	const struct gp_task *task = &g_array_index(decode->timeline->tasks, struct gp_task, index);
 	const struct gp_thread *thread;
+	int32_t tgid = task->tgid;
 
-	if (task->tgid != GP_TGID_PENDING)
-		return task->tgid;
-	thread = g_hash_table_lookup(decode->threads, GINT_TO_POINTER(task->pid));
-	return thread ? thread->tgid : task->pid;
+	if (tgid == GP_TGID_PENDING) {
+		thread = g_hash_table_lookup(decode->threads, GINT_TO_POINTER(task->pid));
+		tgid = thread ? thread->tgid : task->pid;
+	}
+	/* A damaged event may hold any number. */
+	return MAX(tgid, GPUPROF_TGID_UNKNOWN);
 }
 
 uint32_t gp_decode_ranked_stream(struct gp_decode *decode, const struct gp_stream *stream,

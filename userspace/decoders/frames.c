@@ -3,8 +3,14 @@
 
 #include "decoders/table.h"
 
-enum { FILE_ADDRESS, CRTC };
-enum { RETURN_ADDRESS, BODY };
+enum {
+	FILE_ADDRESS,
+	CRTC
+};
+enum {
+	RETURN_ADDRESS,
+	BODY
+};
 
 static const struct gp_field flip_fields[] = {
 	[FILE_ADDRESS] = { "file", GP_ADDRESS },
@@ -82,14 +88,15 @@ static void destroy(void *data)
 }
 
 const struct gp_decoder gp_frame_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "drm_vblank_event_delivered", on_flip, flip_fields, GP_BIT(CRTC) },
-		{ "*eglSwapBuffers*", on_swap, probe_fields },
-		{ "*glXSwapBuffers*", on_swap, probe_fields },
-		{ "*vkQueuePresent*", on_swap, probe_fields },
-		{ "*vaEndPicture*", on_picture, probe_fields },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "drm_vblank_event_delivered", on_flip, flip_fields, GP_BIT(CRTC) },
+			{ "*eglSwapBuffers*", on_swap, probe_fields },
+			{ "*glXSwapBuffers*", on_swap, probe_fields },
+			{ "*vkQueuePresent*", on_swap, probe_fields },
+			{ "*vaEndPicture*", on_picture, probe_fields },
+			{},
+		},
 	.state_size = sizeof(struct state),
 	.destroy = destroy,
 };

@@ -24,9 +24,21 @@ enum {
 	COMM,
 };
 
-enum { DROP_REASON = SEQNO + 1 };
-enum { FRAME_SOURCE = DEV + 1, FRAME_STREAM, FRAME_TGID, FRAME_PID, FRAME_COMM };
-enum { FREQ_KHZ = DEV + 1, FREQ_MAX_KHZ, FREQ_TOP_KHZ };
+enum {
+	DROP_REASON = SEQNO + 1
+};
+enum {
+	FRAME_SOURCE = DEV + 1,
+	FRAME_STREAM,
+	FRAME_TGID,
+	FRAME_PID,
+	FRAME_COMM
+};
+enum {
+	FREQ_KHZ = DEV + 1,
+	FREQ_MAX_KHZ,
+	FREQ_TOP_KHZ
+};
 
 #define JOB_FIELDS [DEV] = { "dev", GP_WORD }, [CTX] = { "ctx" }, [SEQNO] = { "seqno" }
 
@@ -81,7 +93,8 @@ static struct gp_job_key key_of(const struct gp_event *event, uint32_t device)
 }
 
 /* Jobs are followed only to count the unfinished, and to join a job's runs. No model holds them. */
-static struct gp_job *follow(struct gp_decode *decode, const struct gp_event *event, uint32_t device)
+static struct gp_job *follow(struct gp_decode *decode, const struct gp_event *event,
+			     uint32_t device)
 {
 	struct gp_job_key key = key_of(event, device);
 	struct gp_job *job = gp_job_find(decode, key);
@@ -120,7 +133,8 @@ static void set_queued(struct gp_decode *decode, const struct gp_event *event, u
 	run->queued_ns = run->start_ns;
 	if (!(run->flags & (GPUPROF_RUN_CONTINUED | GPUPROF_RUN_WAIT_UNKNOWN)))
 		run->queued_ns -= event->field[WAIT_NS].number;
-	else if (run->flags & GPUPROF_RUN_CONTINUED && job && job->model.flags & GPUPROF_RUN_CONTINUED)
+	else if (run->flags & GPUPROF_RUN_CONTINUED && job &&
+		 job->model.flags & GPUPROF_RUN_CONTINUED)
 		run->queued_ns = MIN((int64_t)job->model.queued_ns, run->start_ns);
 	else
 		run->flags |= GPUPROF_RUN_WAIT_UNKNOWN;
@@ -224,16 +238,18 @@ static void destroy(void *data)
 }
 
 const struct gp_decoder gp_gpuprof_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "gpuprof_job_complete", on_complete, complete_fields,
-		  GP_BIT(DEV) | GP_BIT(ENGINE) | GP_BIT(END_NS) | GP_BIT(RUN_NS) },
-		{ "gpuprof_job_submit", on_submit, submit_fields,
-		  GP_BIT(DEV) | GP_BIT(CTX) | GP_BIT(SEQNO) },
-		{ "gpuprof_job_drop", on_drop, drop_fields, GP_BIT(DEV) },
-		{ "gpuprof_frame", on_frame, frame_fields, GP_BIT(DEV) | GP_BIT(FRAME_SOURCE) },
-		{ "gpuprof_freq", on_freq, freq_fields, GP_BIT(DEV) | GP_BIT(FREQ_KHZ) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "gpuprof_job_complete", on_complete, complete_fields,
+			  GP_BIT(DEV) | GP_BIT(ENGINE) | GP_BIT(END_NS) | GP_BIT(RUN_NS) },
+			{ "gpuprof_job_submit", on_submit, submit_fields,
+			  GP_BIT(DEV) | GP_BIT(CTX) | GP_BIT(SEQNO) },
+			{ "gpuprof_job_drop", on_drop, drop_fields, GP_BIT(DEV) },
+			{ "gpuprof_frame", on_frame, frame_fields,
+			  GP_BIT(DEV) | GP_BIT(FRAME_SOURCE) },
+			{ "gpuprof_freq", on_freq, freq_fields, GP_BIT(DEV) | GP_BIT(FREQ_KHZ) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 	.finish = finish,
 	.destroy = destroy,

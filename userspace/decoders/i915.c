@@ -11,7 +11,16 @@
 /* More requests than fit in a context's ring; it bounds the work of a preemption. */
 #define MAX_MERGED 1024
 
-enum { SEQNO, CTX, DEV, RING, CLASS, INSTANCE, GLOBAL, COMPLETED };
+enum {
+	SEQNO,
+	CTX,
+	DEV,
+	RING,
+	CLASS,
+	INSTANCE,
+	GLOBAL,
+	COMPLETED
+};
 
 static const struct gp_field fields[] = {
 	[SEQNO] = { "seqno" },
@@ -67,7 +76,8 @@ static struct gp_job_key key_at(uint32_t context, uint32_t seqno)
 /* Before Linux 4.12 the events name no context, and a seqno is the engine's. */
 static struct gp_job_key key_of(const struct gp_event *event)
 {
-	return key_at(gp_event_has(event, CTX) ? event->field[CTX].number : ~event->field[RING].number,
+	return key_at(gp_event_has(event, CTX) ? event->field[CTX].number :
+						 ~event->field[RING].number,
 		      event->field[SEQNO].number);
 }
 
@@ -81,9 +91,11 @@ static uint32_t device_of(struct gp_decode *decode, const struct gp_event *event
 	return gp_decode_numbered_device(decode, "card", event->field[DEV].number);
 }
 
-static uint32_t engine_of(struct gp_decode *decode, struct state *state, const struct gp_event *event)
+static uint32_t engine_of(struct gp_decode *decode, struct state *state,
+			  const struct gp_event *event)
 {
-	static const char *const rings[] = { "rcs0", "bcs0", "vcs0", "vcs1", "vecs0", "vcs3", "vecs0", "vecs1" };
+	static const char *const rings[] = { "rcs0",  "bcs0", "vcs0",  "vcs1",
+					     "vecs0", "vcs3", "vecs0", "vecs1" };
 	static const char *const classes[] = { "rcs", "bcs", "vcs", "vecs", "ccs" };
 	uint64_t class = event->field[CLASS].number, instance = event->field[INSTANCE].number;
 	char name[GPUPROF_ENGINE_LEN] = "virtual";
@@ -154,7 +166,8 @@ static void on_in(struct gp_decode *decode, void *data, const struct gp_event *e
 	if (!job && has_finished(context, key.b))
 		return;
 	if (!job)
-		job = gp_job_adopt(decode, key, device_of(decode, event), key.a, key.b, event->time_ns);
+		job = gp_job_adopt(decode, key, device_of(decode, event), key.a, key.b,
+				   event->time_ns);
 	if (!job->handed_over)
 		g_queue_push_tail(&context->handed_over, GUINT_TO_POINTER(job->seqno));
 	job->uncounted = false;
@@ -162,7 +175,8 @@ static void on_in(struct gp_decode *decode, void *data, const struct gp_event *e
 }
 
 /* The model settles the earlier requests that it holds, and the rest are swept up here. */
-static void complete(struct gp_decode *decode, struct state *state, struct gp_job *job, int64_t now_ns)
+static void complete(struct gp_decode *decode, struct state *state, struct gp_job *job,
+		     int64_t now_ns)
 {
 	struct gp_job_key key = job->key;
 	struct context *context = context_of(state, key.a);
@@ -173,7 +187,8 @@ static void complete(struct gp_decode *decode, struct state *state, struct gp_jo
 	context->has_finished = true;
 	gp_job_complete(decode, job, now_ns);
 	while (seqnos->length && not_after(GPOINTER_TO_UINT(seqnos->head->data), key.b)) {
-		job = gp_job_find(decode, key_at(key.a, GPOINTER_TO_UINT(g_queue_pop_head(seqnos))));
+		job = gp_job_find(decode,
+				  key_at(key.a, GPOINTER_TO_UINT(g_queue_pop_head(seqnos))));
 		if (job)
 			gp_job_complete(decode, job, now_ns);
 	}
@@ -207,7 +222,8 @@ static void on_out(struct gp_decode *decode, void *data, const struct gp_event *
 	else if (job)
 		complete(decode, state, job, event->time_ns);
 	else if (!has_finished(context_of(state, key.a), key.b))
-		gp_decode_stray(decode, device_of(decode, event), GP_STRAY_UNMATCHED, event->time_ns);
+		gp_decode_stray(decode, device_of(decode, event), GP_STRAY_UNMATCHED,
+				event->time_ns);
 }
 
 static void on_signal(struct gp_decode *decode, void *data, const struct gp_event *event)
@@ -285,20 +301,21 @@ static void destroy(void *data)
 
 /* The star stands for "gem_", which the names had up to Linux 4.16. */
 const struct gp_decoder gp_i915_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "i915_*request_add", on_add, fields, GP_BIT(SEQNO) },
-		{ "i915_*request_execute", on_submit, fields, GP_BIT(SEQNO) },
-		{ "i915_*request_submit", on_submit, fields, GP_BIT(SEQNO) },
-		{ "i915_*request_in", on_in, fields, GP_BIT(SEQNO) },
-		{ "i915_*request_out", on_out, fields, GP_BIT(SEQNO) },
-		{ "i915_*request_wait_end", on_wait_end, fields, GP_BIT(SEQNO) },
-		{ "i915_*request_retire", on_retire, fields, GP_BIT(SEQNO) },
-		{ "i915_gem_request_notify", on_notify, fields, GP_BIT(SEQNO) },
-		{ "intel_engine_notify", on_notify, fields, GP_BIT(SEQNO) },
-		{ "*fence_signaled", on_signal, gp_fence_fields,
-		  GP_BIT(GP_FENCE_CONTEXT) | GP_BIT(GP_FENCE_SEQNO) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "i915_*request_add", on_add, fields, GP_BIT(SEQNO) },
+			{ "i915_*request_execute", on_submit, fields, GP_BIT(SEQNO) },
+			{ "i915_*request_submit", on_submit, fields, GP_BIT(SEQNO) },
+			{ "i915_*request_in", on_in, fields, GP_BIT(SEQNO) },
+			{ "i915_*request_out", on_out, fields, GP_BIT(SEQNO) },
+			{ "i915_*request_wait_end", on_wait_end, fields, GP_BIT(SEQNO) },
+			{ "i915_*request_retire", on_retire, fields, GP_BIT(SEQNO) },
+			{ "i915_gem_request_notify", on_notify, fields, GP_BIT(SEQNO) },
+			{ "intel_engine_notify", on_notify, fields, GP_BIT(SEQNO) },
+			{ "*fence_signaled", on_signal, gp_fence_fields,
+			  GP_BIT(GP_FENCE_CONTEXT) | GP_BIT(GP_FENCE_SEQNO) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 	.finish = finish,
 	.destroy = destroy,

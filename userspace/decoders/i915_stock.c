@@ -109,7 +109,8 @@ static void apply_notifies(struct gp_i915_stock *stock)
 	uint32_t last[GP_MAX_ENGINES] = {};
 
 	for (uint32_t i = 0; i < stock->requests->len; i++) {
-		struct gp_whole_job *request = &g_array_index(stock->requests, struct gp_whole_job, i);
+		struct gp_whole_job *request = &g_array_index(stock->requests, struct gp_whole_job,
+							      i);
 		uint32_t global = g_array_index(stock->globals, uint32_t, i);
 		GArray *notifies = stock->notifies[request->engine];
 
@@ -118,8 +119,8 @@ static void apply_notifies(struct gp_i915_stock *stock)
 			global = last[request->engine] + 1;
 		last[request->engine] = global;
 		if (global && notifies)
-			request->end_ns =
-				MIN(request->end_ns, notified_at(notifies, request->submit_ns, global));
+			request->end_ns = MIN(request->end_ns,
+					      notified_at(notifies, request->submit_ns, global));
 	}
 }
 
@@ -130,7 +131,8 @@ static void imply_ends(GArray *requests)
 
 	for (uint32_t i = requests->len; i--;) {
 		struct gp_whole_job *request = &g_array_index(requests, struct gp_whole_job, i);
-		const struct gp_whole_job *later = g_hash_table_lookup(next, GUINT_TO_POINTER(request->ctx));
+		const struct gp_whole_job *later =
+			g_hash_table_lookup(next, GUINT_TO_POINTER(request->ctx));
 
 		if (later)
 			request->end_ns = MIN(request->end_ns, later->end_ns);
@@ -150,7 +152,9 @@ void gp_i915_stock_finish(struct gp_i915_stock *stock, struct gp_decode *decode)
 			g_array_index(stock->requests, struct gp_whole_job, kept++) = *request;
 		else
 			gp_decode_stray(decode,
-					g_array_index(timeline->engines, struct gp_engine, request->engine).device,
+					g_array_index(timeline->engines, struct gp_engine,
+						      request->engine)
+						.device,
 					GP_STRAY_QUEUED, request->queued_ns);
 	}
 	g_array_set_size(stock->requests, kept);

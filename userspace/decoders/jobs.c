@@ -180,8 +180,8 @@ static void count_stray(struct gp_job_pool *pool, const struct gp_job *job, bool
 	if (job->filled_in)
 		g_array_append_val(pool->void_fills, fill);
 	if (job->handed_over)
-		gp_decode_stray(pool->decode, job->device, lost ? GP_STRAY_LOST : GP_STRAY_UNFINISHED,
-				job->model.submit_ns);
+		gp_decode_stray(pool->decode, job->device,
+				lost ? GP_STRAY_LOST : GP_STRAY_UNFINISHED, job->model.submit_ns);
 	else if (!lost)
 		gp_decode_stray(pool->decode, job->device, GP_STRAY_QUEUED, job->model.queued_ns);
 }
@@ -297,7 +297,8 @@ void gp_jobs_replay(struct gp_decode *decode, GArray *array)
 		const struct end *end = &g_array_index(ends, struct end, i);
 		struct gp_job *job;
 
-		for (; next < array->len && (next <= end->job || jobs[next].submit_ns < end->time_ns);
+		for (;
+		     next < array->len && (next <= end->job || jobs[next].submit_ns < end->time_ns);
 		     next++) {
 			job = add_job(decode, (struct gp_job_key){ GP_JOBS_REPLAY, next }, 0);
 			gpuprof_model_job_init(&job->model, jobs[next].ctx, jobs[next].queued_ns,

@@ -11,8 +11,18 @@
 
 #define SLOT_DEPTH 2
 
-enum { EVENT, TGID, PID, ATOM, GPU };
-enum { START = 1, STOP, SOFT_STOP };
+enum {
+	EVENT,
+	TGID,
+	PID,
+	ATOM,
+	GPU
+};
+enum {
+	START = 1,
+	STOP,
+	SOFT_STOP
+};
 
 static const struct gp_field fields[] = {
 	[EVENT] = { "event_id", GP_NUMBER, "event" },
@@ -80,7 +90,8 @@ static void on_slot(struct gp_decode *decode, void *data, const struct gp_event 
 	if (number >= G_N_ELEMENTS(names) || type < START || type > SOFT_STOP)
 		return;
 	device = gp_decode_numbered_device(decode, "mali", event->field[GPU].number);
-	engine = gp_jobs_engine(decode, device, gp_text_of(names[number]), 1, GPUPROF_ORDER_NONE, 0);
+	engine = gp_jobs_engine(decode, device, gp_text_of(names[number]), 1, GPUPROF_ORDER_NONE,
+				0);
 	slot = &state->slots[engine];
 
 	if (type == START) {
@@ -101,9 +112,10 @@ static void on_slot(struct gp_decode *decode, void *data, const struct gp_event 
 }
 
 const struct gp_decoder gp_kbase_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "mali_job_slots_event", on_slot, fields, GP_BIT(EVENT) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "mali_job_slots_event", on_slot, fields, GP_BIT(EVENT) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 };

@@ -18,7 +18,8 @@ static void drop_discarded_strays(struct gp_decode *decode)
 	struct gp_stray *strays = (void *)decode->strays->data;
 	GArray *engines = decode->timeline->engines;
 	bool live[GP_MAX_DEVICES] = {};
-	uint32_t kept = 0, any = engines->len ? g_array_index(engines, struct gp_engine, 0).device : 0;
+	uint32_t kept = 0,
+		 any = engines->len ? g_array_index(engines, struct gp_engine, 0).device : 0;
 
 	for (uint32_t i = 0; i < engines->len; i++)
 		if (!g_array_index(decode->engine_extras, struct gp_engine_extra, i).discarded)
@@ -58,7 +59,8 @@ static bool healed_at(GArray *runs, GArray *orphans, int64_t previous_ns, int64_
 
 	if (before < MIN_ORPHANS || before == gp_first_from(orphans, previous_ns) || !runs_after)
 		return false;
-	runs_before = runs->len - runs_after - gp_first_from(runs, g_array_index(orphans, int64_t, 0));
+	runs_before = runs->len - runs_after -
+		      gp_first_from(runs, g_array_index(orphans, int64_t, 0));
 	share = (double)before / (before + runs_before);
 	return share >= MIN_ORPHAN_SHARE && (double)after / (after + runs_after) < share / 4;
 }
@@ -95,8 +97,8 @@ static int64_t find_wrap(struct gp_decode *decode)
 static void add_open_gaps(struct gp_decode *decode)
 {
 	for (uint32_t i = 0; i < decode->buffers->len; i++) {
-		const struct gp_buffer *buffer =
-			&g_array_index(decode->buffers, struct gp_buffer, i);
+		const struct gp_buffer *buffer = &g_array_index(decode->buffers, struct gp_buffer,
+								i);
 		struct gp_gap gap = { buffer->last_ns, INT64_MAX };
 
 		if (buffer->lost && buffer->events)
@@ -168,8 +170,8 @@ static void count_strays(struct gp_decode *decode)
 
 	for (uint32_t i = 0; i < decode->strays->len; i++) {
 		const struct gp_stray *stray = &g_array_index(decode->strays, struct gp_stray, i);
-		struct gp_device *device =
-			&g_array_index(timeline->devices, struct gp_device, stray->device);
+		struct gp_device *device = &g_array_index(timeline->devices, struct gp_device,
+							  stray->device);
 
 		if (stray->time_ns < timeline->whole_from_ns ||
 		    stray->time_ns > timeline->whole_to_ns)
@@ -184,10 +186,11 @@ static void count_strays(struct gp_decode *decode)
 		dropped += stray->kind == GP_STRAY_DROPPED;
 	}
 	if (overtaken)
-		gp_timeline_warn(timeline, "lost-jobs",
-				 "%" PRIu64
-				 " job(s) never finished though later ones did; their time is left out",
-				 overtaken);
+		gp_timeline_warn(
+			timeline, "lost-jobs",
+			"%" PRIu64
+			" job(s) never finished though later ones did; their time is left out",
+			overtaken);
 	if (dropped)
 		gp_timeline_warn(timeline, "lost-jobs",
 				 "the module dropped %" PRIu64

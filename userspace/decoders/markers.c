@@ -11,8 +11,13 @@
 #define VA_BEGIN 1
 #define VA_END 2
 
-enum { TEXT };
-enum { RAW_ID, RAW_BYTES };
+enum {
+	TEXT
+};
+enum {
+	RAW_ID,
+	RAW_BYTES
+};
 
 static const struct gp_field text_fields[] = { [TEXT] = { "buf", GP_REST, "" }, {} };
 
@@ -73,7 +78,8 @@ static void begin_section(struct gp_decode *decode, struct state *state,
 				 gp_text_starts(name, "QueuePresentKHR"));
 	if (calls && calls->swap_depth) {
 		calls->swap_depth++;
-	} else if (gp_text_starts(name, "eglSwapBuffers") || gp_text_starts(name, "QueuePresentKHR")) {
+	} else if (gp_text_starts(name, "eglSwapBuffers") ||
+		   gp_text_starts(name, "QueuePresentKHR")) {
 		calls->swap_depth = 1;
 		calls->swap_begin_ns = event->time_ns;
 		tgid = g_ascii_strtoll(text.at, NULL, 10);
@@ -87,7 +93,8 @@ static void end_section(struct gp_decode *decode, struct state *state, const str
 	struct calls *calls = calls_of(state, event->pid, false);
 
 	if (calls && calls->swap_depth && !--calls->swap_depth)
-		gp_decode_ranked_mark(decode, event, "swap", 0, calls->swap_begin_ns, GP_RANK_MARKER);
+		gp_decode_ranked_mark(decode, event, "swap", 0, calls->swap_begin_ns,
+				      GP_RANK_MARKER);
 }
 
 static void match_markers(struct gp_decode *decode, struct state *state,
@@ -153,13 +160,14 @@ static void destroy(void *data)
 }
 
 const struct gp_decoder gp_marker_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "print", on_text, text_fields, GP_BIT(TEXT) },
-		{ "tracing_mark_write", on_text, text_fields },
-		{ "0", on_text, text_fields }, /* the same, on a kernel with no symbols */
-		{ "raw_data", on_raw, raw_fields, GP_BIT(RAW_ID) | GP_BIT(RAW_BYTES) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "print", on_text, text_fields, GP_BIT(TEXT) },
+			{ "tracing_mark_write", on_text, text_fields },
+			{ "0", on_text, text_fields }, /* the same, on a kernel with no symbols */
+			{ "raw_data", on_raw, raw_fields, GP_BIT(RAW_ID) | GP_BIT(RAW_BYTES) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 	.destroy = destroy,
 };

@@ -51,13 +51,14 @@ static inline size_t gp_name_slot(const struct gp_name *name)
 {
 	uint64_t hash = gp_last_bytes(name->text.at, name->text.length) + name->text.length;
 
-	hash += name->kind * 0x100 + name->number[0] * 0x9e3779b1ULL + name->number[1] * 0x10001ULL +
-		name->number[2] * 0x85ebca6bULL;
+	hash += name->kind * 0x100 + name->number[0] * 0x9e3779b1ULL +
+		name->number[1] * 0x10001ULL + name->number[2] * 0x85ebca6bULL;
 	return hash * 0x9e3779b97f4a7c15ULL >> (64 - GP_NAME_CACHE_BITS);
 }
 
 /* Sets @name->index if the name is known. */
-static inline __attribute__((always_inline)) bool gp_names_find(struct gp_names *names, struct gp_name *name)
+static inline __attribute__((always_inline)) bool gp_names_find(struct gp_names *names,
+								struct gp_name *name)
 {
 	const struct gp_name **slot = &names->cache[gp_name_slot(name)];
 

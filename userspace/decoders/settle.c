@@ -20,7 +20,7 @@ static const char *name_process(struct gp_decode *decode, const struct gp_task *
 	if (*task->comm || task->tgid <= 0)
 		return task->comm;
 	comm = known_comm(decode, task->pid, task->tgid) ?:
-		       known_comm(decode, task->tgid, task->tgid);
+							   known_comm(decode, task->tgid, task->tgid);
 	if (!comm && comm_of)
 		comm = comm_of(source, task->tgid) ?: comm_of(source, task->pid);
 	return comm ?: "";
@@ -33,11 +33,12 @@ static void move_streams(struct gp_decode *decode)
 
 	for (uint32_t i = 0; i < streams->len; i++) {
 		struct gp_stream *stream = &g_array_index(streams, struct gp_stream, i);
-		const struct gp_thread *thread =
-			g_hash_table_lookup(decode->threads, GINT_TO_POINTER(stream->tgid));
+		const struct gp_thread *thread = g_hash_table_lookup(decode->threads,
+								     GINT_TO_POINTER(stream->tgid));
 
 		if (thread && stream->device < 0)
 			stream->tgid = thread->tgid;
+		stream->tgid = MAX(stream->tgid, GPUPROF_TGID_UNKNOWN);
 	}
 }
 

@@ -18,7 +18,10 @@ extern const struct gp_decoder gp_virtio_decoder;
 extern const struct gp_decoder gp_work_period_decoder;
 
 /* The fields of dma_fence_signaled, which two decoders read. */
-enum { GP_FENCE_CONTEXT, GP_FENCE_SEQNO };
+enum {
+	GP_FENCE_CONTEXT,
+	GP_FENCE_SEQNO
+};
 extern const struct gp_field gp_fence_fields[];
 
 #endif

@@ -4,8 +4,15 @@
 #include "decoders/jobs.h"
 #include "decoders/table.h"
 
-enum { EVENT, TGID, PID };
-enum { START = 1, STOP };
+enum {
+	EVENT,
+	TGID,
+	PID
+};
+enum {
+	START = 1,
+	STOP
+};
 
 static const struct gp_field fields[] = {
 	[EVENT] = { "event_id", GP_NUMBER, "event" },
@@ -30,7 +37,8 @@ static void on_timeline(struct gp_decode *decode, void *data, const struct gp_ev
 	struct gp_job *job;
 	uint32_t device;
 
-	if (channel >= G_N_ELEMENTS(channels) || !channels[channel] || (type != START && type != STOP))
+	if (channel >= G_N_ELEMENTS(channels) || !channels[channel] ||
+	    (type != START && type != STOP))
 		return;
 	device = gp_decode_device(decode, gp_text_of("mali"));
 	if (type == START) {
@@ -52,9 +60,10 @@ static void on_timeline(struct gp_decode *decode, void *data, const struct gp_ev
 }
 
 const struct gp_decoder gp_utgard_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "mali_timeline_event", on_timeline, fields, GP_BIT(EVENT) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "mali_timeline_event", on_timeline, fields, GP_BIT(EVENT) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 };

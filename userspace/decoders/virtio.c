@@ -7,15 +7,17 @@
 #define SUBMIT_3D 0x207
 #define FLAG_FENCE 1
 
-enum { DEV, TYPE, FLAGS, FENCE_ID, CONTEXT };
+enum {
+	DEV,
+	TYPE,
+	FLAGS,
+	FENCE_ID,
+	CONTEXT
+};
 
 static const struct gp_field fields[] = {
-	[DEV] = { "dev", GP_NUMBER, "vdev" },
-	[TYPE] = { "type" },
-	[FLAGS] = { "flags" },
-	[FENCE_ID] = { "fence_id" },
-	[CONTEXT] = { "ctx_id" },
-	{},
+	[DEV] = { "dev", GP_NUMBER, "vdev" }, [TYPE] = { "type" },	[FLAGS] = { "flags" },
+	[FENCE_ID] = { "fence_id" },	      [CONTEXT] = { "ctx_id" }, {},
 };
 
 /* The response to a command with no fence says that the host took it, not that it ran. */
@@ -53,9 +55,11 @@ static void on_response(struct gp_decode *decode, void *state, const struct gp_e
 }
 
 const struct gp_decoder gp_virtio_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "virtio_gpu_cmd_queue", on_queue, fields, GP_BIT(TYPE) | GP_BIT(FENCE_ID) },
-		{ "virtio_gpu_cmd_response", on_response, fields, GP_BIT(FENCE_ID) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "virtio_gpu_cmd_queue", on_queue, fields,
+			  GP_BIT(TYPE) | GP_BIT(FENCE_ID) },
+			{ "virtio_gpu_cmd_response", on_response, fields, GP_BIT(FENCE_ID) },
+			{},
+		},
 };

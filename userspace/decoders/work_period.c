@@ -9,7 +9,13 @@
 #include "timeline/limits.h"
 #include "util/array.h"
 
-enum { GPU, UID, START_NS, END_NS, ACTIVE_NS };
+enum {
+	GPU,
+	UID,
+	START_NS,
+	END_NS,
+	ACTIVE_NS
+};
 
 static const struct gp_field fields[] = {
 	[GPU] = { "gpu_id" },
@@ -77,11 +83,12 @@ static void destroy(void *data)
 }
 
 const struct gp_decoder gp_work_period_decoder = {
-	.handlers = (const struct gp_handler[]){
-		{ "gpu_work_period", on_period, fields,
-		  GP_BIT(START_NS) | GP_BIT(END_NS) | GP_BIT(ACTIVE_NS) },
-		{},
-	},
+	.handlers =
+		(const struct gp_handler[]){
+			{ "gpu_work_period", on_period, fields,
+			  GP_BIT(START_NS) | GP_BIT(END_NS) | GP_BIT(ACTIVE_NS) },
+			{},
+		},
 	.state_size = sizeof(struct state),
 	.finish = finish,
 	.destroy = destroy,

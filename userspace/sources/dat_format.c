@@ -56,7 +56,8 @@ void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
 	format->swapped = swapped;
 	format->pid = place_of(event, "common_pid", GP_NUMBER, big_endian);
 	for (unsigned int i = 0; i < type->field_count; i++)
-		format->places[i] = place_of(event, type->fields[i].name, type->fields[i].type, big_endian);
+		format->places[i] = place_of(event, type->fields[i].name, type->fields[i].type,
+					     big_endian);
 }
 
 static inline uint64_t read_number(const char *at, uint32_t size, bool swapped)
@@ -80,8 +81,9 @@ static inline uint64_t read_number(const char *at, uint32_t size, bool swapped)
 	}
 }
 
-static inline __attribute__((always_inline)) bool read_value(struct gp_dat_place *place, const char *data, uint32_t total,
-			      bool swapped, struct gp_value *value)
+static inline __attribute__((always_inline)) bool read_value(struct gp_dat_place *place,
+							     const char *data, uint32_t total,
+							     bool swapped, struct gp_value *value)
 {
 	uint32_t offset = place->offset, size = place->size;
 	uint32_t spare_bits = 64 - 8 * size, location;
@@ -116,7 +118,8 @@ static inline __attribute__((always_inline)) bool read_value(struct gp_dat_place
 	case GP_DAT_LOCATED:
 	case GP_DAT_RELATIVE:
 		location = read_number(data + offset, size, swapped);
-		offset = (location & 0xffff) + (place->layout == GP_DAT_RELATIVE ? offset + size : 0);
+		offset = (location & 0xffff) +
+			 (place->layout == GP_DAT_RELATIVE ? offset + size : 0);
 		size = location >> 16;
 		if (offset + size > total)
 			return false;

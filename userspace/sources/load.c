@@ -56,10 +56,12 @@ struct gp_timeline *gp_load(const char *const *paths, const struct gp_load_optio
 		if (ok && gp_is_media(&input)) {
 			ok = gp_media_read(&media, &input, error);
 		} else if (ok && paths[1]) {
-			ok = gp_fail_usage(error,
-					   "only linux_perf_out.bin files can be read together; give one trace at a time");
+			ok = gp_fail_usage(
+				error,
+				"only linux_perf_out.bin files can be read together; give one trace at a time");
 		} else if (ok && options->media_csv_dir) {
-			ok = gp_fail(error, "--media-csv needs a linux_perf_out.bin, and this is none");
+			ok = gp_fail(error,
+				     "--media-csv needs a linux_perf_out.bin, and this is none");
 		} else if (ok) {
 			timeline = read_trace(&input, options, error);
 			ok = timeline;

@@ -49,7 +49,8 @@ bool gp_is_media(const struct gp_input *input)
 
 void gp_media_init(struct gp_media *media)
 {
-	*media = (struct gp_media){ .tasks = g_array_new(FALSE, FALSE, sizeof(struct gp_media_task)) };
+	*media = (struct gp_media){ .tasks = g_array_new(FALSE, FALSE,
+							 sizeof(struct gp_media_task)) };
 }
 
 void gp_media_clear(struct gp_media *media)
@@ -71,7 +72,8 @@ static bool read_entry(struct gp_media *media, const uint8_t *entry, size_t left
 	uint32_t tag = word_at(entry, TAG_AT), engine = word_at(entry, ENGINE_AT);
 	uint32_t hz = word_at(entry, TICK_HZ_AT);
 	struct gp_media_task task = {
-		.begin_ticks = (uint64_t)word_at(entry, BEGIN_AT + 4) << 32 | word_at(entry, BEGIN_AT),
+		.begin_ticks = (uint64_t)word_at(entry, BEGIN_AT + 4) << 32 |
+			       word_at(entry, BEGIN_AT),
 		.end_ticks = word_at(entry, END_AT),
 		.index = index,
 		.file = media->files,
@@ -136,7 +138,8 @@ static void number_frames(struct gp_media *media, uint32_t from, enum gp_media_c
 			continue;
 		/* An id that was last used half its range ago has wrapped. */
 		if (!*frame || class == GP_MEDIA_DECODE ||
-		    (has_ids ? begins->len - *frame > UINT8_MAX / 2 : same_call(&tasks[i], first))) {
+		    (has_ids ? begins->len - *frame > UINT8_MAX / 2 :
+			       same_call(&tasks[i], first))) {
 			g_array_append_val(begins, tasks[i].begin_ns);
 			*frame = begins->len;
 		}
@@ -165,7 +168,7 @@ static bool read_plain(struct gp_media *media, const uint8_t *bytes, size_t size
 			return false;
 	for (size_t i = at + 4; i < size; i++)
 		media->cut_short |= bytes[i] != 0;
-	for (int class = 0; class < GP_MEDIA_CLASSES && from < media->tasks->len; class++)
+	for (int class = 0; class < GP_MEDIA_CLASSES && from < media->tasks->len; class ++)
 		number_frames(media, from, class);
 	media->files++;
 	return true;
@@ -200,7 +203,8 @@ bool gp_media_read(struct gp_media *media, struct gp_input *input, GError **erro
 	while ((got = gp_input_read(input, block, sizeof(block), error)) > 0) {
 		if (MAX(input->size, input->position) + (uint64_t)media->tasks->len * ENTRY_BYTES >
 		    GP_MAX_MEDIA_BYTES)
-			return gp_fail(error, "the run's files hold more than %d MiB, which is the limit",
+			return gp_fail(error,
+				       "the run's files hold more than %d MiB, which is the limit",
 				       GP_MAX_MEDIA_BYTES >> 20);
 		g_byte_array_append(bytes, block, got);
 	}

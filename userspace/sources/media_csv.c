@@ -43,8 +43,9 @@ static const char *const engine_names[GP_MEDIA_ENGINES] = {
 static const char *class_name(const struct gp_media_task *task)
 {
 	static const char *const names[GP_MEDIA_CLASSES] = {
-		[GP_MEDIA_DECODE] = "DECODE",	 [GP_MEDIA_LIBVA] = "LIBVA", [GP_MEDIA_ENCODE] = "ENCODE",
-		[GP_MEDIA_PROCESSING] = "VPREP", [GP_MEDIA_COMPUTE] = "CM",
+		[GP_MEDIA_DECODE] = "DECODE", [GP_MEDIA_LIBVA] = "LIBVA",
+		[GP_MEDIA_ENCODE] = "ENCODE", [GP_MEDIA_PROCESSING] = "VPREP",
+		[GP_MEDIA_COMPUTE] = "CM",
 	};
 
 	return names[gp_media_class_of(task)] ?: "UNKNOWN";
@@ -65,13 +66,16 @@ static const char *type_name(const struct gp_media_task *task, char *text)
 	char other_call[16];
 
 	g_snprintf(other_call, sizeof(other_call), "CALL_%u", call);
-	if (class == GP_MEDIA_DECODE && function < 0x100 && !(function & 0xc) && decoders[function >> 4])
+	if (class == GP_MEDIA_DECODE && function < 0x100 && !(function & 0xc) &&
+	    decoders[function >> 4])
 		g_snprintf(text, TYPE_BYTES, "%s_MODE_%s_TYPE", decoders[function >> 4],
 			   pictures[function & 3]);
 	else if (class == GP_MEDIA_ENCODE && encoders[function >> 8])
 		g_snprintf(text, TYPE_BYTES, "ENCODE_MODE_%s_ENCODE_ENC_PAK_%s_%s_TYPE",
 			   encoders[function >> 8],
-			   call == 0 ? "MBENC_KERNEL" : call == 8 ? "PAK_ENGINE" : other_call,
+			   call == 0 ? "MBENC_KERNEL" :
+			   call == 8 ? "PAK_ENGINE" :
+				       other_call,
 			   pictures[function & 3]);
 	else if (class == GP_MEDIA_PROCESSING && !(function & ~0x2f) && function & 0xf)
 		g_snprintf(text, TYPE_BYTES, "VPHAL_%s%uLAYER%s", function & 0x20 ? "ROT_" : "",
@@ -194,16 +198,20 @@ static void write_concurrency(FILE *out, const struct occupancy *occupancy)
 	if (occupancy->used & MFX && occupancy->used & RENDER && occupancy->used & VEBOX) {
 		for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
 			write_figure(out, lines[i].name,
-				     percent(together_ms(occupancy, lines[i].a, lines[i].b, lines[i].c),
-					     busy_ms(occupancy, lines[i].a | lines[i].b | lines[i].c)));
+				     percent(together_ms(occupancy, lines[i].a, lines[i].b,
+							 lines[i].c),
+					     busy_ms(occupancy,
+						     lines[i].a | lines[i].b | lines[i].c)));
 		return;
 	}
 	for (unsigned int set = 0; set < ENGINE_SETS; set++)
 		overlap_ms += set & (set - 1) ? occupancy->ms[set] : 0;
-	write_figure(out, "Concurrency(%)", percent(overlap_ms, busy_ms(occupancy, occupancy->used)));
+	write_figure(out, "Concurrency(%)",
+		     percent(overlap_ms, busy_ms(occupancy, occupancy->used)));
 }
 
-static void write_overall(FILE *out, const struct gp_media *media, const struct occupancy *occupancy)
+static void write_overall(FILE *out, const struct gp_media *media,
+			  const struct occupancy *occupancy)
 {
 	static const struct {
 		const char *name;
@@ -223,7 +231,8 @@ static void write_overall(FILE *out, const struct gp_media *media, const struct 
 	for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
 		if (lines[i].always || occupancy->used & lines[i].group)
 			write_figure(out, lines[i].name,
-				     percent(busy_ms(occupancy, lines[i].group), occupancy->total_ms));
+				     percent(busy_ms(occupancy, lines[i].group),
+					     occupancy->total_ms));
 	write_figure(out, "Decode FPS(frame/s)", media->frames[GP_MEDIA_DECODE] * per_s);
 	write_figure(out, "Encode FPS(frame/s)", media->frames[GP_MEDIA_ENCODE] * per_s);
 	write_concurrency(out, occupancy);

@@ -69,10 +69,12 @@ static void add_task(struct builder *builder, const struct gp_media_task *task)
 		.queued_ns = task->frame_begin_ns,
 		.ctx = task->function,
 		.seqno = task->frame,
-		.task = gp_decode_task(builder->decode, task->pid ? (int32_t)task->pid : GPUPROF_TGID_UNKNOWN,
+		.task = gp_decode_task(builder->decode,
+				       task->pid ? (int32_t)task->pid : GPUPROF_TGID_UNKNOWN,
 				       thread, (struct gp_text){}),
 		.engine = gp_jobs_engine(builder->decode, builder->device,
-					 gp_text_of(engine_names[task->engine]), 1, GPUPROF_ORDER_NONE, 0),
+					 gp_text_of(engine_names[task->engine]), 1,
+					 GPUPROF_ORDER_NONE, 0),
 		.flags = GPUPROF_RUN_WAIT_UNKNOWN,
 	};
 
@@ -88,11 +90,13 @@ static void add_warnings(const struct gp_media *media, struct gp_timeline *timel
 				 "%" PRIu64 " task(s) never ended; their time is left out",
 				 media->unfinished);
 	if (media->rate_assumed)
-		gp_timeline_warn(timeline, "tick-rate",
-				 "the file gives no tick rate, so 12 MHz is assumed; on a GPU with another, all times are off by the ratio");
+		gp_timeline_warn(
+			timeline, "tick-rate",
+			"the file gives no tick rate, so 12 MHz is assumed; on a GPU with another, all times are off by the ratio");
 	if (media->cut_short)
-		gp_timeline_warn(timeline, "lost-events",
-				 "a file ends within an entry, so its last tasks are missing; copy it again");
+		gp_timeline_warn(
+			timeline, "lost-events",
+			"a file ends within an entry, so its last tasks are missing; copy it again");
 }
 
 static struct gp_timeline *build(const struct gp_media *media, GError **error)

@@ -120,7 +120,8 @@ static struct gp_timeline *receive_timeline(int fd)
 	struct gp_timeline sent;
 	bool ok = receive_bytes(fd, &sent, sizeof(sent));
 
-	for (const struct gp_table *table = gp_tables; ok && table < gp_tables + GP_TABLES; table++) {
+	for (const struct gp_table *table = gp_tables; ok && table < gp_tables + GP_TABLES;
+	     table++) {
 		*gp_table_array(&sent, table) = *gp_table_array(timeline, table);
 		ok = receive_table(fd, table, *gp_table_array(timeline, table));
 	}

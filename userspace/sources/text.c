@@ -118,9 +118,11 @@ static bool ends_well(struct format *format, struct gp_text body, bool terminate
 	struct ending ending = ending_of(body);
 
 	if (!terminated)
-		return !format->shortest.key || (ending.key == format->shortest.key &&
-						 ending.value_length >= format->shortest.value_length);
-	if (ending.key != format->shortest.key || ending.value_length < format->shortest.value_length)
+		return !format->shortest.key ||
+		       (ending.key == format->shortest.key &&
+			ending.value_length >= format->shortest.value_length);
+	if (ending.key != format->shortest.key ||
+	    ending.value_length < format->shortest.value_length)
 		format->shortest = ending;
 	return true;
 }
@@ -131,7 +133,8 @@ static void skip_writer(struct gp_line *line)
 	const char *colon = memchr(line->body.at, ':', line->body.length);
 
 	if (colon)
-		line->body = gp_text_after(line->body, colon - line->body.at + 1 + (colon[1] == ' '));
+		line->body = gp_text_after(line->body,
+					   colon - line->body.at + 1 + (colon[1] == ' '));
 }
 
 static void read_event(struct reader *reader, struct gp_line *line, bool terminated)
@@ -180,7 +183,8 @@ static void read_remark(struct reader *reader, struct gp_text text)
 
 	if (gp_text_find(text, "CPU:") &&
 	    (gp_text_find(text, " EVENTS]") || gp_text_find(text, "EVENTS DROPPED]"))) {
-		gp_decode_lost(reader->decode, MIN(number_after(text, "CPU:", NULL), GP_MAX_BUFFERS),
+		gp_decode_lost(reader->decode,
+			       MIN(number_after(text, "CPU:", NULL), GP_MAX_BUFFERS),
 			       number_after(text, "[LOST ", NULL) ?: number_after(text, "[", NULL));
 	} else if (gp_text_starts(text, "##### CPU ") && gp_text_find(text, "buffer started")) {
 		gp_decode_wrapped(reader->decode, 0);
@@ -204,7 +208,8 @@ static void read_line(struct reader *reader, struct gp_text text, bool terminate
 	switch (gp_line_split(text, &line, &reader->event)) {
 	case GP_LINE_EVENT:
 		if (G_UNLIKELY(gp_text_starts(line.body, "PERF_RECORD_LOST ")))
-			gp_decode_lost(reader->decode, line.cpu, number_after(line.body, "lost ", NULL));
+			gp_decode_lost(reader->decode, line.cpu,
+				       number_after(line.body, "lost ", NULL));
 		else
 			read_event(reader, &line, terminated);
 		break;
@@ -223,7 +228,8 @@ static bool fits(struct reader *reader, const char *line, size_t length)
 		return true;
 	if (!reader->events && memchr(line, '\0', length))
 		gp_decode_fail(reader->decode, NOT_A_TRACE);
-	gp_decode_fail(reader->decode, "line %" PRIu64 " is longer than %d bytes, which is the limit",
+	gp_decode_fail(reader->decode,
+		       "line %" PRIu64 " is longer than %d bytes, which is the limit",
 		       reader->lines + 1, GP_MAX_LINE_BYTES);
 	return false;
 }
@@ -287,8 +293,9 @@ struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_op
 	reader->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	if (read_blocks(reader, input, options, error)) {
 		if (!reader->events && reader->counted)
-			gp_decode_fail(reader->decode,
-				       "its trace clock is 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'");
+			gp_decode_fail(
+				reader->decode,
+				"its trace clock is 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'");
 		if (!reader->events && strstr(input->head, "TRACE:\nx"))
 			gp_decode_fail(reader->decode, "atrace compressed it; record without -z");
 		if (!reader->events && !has_trace_header(input))

@@ -18,7 +18,7 @@
 #define NS_PER_S 1000000000
 #define NS_DIGITS 9
 
-static const uint32_t tens[NS_DIGITS + 1] = { 1,      10,      100,      1000,      10000,
+static const uint32_t tens[NS_DIGITS + 1] = { 1,      10,      100,	 1000,	    10000,
 					      100000, 1000000, 10000000, 100000000, NS_PER_S };
 
 static inline bool is_digit(char c)
@@ -173,7 +173,8 @@ static inline void split_name(const char *at, const char *end, struct gp_line *l
 	at = skip_blanks(at);
 	stop = skip_word(at);
 	/* A sample's period, or the time since the last event. */
-	if (is_blank(*stop) && (is_digit(stop[-1]) ? is_digit(*at) : at[0] == '(' && at[1] == '+')) {
+	if (is_blank(*stop) &&
+	    (is_digit(stop[-1]) ? is_digit(*at) : at[0] == '(' && at[1] == '+')) {
 		at = skip_blanks(stop);
 		stop = skip_word(at);
 	}
@@ -331,8 +332,9 @@ static inline const char *scan_value(const struct gp_field *field, const char *a
 	return stop;
 }
 
-static inline __attribute__((always_inline)) const char *scan_values(const struct gp_keys *keys, uint32_t fields, const char *at,
-				      const char *end, struct gp_event *event, uint32_t *absent)
+static inline __attribute__((always_inline)) const char *
+scan_values(const struct gp_keys *keys, uint32_t fields, const char *at, const char *end,
+	    struct gp_event *event, uint32_t *absent)
 {
 	const char *furthest = at;
 
@@ -393,8 +395,8 @@ void gp_line_fields(struct gp_keys *keys, struct gp_text body, struct gp_event *
 	if (keys->whole)
 		scan_values(keys, keys->whole, at, end, event, &absent);
 	for (size_t word = 0; keys->count && at < end && absent; word++) {
-		const struct gp_key *key =
-			find_key(keys, &keys->guess[word % sizeof(keys->guess)], at);
+		const struct gp_key *key = find_key(keys, &keys->guess[word % sizeof(keys->guess)],
+						    at);
 
 		if (key) {
 			at += key->length + 1;

@@ -146,9 +146,10 @@ static void check_clock(struct reader *reader, struct tracecmd_input *handle)
 	const char *clock = tracecmd_get_trace_clock(handle);
 
 	if (clock && !g_strv_contains(in_ns, clock))
-		gp_decode_fail(reader->decode,
-			       "its trace clock is '%.32s', which does not count nanoseconds; record with 'trace-cmd record -C mono'",
-			       clock);
+		gp_decode_fail(
+			reader->decode,
+			"its trace clock is '%.32s', which does not count nanoseconds; record with 'trace-cmd record -C mono'",
+			clock);
 }
 
 /* A buffer that may not overwrite drops its newest events, and marks no page. */
@@ -163,10 +164,11 @@ static void check_drops(struct reader *reader, struct tracecmd_input *handle)
 		dropped += g_ascii_strtoull(at, NULL, 10);
 	}
 	if (dropped)
-		gp_timeline_warn(gp_decode_timeline(reader->decode), "lost-events",
-				 "full buffers dropped %" PRIu64
-				 " events at times unknown, so counts and busy times may be too low. Record with larger buffers (trace-cmd record -b KB)",
-				 dropped);
+		gp_timeline_warn(
+			gp_decode_timeline(reader->decode), "lost-events",
+			"full buffers dropped %" PRIu64
+			" events at times unknown, so counts and busy times may be too low. Record with larger buffers (trace-cmd record -b KB)",
+			dropped);
 }
 
 static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
@@ -174,15 +176,18 @@ static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 	uint32_t number = 0;
 
 	for (int i = -1; i < tracecmd_buffer_instances(top); i++) {
-		struct tracecmd_input *handle = i < 0 ? top : tracecmd_buffer_instance_handle(top, i);
+		struct tracecmd_input *handle = i < 0 ? top :
+							tracecmd_buffer_instance_handle(top, i);
 
 		if (!handle)
 			return false;
 		check_clock(reader, handle);
 		for (int cpu = 0; cpu < tracecmd_cpus(handle); cpu++, number++) {
-			struct buffer buffer = { tracecmd_read_data(handle, cpu), handle, cpu, number };
+			struct buffer buffer = { tracecmd_read_data(handle, cpu), handle, cpu,
+						 number };
 
-			if (!gp_decode_within(reader->decode, number + 1, GP_MAX_BUFFERS, "CPU buffers"))
+			if (!gp_decode_within(reader->decode, number + 1, GP_MAX_BUFFERS,
+					      "CPU buffers"))
 				return false;
 			if (buffer.next)
 				reader->heap[reader->heap_size++] = buffer;
@@ -194,7 +199,8 @@ static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GError **error)
 {
 	struct reader *reader = data;
-	struct tracecmd_input *top = tracecmd_open_fd(reader->input->fd, TRACECMD_FL_LOAD_NO_PLUGINS);
+	struct tracecmd_input *top = tracecmd_open_fd(reader->input->fd,
+						      TRACECMD_FL_LOAD_NO_PLUGINS);
 
 	if (!top) {
 		gp_fail(error, DAMAGED);

@@ -5,8 +5,10 @@
 
 #include "timeline/tables.h"
 
-#define TABLE(member, type, ...) \
-	{ offsetof(struct gp_timeline, member), sizeof(struct type), __VA_ARGS__ }
+#define TABLE(member, type, ...)                                                       \
+	{                                                                              \
+		offsetof(struct gp_timeline, member), sizeof(struct type), __VA_ARGS__ \
+	}
 
 const struct gp_table gp_tables[GP_TABLES] = {
 	TABLE(devices, gp_device, 1, { offsetof(struct gp_device, name) }),

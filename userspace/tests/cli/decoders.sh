@@ -43,4 +43,8 @@ equal "the module's runs are placed on the trace's clock" \
 1001000000,1001100000,1002100000,1000000
 1002400000,1002500000,1006000000,2000000"
 equal "and a failed one is counted" "$(json '.devices[0].engines[0].errors' gpuprof_and_driver.dat)" 1
+
+{ frames 3 10000 1000 -1 '' && frames 3 10000 1000 -7 ''; } | grep complete | sed 's/^task--/task-/' >pids.txt
+equal "any negative pid is an unknown one" "$(json '[.processes[] | .tgid, .jobs] | [min, max]' pids.txt)" \
+	'[-1,6]'
 finish

@@ -78,12 +78,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
 	while (bytes.at < bytes.end) {
-		unsigned int kind = take(&bytes) % KINDS, flags = take(&bytes), delay = take(&bytes);
+		unsigned int kind = take(&bytes) % KINDS, flags = take(&bytes),
+			     delay = take(&bytes);
 		g_autofree char *record = NULL;
 		size_t length;
 
 		if (!formats[kind].type)
-			make_format(&formats[kind], decode, handler_at(kind), &bytes, size % 8 == 7);
+			make_format(&formats[kind], decode, handler_at(kind), &bytes,
+				    size % 8 == 7);
 		length = take(&bytes);
 		length = MIN(length, (size_t)(bytes.end - bytes.at));
 		if (!length)

@@ -33,24 +33,30 @@
 #define TIME_EXTEND 30
 #define MISSED_AND_COUNTED (3U << 30)
 
-enum kind { NUMBER, ARRAY, STRING, TEXT, WORDS };
-enum option { OPTIONS_END, OPTION_STATS = 2, OPTION_INSTANCE, OPTION_CLOCK };
+enum kind {
+	NUMBER,
+	ARRAY,
+	STRING,
+	TEXT,
+	WORDS
+};
+enum option {
+	OPTIONS_END,
+	OPTION_STATS = 2,
+	OPTION_INSTANCE,
+	OPTION_CLOCK
+};
 
 static const struct type {
 	const char *name, *before, *after;
 	enum kind kind;
 	unsigned int size;
 } types[] = {
-	{ "u8", "u8", "", NUMBER, 1 },
-	{ "u16", "u16", "", NUMBER, 2 },
-	{ "u32", "u32", "", NUMBER, 4 },
-	{ "s32", "int", "", NUMBER, 4 },
-	{ "u64", "u64", "", NUMBER, 8 },
-	{ "char16", "char", "[16]", ARRAY, 16 },
-	{ "char32", "char", "[32]", ARRAY, 32 },
-	{ "string", "__data_loc char[]", "", STRING, 4 },
-	{ "text", "char", "[]", TEXT, 0 },
-	{ "words", "char", "[]", WORDS, 0 },
+	{ "u8", "u8", "", NUMBER, 1 },		 { "u16", "u16", "", NUMBER, 2 },
+	{ "u32", "u32", "", NUMBER, 4 },	 { "s32", "int", "", NUMBER, 4 },
+	{ "u64", "u64", "", NUMBER, 8 },	 { "char16", "char", "[16]", ARRAY, 16 },
+	{ "char32", "char", "[32]", ARRAY, 32 }, { "string", "__data_loc char[]", "", STRING, 4 },
+	{ "text", "char", "[]", TEXT, 0 },	 { "words", "char", "[]", WORDS, 0 },
 };
 
 struct format {
@@ -150,7 +156,8 @@ static void end_page(struct cpu *cpu)
 {
 	if (!cpu->used)
 		return;
-	put(cpu->page + 8, (cpu->used - PAGE_HEADER_BYTES) | (cpu->lost ? MISSED_AND_COUNTED : 0), 8);
+	put(cpu->page + 8, (cpu->used - PAGE_HEADER_BYTES) | (cpu->lost ? MISSED_AND_COUNTED : 0),
+	    8);
 	put(cpu->page + cpu->used, cpu->lost, 8);
 	cpu->pages = cpu->pages ?: tmpfile();
 	if (!cpu->pages || !fwrite(cpu->page, PAGE_BYTES, 1, cpu->pages))
@@ -218,7 +225,8 @@ static void add_event(char *line)
 		if (kind == STRING)
 			put(data + at, (strlen(text) + 1) << 16 | size, 4);
 		if (kind == STRING || kind == TEXT)
-			size += sprintf((char *)data + size, kind == TEXT ? "%s\n" : "%s", text) + 1;
+			size += sprintf((char *)data + size, kind == TEXT ? "%s\n" : "%s", text) +
+				1;
 		for (; kind == WORDS && *g_strchug(line); size += 4)
 			put(data + size, number(&line), 4);
 	}

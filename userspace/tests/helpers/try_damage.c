@@ -51,7 +51,8 @@ int main(int argc, char **argv)
 		bytes[at] ^= 0xff;
 		g_assert((runs < 0) == !!error);
 		if (cut && runs != whole && !(error && strstr(error->message, "cut short"))) {
-			printf("at %zu bytes: %s\n", at, error ? error->message : "runs are missing");
+			printf("at %zu bytes: %s\n", at,
+			       error ? error->message : "runs are missing");
 			failures++;
 		}
 	}

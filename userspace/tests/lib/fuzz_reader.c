@@ -30,7 +30,10 @@ static void check_timeline(const struct gp_timeline *timeline)
 		last_ns = run->start_ns;
 	}
 	gp_array_for_each(const struct gp_mark, mark, timeline->marks)
-		g_assert(mark->stream < timeline->streams->len && mark->task < timeline->tasks->len);
+		g_assert(mark->stream < timeline->streams->len &&
+			 mark->task < timeline->tasks->len);
+	gp_array_for_each(const struct gp_task, task, timeline->tasks)
+		g_assert(task->tgid >= GPUPROF_TGID_UNKNOWN);
 	gp_array_for_each(const struct gp_engine, engine, timeline->engines)
 		g_assert(engine->device < timeline->devices->len);
 }
