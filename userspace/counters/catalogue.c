@@ -270,8 +270,26 @@ static bool check_references(const struct gp_catalogue *catalogue, GError **erro
 	return true;
 }
 
+static bool check_size(const struct gp_catalogue *catalogue, GError **error)
+{
+	size_t names = 0;
+
+	for (size_t i = 0; i < catalogue->definitions->len; i++) {
+		const struct gp_definition *definition = catalogue->definitions->pdata[i];
+		g_auto(GStrv) aliases = gp_names_split(definition->fields[GP_FIELD_ALIASES] ?: "");
+
+		names += 1 + g_strv_length(aliases);
+		if (names > GP_CATALOGUE_MAX_NAMES)
+			return gp_fail(error, "%s:%u: more than %d names and aliases in all",
+				       definition->file, definition->line, GP_CATALOGUE_MAX_NAMES);
+	}
+	return true;
+}
+
 bool gp_catalogue_finish(struct gp_catalogue *catalogue, GError **error)
 {
+	if (!check_size(catalogue, error))
+		return false;
 	for (size_t i = 0; i < catalogue->definitions->len; i++) {
 		const struct gp_definition *definition = catalogue->definitions->pdata[i];
 

@@ -10,6 +10,7 @@
 #include "counters/block.h"
 
 #define GP_CATALOGUE_MAX_BYTES (4 << 20)
+#define GP_CATALOGUE_MAX_NAMES 30000
 #define GP_CATALOGUE_MAX_GPUS 256
 #define GP_CATALOGUE_MAX_RULES 256
 

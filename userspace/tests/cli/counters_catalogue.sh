@@ -119,6 +119,7 @@ broken 2 "not a counter's offset" \
 	'<HardwareLayout gpu="G71"><CounterBlock type="Tiler">\n<Counter name="A" index="x"/>\n'
 broken 2 "line 2" '<category>\n<event title=x/>\n'
 broken 1 "neither gator's nor" '<html></html>'
+broken 2 "more than 30000 names" "[counters]\nA = core:9 cycles $(seq -s ' ' 30000)"
 exits "a file with no end is refused" 1 gpuprof-counters list --catalogue /dev/zero
 exits "so is a missing one" 1 gpuprof-counters list --catalogue none.ini
 
