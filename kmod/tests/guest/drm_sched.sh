@@ -115,20 +115,20 @@ from_report() {
 
 # check_device NUMBER PROCESS. On 5.10 a scheduler does not know its device's name.
 check_device() {
-	local truth=dev=fxgpu.$1 pid dev engine key
+	local true_dev=dev=fxgpu.$1 pid dev engine key
 
 	pid=$(cat "$2.pid")
 	dev=$(field run/clients dev "tgid=$pid")
-	[ "$KERNEL" = 5.10 ] || equal "the $2 process ran on its device" "dev=$dev" "$truth"
+	[ "$KERNEL" = 5.10 ] || equal "the $2 process ran on its device" "dev=$dev" "$true_dev"
 
 	for engine in gfx compute copy; do
 		set -- "dev=$dev" "engine=$engine"
 		for key in jobs errors; do
 			equal "$dev $engine: $key" "$(field run/engines $key "$@")" \
-				"$(field truth/engines $key "$truth" "$2")"
+				"$(field truth/engines $key "$true_dev" "$2")"
 		done
 		within "$dev $engine: busy" "$(field run/engines busy_ns "$@")" \
-			"$(field truth/engines busy_ns "$truth" "$2")" 3
+			"$(field truth/engines busy_ns "$true_dev" "$2")" 3
 		equal "$dev $engine: the report's jobs" \
 			"$(from_report "$dev" ".engines[] | select(.name == \"$engine\") | .jobs")" \
 			"$(field run/engines jobs "$@")"
@@ -138,14 +138,14 @@ check_device() {
 	done
 	for key in busy_ns overlap_ns; do
 		within "$dev: $key" "$(field run/devices $key "dev=$dev")" \
-			"$(field truth/devices $key "$truth")" 3
+			"$(field truth/devices $key "$true_dev")" 3
 		within "$dev: the report's $key" "$(from_report "$dev" ".$key")" \
 			"$(field run/devices $key "dev=$dev")" 0.1
 	done
-	at_least "$dev: engines did overlap" "$(field truth/devices overlap_ns "$truth")" 1e7
+	at_least "$dev: engines did overlap" "$(field truth/devices overlap_ns "$true_dev")" 1e7
 
 	equal "$dev: the process's jobs" "$(field run/clients jobs "tgid=$pid")" \
-		"$(field truth/engines jobs "$truth")"
+		"$(field truth/engines jobs "$true_dev")"
 	equal "$dev: and in the report" "$(jq ".processes[] | select(.tgid == $pid) | .jobs" all.json)" \
 		"$(field run/clients jobs "tgid=$pid")"
 	within "$dev: its busy time in the report" \
