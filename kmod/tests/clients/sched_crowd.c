@@ -39,7 +39,8 @@ int main(int argc, char **argv)
 	for (i = 0; i < count; i++) {
 		snprintf(name, sizeof(name), "crowd%d", i);
 		/* Under the sanitizers, copying the address space would take most of the time. */
-		child = clone(run_job, stack + sizeof(stack), CLONE_VM | CLONE_VFORK | SIGCHLD, name);
+		child = clone(run_job, stack + sizeof(stack), CLONE_VM | CLONE_VFORK | SIGCHLD,
+			      name);
 		if (child < 0 || waitpid(child, &status, 0) < 0 || status)
 			errx(1, "%s failed", name);
 	}

@@ -38,9 +38,6 @@ long_job() {
 
 	echo 1 >"$DEBUGFS/reset"
 	trace-cmd start -e gpuprof
-	# Guest time leaps while a program is fetched from the host, so fetch them first.
-	sleep 0.1
-	snapshot long
 	before_ns=$(field "$TRUTH/engines" busy_ns)
 	fx 'hang 0 0'
 	sleep 3

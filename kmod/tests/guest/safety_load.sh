@@ -66,7 +66,7 @@ fail_each() {
 		else
 			echo "$n ${outcome% *}" >>outcomes
 		fi
-		remains >>remains
+		remains >>left
 		[ "${outcome#* }" = injected ] || break
 	done
 }
@@ -102,5 +102,5 @@ check() {
 	done
 	equal "there is no other error, and no silent loss" \
 		"$(grep -vE ' (ENOMEM|whole|no-.*)$' outcomes)" ""
-	equal "nothing is ever left behind" "$(cat remains)" ""
+	equal "nothing is ever left behind" "$(cat left)" ""
 }
