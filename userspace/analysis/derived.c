@@ -70,9 +70,11 @@ static void note_smoothing(const struct gp_derived *derived, struct gp_report *r
 	    sample_ns * SAMPLES_PER_FRAME * derived->frame_count <=
 		    derived->marks_ns[derived->frame_count] - derived->marks_ns[0])
 		return;
-	g_ptr_array_add(report->notes,
-			g_strdup_printf("Counters are smoothed over frames by samples of %.3g ms; see --interval.",
-					sample_ns / 1e6));
+	g_ptr_array_add(
+		report->notes,
+		g_strdup_printf(
+			"Counters are smoothed over frames by samples of %.3g ms; see --interval.",
+			sample_ns / 1e6));
 }
 
 static void qualify_counters(const struct gp_derived *derived, struct gp_report *report)
@@ -95,9 +97,13 @@ static void qualify_counters(const struct gp_derived *derived, struct gp_report 
 					 "counts are too low" :
 					 "counts are scaled up for the time that they covered");
 	else if (estimated && samples->by_job)
-		gp_timeline_warn(report->timeline, "estimated-counters", "a core counts two events at a time, so counts are scaled up from the jobs that had them");
+		gp_timeline_warn(
+			report->timeline, "estimated-counters",
+			"a core counts two events at a time, so counts are scaled up from the jobs that had them");
 	else if (estimated)
-		gp_timeline_warn(report->timeline, "estimated-counters", "counter samples cover only part of the window, and are scaled up for the rest");
+		gp_timeline_warn(
+			report->timeline, "estimated-counters",
+			"counter samples cover only part of the window, and are scaled up for the rest");
 	note_smoothing(derived, report);
 	if (report->scope)
 		g_ptr_array_add(report->notes,

@@ -114,7 +114,9 @@ char *gp_names_suggest(const char *name, GHashTable *names)
 	if (count)
 		g_string_append_c(text, '?');
 	if (!g_ascii_strncasecmp(name, "Mali", 4))
-		g_string_append(text, "\nFor Arm's derived counters, give libGPUCounters' XML to --catalogue.");
+		g_string_append(
+			text,
+			"\nFor Arm's derived counters, give libGPUCounters' XML to --catalogue.");
 	return g_string_free(text, FALSE);
 }
 

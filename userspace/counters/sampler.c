@@ -119,7 +119,8 @@ static struct gp_source *find_source(const struct gp_sampler_options *options, G
 	else if (options->device)
 		gp_fail(error, "%s is not a Mali GPU with counters to read", options->device);
 	else
-		gp_fail(error, "found no Mali GPU to read counters from, at %s, %s or %s", gp_vinstr_source.paths, gp_panfrost_source.paths, gp_utgard_source.paths);
+		gp_fail(error, "found no Mali GPU to read counters from, at %s, %s or %s",
+			gp_vinstr_source.paths, gp_panfrost_source.paths, gp_utgard_source.paths);
 	return NULL;
 }
 

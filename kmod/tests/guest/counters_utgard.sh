@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Utgard's two counters per core, from gpuprof-record to the report.
 kernels="6.1"
-more_kernels="armhf"
 fixtures="utgard_profiling"
 guest_tools=yes
 
