@@ -41,6 +41,18 @@ static void G_GNUC_PRINTF(2, 3) note(struct gp_report *report, const char *forma
 	va_end(args);
 }
 
+static void check_clock_cover(struct gp_report *report, const struct gp_device_report *device)
+{
+	int64_t known_ns = 0;
+
+	gp_array_for_each(const struct gp_clock_time, time, device->clock_times)
+		known_ns += time->time_ns;
+	if (known_ns && gp_window_pct(report, known_ns) < 95)
+		note(report,
+		     "The clock of %s is known only for the last %.0f%% of the window, which is what its mean covers.",
+		     device->name, gp_window_pct(report, known_ns));
+}
+
 static void check_estimates(struct gp_report *report, unsigned int index)
 {
 	g_autoptr(GString) shares = g_string_new(NULL);
@@ -109,6 +121,7 @@ void gp_add_caveats(struct gp_report *report)
 		check_estimates(report, i);
 		check_engines(report, i, earlier);
 		check_clock(report, &report->devices[i]);
+		check_clock_cover(report, &report->devices[i]);
 	}
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
 		if (!stream->estimated)

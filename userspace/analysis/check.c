@@ -8,7 +8,7 @@
 
 enum {
 	BELOW = 1,
-	EQUAL = 2,
+	SAME = 2,
 	ABOVE = 4
 };
 
@@ -16,7 +16,7 @@ static unsigned int passing_outcomes(const char *relation)
 {
 	if (!strcmp(relation, "!="))
 		return BELOW | ABOVE;
-	return (strchr(relation, '<') ? BELOW : 0) | (strchr(relation, '=') ? EQUAL : 0) |
+	return (strchr(relation, '<') ? BELOW : 0) | (strchr(relation, '=') ? SAME : 0) |
 	       (strchr(relation, '>') ? ABOVE : 0);
 }
 
@@ -26,7 +26,7 @@ static bool parse_bound(struct gp_check *check, const char *word, GError **error
 		if (!g_ascii_strcasecmp(word, gp_bound_name(bound)))
 			check->bound = bound;
 	}
-	return (check->bound && (check->passing == EQUAL || check->passing == (BELOW | ABOVE))) ||
+	return (check->bound && (check->passing == SAME || check->passing == (BELOW | ABOVE))) ||
 	       gp_fail_usage(error, "--check '%s': bound takes == or !=, then gpu, cpu or display",
 			     check->text);
 }
@@ -91,7 +91,7 @@ static bool fail_no_figure(const struct gp_check *check, const GArray *figures, 
 static unsigned int outcome(double value, double limit)
 {
 	if (fabs(value - limit) <= 1e-11 * fabs(limit))
-		return EQUAL;
+		return SAME;
 	return value < limit ? BELOW : ABOVE;
 }
 

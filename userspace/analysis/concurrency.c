@@ -144,6 +144,8 @@ void gp_sweep_devices(struct gp_report *report)
 	g_autofree struct member *members = g_new0(struct member, report->n_engines);
 	g_autofree struct sweep *sweeps = g_new0(struct sweep, report->n_devices);
 
+	if (!report->n_devices)
+		return;
 	for (size_t i = 0; i < report->n_devices; i++)
 		start_sweep(report, i, &sweeps[i], members);
 

@@ -231,7 +231,8 @@ static void offer(struct meter *meter, const struct gp_run *run)
 	do {
 		own(meter, index, column, run, MAX(run->start_ns, marks_ns[index]),
 		    MIN(run->end_ns, marks_ns[index + 1]));
-	} while ((size_t)++index < meter->frames && marks_ns[index] < run->end_ns);
+		index++;
+	} while ((size_t)index < meter->frames && marks_ns[index] < run->end_ns);
 }
 
 static void add_run(struct pass *pass, const struct gp_run *run)

@@ -32,8 +32,8 @@ static void add_run(const struct gp_report *report, struct gp_job *job, const st
 	job->cycles += gp_run_cycles(report, run, run->start_ns, run->end_ns);
 }
 
-void gp_for_each_job(const struct gp_report *report,
-		     void (*visit)(const struct gp_job *job, void *data), void *data)
+void gp_visit_jobs(const struct gp_report *report,
+		   void (*visit)(const struct gp_job *job, void *data), void *data)
 {
 	g_autoptr(GHashTable) unfinished = g_hash_table_new_full(hash_job, same_job, NULL, g_free);
 

@@ -17,7 +17,7 @@ struct gp_job {
 };
 
 /* Visits each job that the report counts, in the order in which their last runs began. */
-void gp_for_each_job(const struct gp_report *report,
-		     void (*visit)(const struct gp_job *job, void *data), void *data);
+void gp_visit_jobs(const struct gp_report *report,
+		   void (*visit)(const struct gp_job *job, void *data), void *data);
 
 #endif

@@ -251,7 +251,7 @@ void gp_sum_runs(struct gp_report *report)
 		note_assumed_clock(&report->devices[engine->device], run, from_ns, to_ns);
 	}
 
-	gp_for_each_job(report, add_job, sums);
+	gp_visit_jobs(report, add_job, sums);
 	for (size_t i = 0; i < report->n_engines; i++)
 		finish_engine(report, &report->engines[i], &sums[i]);
 	g_hash_table_foreach(processes, finish_process, report);

@@ -115,8 +115,9 @@ static bool read_sampler(GError **error)
 
 	if (!sampler->counters && !flags.doctor &&
 	    (flags.interval || sampler->catalogues || sampler->device || sampler->interface))
-		return gp_fail_usage(error, "--interval, --catalogue, --counter-device and "
-					    "--counter-interface need --counters");
+		return gp_fail_usage(
+			error,
+			"--interval, --catalogue, --counter-device and --counter-interface need --counters");
 	return !flags.interval ||
 	       gp_option_positive("--interval", flags.interval, &sampler->interval_ms, error);
 }

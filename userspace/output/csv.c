@@ -118,7 +118,7 @@ static void write_jobs(FILE *out, const struct gp_report *report)
 	fputs("dev,engine,tgid,pid,comm,ctx,seqno,queued_ns,start_ns,end_ns,run_ns,wait_ns,cycles,",
 	      out);
 	fputs("runs,preemptions,failed,estimated,source,stream,frame\n", out);
-	gp_for_each_job(report, write_job, &file);
+	gp_visit_jobs(report, write_job, &file);
 }
 
 static const struct {

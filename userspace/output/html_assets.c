@@ -9,5 +9,7 @@
 
 ASSET(gp_page_html, page.html);
 ASSET(gp_page_style, theme.css, page.css);
-ASSET(gp_page_script, format.js, model.js, figures.js, canvas.js, lanes.js, timeline.js, frames.js,
-      main.js);
+/* clang-format off */
+ASSET(gp_page_script,
+	format.js, model.js, figures.js, canvas.js, lanes.js, timeline.js, frames.js, main.js);
+/* clang-format on */

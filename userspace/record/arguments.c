@@ -6,15 +6,15 @@
 /* Registers have the names that the kernel's tracing gives them. */
 static const struct convention {
 	unsigned int machine;
+	bool pushes_return_address;
 	const char *registers[MAX_REGISTERS + 1];
 	const char *stack;
-	bool pushes_return_address;
 } conventions[] = {
-	{ EM_X86_64, { "di", "si", "dx", "cx", "r8", "r9" }, "sp", true },
-	{ EM_386, {}, "sp", true },
-	{ EM_AARCH64, { "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7" }, "sp" },
-	{ EM_ARM, { "r0", "r1", "r2", "r3" }, "sp" },
-	{ EM_RISCV, { "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7" }, "sp" },
+	{ EM_X86_64, true, { "di", "si", "dx", "cx", "r8", "r9" }, "sp" },
+	{ EM_386, true, {}, "sp" },
+	{ EM_AARCH64, false, { "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7" }, "sp" },
+	{ EM_ARM, false, { "r0", "r1", "r2", "r3" }, "sp" },
+	{ EM_RISCV, false, { "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7" }, "sp" },
 };
 
 char *gp_argument_location(const struct gp_binary *binary, unsigned int number, bool on_return)

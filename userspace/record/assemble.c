@@ -125,8 +125,8 @@ bool gp_assemble(const char *trace_cmd, const struct gp_tracing *tracing, const 
 	g_autofree char *our_clock = g_build_filename(tracing->dir, "trace_clock", NULL);
 	g_autofree char *main_clock = g_build_filename(root ?: "", "trace_clock", NULL);
 	g_autofree char *target = g_canonicalize_filename(output, NULL);
-	const char *header[] = { trace_cmd, "restore",	"-c", "-t",	    ".",
-				 "-k",	    "kallsyms", "-o", "header.dat", NULL };
+	const char *const header[] = { trace_cmd, "restore",  "-c", "-t",	  ".",
+				       "-k",	  "kallsyms", "-o", "header.dat", NULL };
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 	struct clock_files clock = { our_clock, main_clock };
 	unsigned int cpus = gp_tracing_cpus(tracing);

@@ -7,8 +7,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-typedef struct gp_binary gp_binary_t;
-
 struct gp_binary {
 	Elf *elf;
 	char *path;
@@ -20,7 +18,15 @@ struct gp_binary {
 /* NULL unless @path is a regular ELF file. */
 struct gp_binary *gp_binary_open(const char *path);
 void gp_binary_close(struct gp_binary *binary);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(gp_binary_t, gp_binary_close)
+
+static inline void gp_binary_clear(struct gp_binary **binary)
+{
+	if (*binary)
+		gp_binary_close(*binary);
+}
+
+/* For a pointer that closes its binary when it goes out of scope. */
+#define gp_autoclose __attribute__((cleanup(gp_binary_clear)))
 
 /* 0 if it does not define that function. On Arm, a Thumb function's offset is odd. */
 uint64_t gp_binary_find(struct gp_binary *binary, const char *symbol);

@@ -75,8 +75,7 @@ static const char *how_to_load(void)
 	if (!disabled || g_str_equal(disabled, "1"))
 		return "This kernel loads no modules.";
 	if ((lockdown && !strstr(lockdown, "[none]")) || !g_strcmp0(enforce, "Y"))
-		return "This kernel loads only signed modules: sign gpuprof.ko and enrol the key, "
-		       "then run 'modprobe gpuprof'.";
+		return "This kernel loads only signed modules: sign gpuprof.ko and enrol the key, then run 'modprobe gpuprof'.";
 	return "Run 'modprobe gpuprof' or 'insmod gpuprof.ko'.";
 }
 
@@ -138,9 +137,7 @@ static bool check_module(const char *root)
 		finding(true, "module", "gpuprof is loaded.");
 	if (!*backends)
 		finding(false, "debugfs",
-			"The summary and gpuprof-top need it. Run 'mount -t debugfs "
-			"none /sys/kernel/debug', and boot without debugfs=off "
-			"or lockdown.");
+			"The summary and gpuprof-top need it. Run 'mount -t debugfs none /sys/kernel/debug', and boot without debugfs=off or lockdown.");
 	for (char **backend = backends; *backend; backend++)
 		if (g_ascii_isalpha(**backend))
 			finding(is_attached(*backend), "backend", "%s", *backend);
@@ -184,12 +181,10 @@ static void check_probes(const struct gp_record_options *options)
 		finding(false, "frames", "%s", (char *)probes->problems->pdata[i]);
 	if (!probes->found->len)
 		finding(false, "frames",
-			"No EGL, GLX, Vulkan or VA library can be probed. Give "
-			"--library PATH, or --mark LIBRARY:SYMBOL.");
+			"No EGL, GLX, Vulkan or VA library can be probed. Give --library PATH, or --mark LIBRARY:SYMBOL.");
 	if (!gp_proc_has_global_pids())
 		finding(false, "pids",
-			"This is a container, whose pids are not the trace's. For -p, "
-			"record on the host.");
+			"This is a container, whose pids are not the trace's. For -p, record on the host.");
 	gp_probes_free(probes);
 }
 
@@ -207,8 +202,7 @@ static void check_clocks(void)
 	}
 	if (!*notes)
 		finding(false, "clocks",
-			"No GPU lists its steps in devfreq or an asv_table. Give "
-			"--target-mhz a number.");
+			"No GPU lists its steps in devfreq or an asv_table. Give --target-mhz a number.");
 	if (pmu || error)
 		finding(pmu, "i915 PMU", "%s.",
 			pmu ? "Its busy time and clock are shown beside gpuprof's" :

@@ -15,11 +15,9 @@ static const struct driver {
 	bool needs_fences;
 	const char *limit;
 } drivers[] = {
-	{ "i915/{i915_{,gem_}request_{add,submit,execute,in,out,notify,wait_end,retire},"
-	  "intel_engine_notify,intel_gpu_freq_change}",
+	{ "i915/{i915_{,gem_}request_{add,submit,execute,in,out,notify,wait_end,retire},intel_engine_notify,intel_gpu_freq_change}",
 	  true,
-	  "i915: with no low-level tracepoints a job's start is unknown and its end can be late, "
-	  "so job times are estimates" },
+	  "i915: with no low-level tracepoints a job's start is unknown and its end can be late, so job times are estimates" },
 	{ "gpu_scheduler/drm_{sched_job,run_job,sched_process_job,sched_job_{queue,run,done}}",
 	  false,
 	  "drm_sched: errors and cancelled jobs are unseen, and before 6.17 so is a job's GPU" },

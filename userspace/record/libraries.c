@@ -31,7 +31,7 @@ static void add_program_dirs(GPtrArray *dirs, const char *program)
 {
 	g_autofree char *found = g_find_program_in_path(program);
 	g_autofree char *path = found ? realpath(found, NULL) : NULL;
-	g_autoptr(gp_binary_t) binary = path ? gp_binary_open(path) : NULL;
+	gp_autoclose struct gp_binary *binary = path ? gp_binary_open(path) : NULL;
 	g_autoptr(GString) list = g_string_new(binary ? gp_binary_runpath(binary) : NULL);
 	g_autofree char *origin = path ? g_path_get_dirname(path) : NULL;
 

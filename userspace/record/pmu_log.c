@@ -108,7 +108,7 @@ static double own_figure(const struct gp_pmu_log *log, const struct gp_pmu_count
 	char **first = counter->engine ? log->first.engines : log->first.clocks;
 	char **last = counter->engine ? log->last.engines : log->last.clocks;
 
-	if (!sum(last, counter, "now_ns", NULL) ||
+	if (!*last || !sum(last, counter, "now_ns", NULL) ||
 	    (*first && gp_field_number(*first, "epoch") != gp_field_number(*last, "epoch")))
 		return NAN;
 	if (counter->engine)

@@ -106,9 +106,10 @@ bool gp_probes_available(GError **error)
 	const char *root = gp_tracing_root(error);
 	g_autofree char *path = root ? g_build_filename(root, "uprobe_events", NULL) : NULL;
 
-	return root && (g_file_test(path, G_FILE_TEST_EXISTS) ||
-			gp_fail(error, "this kernel has no uprobes (CONFIG_UPROBE_EVENTS), so a "
-				       "program's own frames cannot be seen"));
+	return root &&
+	       (g_file_test(path, G_FILE_TEST_EXISTS) ||
+		gp_fail(error,
+			"this kernel has no uprobes (CONFIG_UPROBE_EVENTS), so a program's own frames cannot be seen"));
 }
 
 static bool is_lookup(enum gp_role role)
@@ -201,7 +202,7 @@ static void add_function(struct gp_probes *probes, const struct gp_binary *binar
 
 static void add_named_file(struct gp_probes *probes, const char *path, const char *name)
 {
-	g_autoptr(gp_binary_t) binary = NULL;
+	gp_autoclose struct gp_binary *binary = NULL;
 
 	if (is_new(probes, path, 0, GP_ROLE_SWAP))
 		binary = gp_binary_open(path);
@@ -253,7 +254,7 @@ void gp_probes_add_address(struct gp_probes *probes, pid_t pid, const char *symb
 
 	gp_array_for_each(struct gp_mapping, mapping, mappings) {
 		uint64_t offset = address - mapping->start + mapping->offset;
-		g_autoptr(gp_binary_t) binary = NULL;
+		gp_autoclose struct gp_binary *binary = NULL;
 
 		if (address >= mapping->start && address < mapping->end)
 			binary = gp_binary_open(mapping->path);
@@ -269,7 +270,7 @@ void gp_probes_add_address(struct gp_probes *probes, pid_t pid, const char *symb
 static GPtrArray *find_mark_files(const char *library, pid_t pid, char **dirs)
 {
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	const char *names[] = { library, NULL };
+	const char *const names[] = { library, NULL };
 	g_autoptr(GArray) mappings = NULL;
 	g_auto(GStrv) found = NULL;
 	char *program;
@@ -300,7 +301,7 @@ bool gp_probes_add_mark(struct gp_probes *probes, const char *mark, pid_t pid, c
 	bool opened = false, defined = false;
 
 	for (guint i = 0; i < paths->len; i++) {
-		g_autoptr(gp_binary_t) binary = gp_binary_open(paths->pdata[i]);
+		gp_autoclose struct gp_binary *binary = gp_binary_open(paths->pdata[i]);
 		uint64_t offset = binary ? gp_binary_find(binary, symbol) : 0;
 		const char *refusal;
 
@@ -319,8 +320,8 @@ bool gp_probes_add_mark(struct gp_probes *probes, const char *mark, pid_t pid, c
 	if (!opened)
 		return gp_fail(error, "mark %s: found no library or program '%s'; give its path",
 			       mark, library);
-	return defined || gp_fail(error,
-				  "mark %s: %s defines no function '%s'; see 'nm -D', and "
-				  "give a C++ name in its mangled form",
-				  mark, library, symbol);
+	return defined ||
+	       gp_fail(error,
+		       "mark %s: %s defines no function '%s'; see 'nm -D', and give a C++ name in its mangled form",
+		       mark, library, symbol);
 }

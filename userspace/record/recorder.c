@@ -58,8 +58,8 @@ static void choose_output(struct recorder *recorder)
 	if (!recorder->options->text) {
 		recorder->trace_cmd = g_find_program_in_path("trace-cmd");
 		if (!recorder->trace_cmd)
-			gp_message("trace-cmd is not installed, so the recording is text; "
-				   "gpuprof-report reads that too");
+			gp_message(
+				"trace-cmd is not installed, so the recording is text; gpuprof-report reads that too");
 	}
 	recorder->output = output ?: recorder->trace_cmd ? "trace.dat" : "trace.txt";
 }
@@ -74,10 +74,10 @@ static bool open_buffer(struct recorder *recorder, GError **error)
 		kb = CLAMP(MIN(TOTAL_BUFFER_KB, memory_kb / 32) / cpus, MIN_BUFFER_KB, BUFFER_KB);
 	/* The kernel would go on allocating until it kills something. */
 	if (kb * cpus > memory_kb / 2)
-		return gp_fail(error,
-			       "a buffer of %u KB on each of %u CPUs is over half of this "
-			       "machine's memory; lower --buffer-size",
-			       (unsigned int)kb, cpus);
+		return gp_fail(
+			error,
+			"a buffer of %u KB on each of %u CPUs is over half of this machine's memory; lower --buffer-size",
+			(unsigned int)kb, cpus);
 	recorder->tracing = gp_tracing_open(recorder->options->markers ? NULL : "", kb, error);
 	if (!recorder->tracing)
 		return false;

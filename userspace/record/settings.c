@@ -124,9 +124,11 @@ bool gp_settings_set(struct gp_settings *settings, const char *key, const char *
 {
 	const struct setting *setting = find_setting(key);
 
-	return setting ? setting->set(settings, value, error) :
-			 gp_fail_usage(error, "no such setting; there are enable, buffer_size, "
-					      "output and scope");
+	return setting ?
+		       setting->set(settings, value, error) :
+		       gp_fail_usage(
+			       error,
+			       "no such setting; there are enable, buffer_size, output and scope");
 }
 
 /* Drops the quotes around a value, or else a comment after it. */
@@ -167,10 +169,10 @@ static bool parse_blocks(struct gp_settings *settings, char **lines, GError **er
 		if (!is_value_heading(*line) || !line[1] || !find_setting(line[1]))
 			continue;
 		if (!line[2] || !line[3] || !g_ascii_isdigit(*line[2]) || *line[3] == '[')
-			return gp_fail_usage(error,
-					     "%s: a line with its type and one with its value "
-					     "must follow",
-					     line[1]);
+			return gp_fail_usage(
+				error,
+				"%s: a line with its type and one with its value must follow",
+				line[1]);
 		if (!apply(settings, line[1], line[3], true, error))
 			return false;
 	}

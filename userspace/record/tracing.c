@@ -16,6 +16,8 @@
 
 #define INSTANCE_PREFIX "gpuprof-"
 #define GROUP_PREFIX "gpuprof_u"
+/* How buffer_size_kb gives its size before the first use. */
+#define EXPANDED "(expanded: "
 
 /* An instance inherits its options, and these would change its events or their text. */
 static const char *const options[][2] = {
@@ -37,8 +39,8 @@ const char *gp_tracing_root(GError **error)
 		return NULL;
 	}
 	if (!root || access(marker, F_OK)) {
-		gp_fail(error, "tracefs cannot be mounted: the kernel needs CONFIG_FTRACE, and a "
-			       "container needs /sys/kernel/tracing");
+		gp_fail(error,
+			"tracefs cannot be mounted: the kernel needs CONFIG_FTRACE, and a container needs /sys/kernel/tracing");
 		return NULL;
 	}
 	fd = open(events, O_RDONLY | O_CLOEXEC);
@@ -71,10 +73,10 @@ static char *read_setting(const struct gp_tracing *tracing, const char *file)
 
 	if (!text)
 		return NULL;
-	if ((start = strstr(text, "(expanded: ")))
-		start = strchr(start, ' ') + 1;
-	else if ((start = strchr(text, '[')))
-		start++;
+	if (strstr(text, EXPANDED))
+		start = strstr(text, EXPANDED) + strlen(EXPANDED);
+	else if (strchr(text, '['))
+		start = strchr(text, '[') + 1;
 	else
 		start = text;
 	return g_strndup(start, strcspn(start, "])*"));
@@ -161,8 +163,9 @@ static bool borrow_main_buffer(struct gp_tracing *tracing, GError **error)
 
 	if ((events && *events) || (tracer && !g_str_equal(tracer, "nop")) ||
 	    flock(tracing->marker_fd, LOCK_EX | LOCK_NB))
-		return gp_fail(error, "the main trace buffer is in use: end that trace first, "
-				      "or run 'trace-cmd reset'");
+		return gp_fail(
+			error,
+			"the main trace buffer is in use: end that trace first, or run 'trace-cmd reset'");
 	gp_tracing_set(tracing, "tracing_on", "0");
 	tracefs_instance_file_clear(NULL, "trace");
 	return true;

@@ -50,14 +50,16 @@ int main(int argc, char **argv)
 		(void *)eglGetProcAddress("eglSwapBuffersWithDamageKHR"),
 		(void *)eglGetProcAddress("eglSwapBuffersWithDamageEXT"),
 	};
-	void (*clear)(unsigned int) = (void *)eglGetProcAddress("glClear");
-	void (*finish)(void) = eglGetProcAddress("glFinish");
+	const struct {
+		void (*clear)(unsigned int mask);
+		void (*finish)(void);
+	} gl = { (void *)eglGetProcAddress("glClear"), eglGetProcAddress("glFinish") };
 	double first_s = 0, last_s = 0;
 	int frames = atoi(argv[1]);
 
 	for (int i = 0; i < frames; i++) {
-		clear(COLOR_BUFFER_BIT);
-		finish();
+		gl.clear(COLOR_BUFFER_BIT);
+		gl.finish();
 		if (i % 3 == 2)
 			eglSwapBuffers(display, surface);
 		else

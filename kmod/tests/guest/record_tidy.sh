@@ -70,6 +70,7 @@ endings() {
 	rm -r killed.dat.*
 }
 
+# shellcheck disable=SC2154 # exits sets $output
 refusals() {
 	echo earlier >kept.dat
 	exits "a program that is not there" 127 marked -o kept.dat no-such-program

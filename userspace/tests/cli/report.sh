@@ -28,6 +28,10 @@ equal "--frames, twice" "$(json '[.streams[].source]' --frames engine:gfx --fram
 	'["engine:gfx","flip"]'
 equal "--refresh-hz" "$(json .verdict.bound --refresh-hz 40 slow.txt)" display
 
+{ cat trace.dat && echo 'task-0 [000] 11.500000: gpuprof_freq: dev=gpu0 khz=400000 max_khz=0'; } |
+	sort -s -k3,3 >late-clock.txt
+contains "a mean clock says what it covers" "$(json '.notes[]' late-clock.txt)" "the last 25% of the window"
+
 exits "no marks still give a report" 0 gpuprof-report headless.txt
 contains "whose FPS is an estimate" "$output" "~50.00 FPS (an estimate)"
 equal "in the JSON too" "$(json '[.streams[0].estimated, .warnings[].kind]' headless.txt)" \

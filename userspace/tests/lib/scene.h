@@ -15,13 +15,15 @@
 #define MS(ms) llround((ms)*1e6)
 
 /* cmocka's own comparison goes through float, and lets a NAN pass. */
-#define assert_near(got, want)                                                                 \
-	do {                                                                                   \
-		double got_ = (got), want_ = (want);                                           \
-                                                                                               \
-		if (isnan(want_) ? !isnan(got_) : !(fabs(got_ - want_) <= 1e-6 * fabs(want_))) \
-			fail_msg("%s is %.12g, not %.12g", #got, got_, want_);                 \
-	} while (0)
+static inline void check_near(const char *name, double got, double want, const char *file, int line)
+{
+	if (isnan(want) ? isnan(got) : fabs(got - want) <= 1e-6 * fabs(want))
+		return;
+	print_error("%s is %.12g, not %.12g\n", name, got, want);
+	_fail(file, line);
+}
+
+#define assert_near(got, want) check_near(#got, got, want, __FILE__, __LINE__)
 
 struct scene {
 	struct gp_timeline *timeline;

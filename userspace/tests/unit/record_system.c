@@ -77,25 +77,25 @@ static void bad_settings_name_file_and_key(void **state)
 static void clock_steps_from_devfreq_and_asv_table(void **state)
 {
 	static const char script[] =
-		"mkdir -p class/devfreq/a class/devfreq/bus soc/ff9a0000.gpu soc/dmc &&"
-		"ln -s ../../../soc/ff9a0000.gpu class/devfreq/a/device &&"
-		"ln -s ../../../soc/dmc class/devfreq/bus/device &&"
-		"echo 800000000 200000000 297000000 >class/devfreq/a/available_frequencies &&"
-		"echo 297000000 >class/devfreq/a/cur_freq &&"
-		"echo 933000000 >class/devfreq/bus/available_frequencies &&"
-		"for d in bus/platform/devices/11800000.mali devices/platform/11800000.mali; do "
-		"mkdir -p $d; printf 'GPU, vol, min, max, down_stay, mif, int, cpu\\n"
-		"546, 1000000,  98, 100, 1, 825000, 400000, 1300000\\n"
+		"mkdir -p class/devfreq/a class/devfreq/bus soc/ff9a0000.gpu soc/dmc &&\n"
+		"ln -s ../../../soc/ff9a0000.gpu class/devfreq/a/device &&\n"
+		"ln -s ../../../soc/dmc class/devfreq/bus/device &&\n"
+		"echo 800000000 200000000 297000000 >class/devfreq/a/available_frequencies &&\n"
+		"echo 297000000 >class/devfreq/a/cur_freq &&\n"
+		"echo 933000000 >class/devfreq/bus/available_frequencies &&\n"
+		"for d in bus/platform/devices/11800000.mali devices/platform/11800000.mali; do\n"
+		"mkdir -p $d; printf 'GPU, vol, min, max, down_stay, mif, int, cpu\n"
+		"546, 1000000,  98, 100, 1, 825000, 400000, 1300000\n"
 		" 160,  900000,   0,  90, 1, 413000, 200000,       0\\n' >$d/asv_table; done";
 	g_autofree char *sysfs = g_dir_make_tmp(NULL, NULL);
-	const char *make[] = { "/bin/sh", "-c", script, NULL };
-	const char *remove[] = { "/bin/rm", "-r", sysfs, NULL };
+	static const char *const make[] = { "/bin/sh", "-c", script, NULL };
+	char *remove[] = { "/bin/rm", "-r", sysfs, NULL };
 	g_autofree char *joined = NULL;
 	g_auto(GStrv) notes = NULL;
 
 	g_spawn_sync(sysfs, (char **)make, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
 	notes = gp_clock_notes(sysfs);
-	g_spawn_sync(NULL, (char **)remove, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
+	g_spawn_sync(NULL, remove, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
 	joined = g_strjoinv("; ", notes);
 	assert_string_equal(joined,
 			    "clocks dev=ff9a0000.gpu steps_khz=200000,297000,800000 khz=297000; "
@@ -104,7 +104,7 @@ static void clock_steps_from_devfreq_and_asv_table(void **state)
 
 static void a_symbol_is_where_the_loader_put_it(void **state)
 {
-	g_autoptr(gp_binary_t) binary = gp_binary_open("/proc/self/exe");
+	gp_autoclose struct gp_binary *binary = gp_binary_open("/proc/self/exe");
 	g_autoptr(GArray) mappings = gp_proc_mappings(getpid());
 	uint64_t offset = gp_binary_find(binary, "gp_binary_open"), mapped = 0;
 	uintptr_t address = (uintptr_t)gp_binary_open;
@@ -145,7 +145,7 @@ static void arguments_follow_each_convention(void **state)
 
 static void library_names_match_whole(void **state)
 {
-	const char *names[] = { "libva", "libEGL.so.1", NULL };
+	static const char *const names[] = { "libva", "libEGL.so.1", NULL };
 
 	assert_true(gp_library_is("/usr/lib/libva.so.2.1700.0", names));
 	assert_true(gp_library_is("/usr/lib/libEGL.so.1 (deleted)", names));

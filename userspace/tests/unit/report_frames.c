@@ -210,6 +210,7 @@ static void judges_steady_frames(void **state)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		struct scene *scene;
+		int engine;
 
 		scene_setup((void **)&scene);
 		start(scene, cases[i].source);
@@ -218,8 +219,8 @@ static void judges_steady_frames(void **state)
 		if (main_stream(scene)->verdict.frames[cases[i].bound] != 30)
 			fail_msg("case %zu is %s", i, scene->report->verdict.summary);
 		assert_int_equal(scene->report->verdict.bound, cases[i].bound);
-		assert_int_equal(scene->report->verdict.engine,
-				 cases[i].bound == GP_BOUND_GPU ? GFX : GP_NONE);
+		engine = cases[i].bound == GP_BOUND_GPU ? GFX : GP_NONE;
+		assert_int_equal(scene->report->verdict.engine, engine);
 		scene_teardown((void **)&scene);
 	}
 }

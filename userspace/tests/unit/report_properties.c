@@ -37,7 +37,7 @@ static void fill_lane(struct scene *scene, unsigned int engine)
 static void make_recording(struct scene *scene)
 {
 	static const char *const names[ENGINES] = { "a", "b", "c", "wide" };
-	static char *sources[] = { "engine:wide", "swap", NULL };
+	static const char *const sources[] = { "engine:wide", "swap", NULL };
 
 	for (int i = 0; i < PROCESSES; i++) {
 		scene_task(scene, i + 1, i + 1, "process");
@@ -136,7 +136,7 @@ static void check_sums(const struct gp_report *report)
 	}
 	for (int i = 0; i < ENGINES; i++)
 		busy_ns -= report->engines[i].busy_ns;
-	gp_for_each_job(report, count_job, &visited);
+	gp_visit_jobs(report, count_job, &visited);
 	assert_int_equal(report->devices[0].jobs, jobs);
 	assert_int_equal(process_jobs, jobs);
 	assert_int_equal(visited, jobs);
