@@ -154,6 +154,21 @@ static bool owns(const struct gp_report *report, const struct gp_stream_report *
 	return run->queued_ns > frame->start_ns && run->queued_ns <= frame->end_ns;
 }
 
+/* How long into @frame the jobs of earlier frames went on. */
+static int64_t backlog_ns(const struct gp_report *report, const struct gp_stream_report *stream,
+			  const struct gp_frame *frame)
+{
+	struct gp_frame earlier = { .start_ns = stream->marks_ns[0], .end_ns = frame->start_ns };
+	int64_t ns = 0;
+
+	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
+		if (!(run->flags & GPUPROF_RUN_PARTIAL) &&
+		    owns(report, stream, &earlier, run, run->end_ns))
+			ns = MAX(ns, run->end_ns - frame->start_ns);
+	}
+	return ns;
+}
+
 static void check_frame(const struct gp_report *report, const struct gp_stream_report *stream,
 			const struct gp_frame *frame)
 {
@@ -183,7 +198,7 @@ static void check_frame(const struct gp_report *report, const struct gp_stream_r
 		double length_ns = frame->end_ns - frame->start_ns;
 		double load_ns = MAX(busy_ns, engine_ns[frame->engine]);
 
-		if (!(frame->latency_ns < length_ns / 2))
+		if (!(backlog_ns(report, stream, frame) + frame->latency_ns < length_ns / 2))
 			load_ns = MAX(load_ns,
 				      (double)all_ns / report->engines[frame->engine].width);
 		assert_near(frame->load_pct, 100 * MIN(load_ns / length_ns, 1));
