@@ -102,9 +102,8 @@ static void start_sweep(struct gp_report *report, unsigned int device, struct sw
 		if (report->engines[i].device == device && report->engines[i].used)
 			activity_only &= report->engines[i].activity;
 	}
-	sweep->device = &report->devices[device];
+	*sweep = (struct sweep){ .device = &report->devices[device], .now_ns = report->start_ns };
 	sweep->device->activity_only = activity_only;
-	sweep->now_ns = report->start_ns;
 	sweep->members = g_new(struct member *, report->n_engines);
 
 	for (size_t i = 0; i < report->n_engines; i++) {
@@ -142,10 +141,8 @@ static void finish_sweep(const struct gp_report *report, struct sweep *sweep)
 void gp_sweep_devices(struct gp_report *report)
 {
 	g_autofree struct member *members = g_new0(struct member, report->n_engines);
-	g_autofree struct sweep *sweeps = g_new0(struct sweep, report->n_devices);
+	g_autofree struct sweep *sweeps = g_new(struct sweep, report->n_devices);
 
-	if (!report->n_devices)
-		return;
 	for (size_t i = 0; i < report->n_devices; i++)
 		start_sweep(report, i, &sweeps[i], members);
 

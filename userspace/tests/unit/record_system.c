@@ -89,13 +89,13 @@ static void clock_steps_from_devfreq_and_asv_table(void **state)
 		" 160,  900000,   0,  90, 1, 413000, 200000,       0\\n' >$d/asv_table; done";
 	g_autofree char *sysfs = g_dir_make_tmp(NULL, NULL);
 	static const char *const make[] = { "/bin/sh", "-c", script, NULL };
-	char *remove[] = { "/bin/rm", "-r", sysfs, NULL };
+	const char *const remove[] = { "/bin/rm", "-r", sysfs, NULL };
 	g_autofree char *joined = NULL;
 	g_auto(GStrv) notes = NULL;
 
 	g_spawn_sync(sysfs, (char **)make, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
 	notes = gp_clock_notes(sysfs);
-	g_spawn_sync(NULL, remove, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
+	g_spawn_sync(NULL, (char **)remove, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
 	joined = g_strjoinv("; ", notes);
 	assert_string_equal(joined,
 			    "clocks dev=ff9a0000.gpu steps_khz=200000,297000,800000 khz=297000; "

@@ -210,7 +210,7 @@ static void judges_steady_frames(void **state)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		struct scene *scene;
-		int engine;
+		int engine = GP_NONE;
 
 		scene_setup((void **)&scene);
 		start(scene, cases[i].source);
@@ -219,7 +219,8 @@ static void judges_steady_frames(void **state)
 		if (main_stream(scene)->verdict.frames[cases[i].bound] != 30)
 			fail_msg("case %zu is %s", i, scene->report->verdict.summary);
 		assert_int_equal(scene->report->verdict.bound, cases[i].bound);
-		engine = cases[i].bound == GP_BOUND_GPU ? GFX : GP_NONE;
+		if (cases[i].bound == GP_BOUND_GPU)
+			engine = GFX;
 		assert_int_equal(scene->report->verdict.engine, engine);
 		scene_teardown((void **)&scene);
 	}
