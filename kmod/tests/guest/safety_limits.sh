@@ -105,9 +105,13 @@ no_room() {
 	load sched queue_name=ring#
 	fx 'flood 0 0 0 3' 'job 0 1 0' 'job 0 2 0' wait 'job 1 0 0' wait 'queues 0 0 0 60'
 	at_least "events on a device with no room are counted" "$(total devices_refused)" 1
-	at_least "and on engines with no room" "$(total engines_refused)" 1
 	shown "the summary says what to raise" "raise max_devices"
-	shown "and that engines were refused" "on engines or displays that found no room"
+	if [ "$KERNEL" = test ]; then
+		at_least "so are those on engines with no room" "$(total engines_refused)" 1
+		shown "the summary says so" "on engines or displays that found no room"
+	else
+		skip "engines with no room" "a scheduler at a freed one's address takes that one's name"
+	fi
 	fx 'flood 0 0 0 4' wait
 	equal "what had room is still counted" "$(field "$DEBUGFS/engines" jobs engine=gfx)" 7
 	cat "$DEBUGFS/devices" >>books

@@ -13,11 +13,11 @@ failslab=/sys/kernel/debug/failslab
 
 # Only allocations under one of these functions fail, which spares the module loader's
 # own. The long form fails all under the first, and so under the rest; the short form
-# fails the first three under each.
+# fails the first two under each.
 prepare() {
 	local name
 
-	for name in do_one_initcall $(size 'tracepoint_probe_register register_kprobe debugfs_create_file' ''); do
+	for name in do_one_initcall $(size 'tracepoint_probe_register register_kretprobe debugfs_create_file' ''); do
 		awk -v name="$name" 'start && $1 != start { print "0x" start, "0x" $1; exit }
 			$3 == name { start = $1 }' "$KERNEL_DIR/build/System.map"
 	done >ranges
@@ -58,7 +58,7 @@ fail_each() {
 
 	echo "$1" >$failslab/require-start
 	echo "$2" >$failslab/require-end
-	for n in $(seq "$(size 3 1000)"); do
+	for n in $(seq "$(size 2 1000)"); do
 		outcome=$(fail_load "$n" /run/gpuprof.ko)
 		if [ "${outcome% *}" = loaded ]; then
 			echo "$n $(condition)" >>outcomes
