@@ -105,7 +105,7 @@ struct gpuprof_i915_gpu *gpuprof_i915_gpu_get(const void *i915, const char *name
 
 	if (!dev)
 		return NULL;
-	raw_spin_lock_irqsave(&gpus_lock, flags);
+	flags = gpuprof_spin_lock(&gpus_lock);
 	gpu = gpu_named(name);
 	if (gpu == gpuprof_i915_gpus + MAX_GPUS) {
 		WRITE_ONCE(overflowed, true);
@@ -171,7 +171,7 @@ struct gpuprof_engine *gpuprof_i915_engine_get(struct gpuprof_i915_gpu *gpu,
 
 	if (!gpuprof_i915_engine_is_numbered(hw))
 		return NULL;
-	raw_spin_lock_irqsave(&gpus_lock, flags);
+	flags = gpuprof_spin_lock(&gpus_lock);
 	if (!gpu->mode)
 		WRITE_ONCE(gpu->mode, mode_of(caller));
 	engine = gpuprof_i915_engine_find(gpu, hw) ?: add_engine(gpu, hw);

@@ -48,7 +48,7 @@ struct gpuprof_kbase_gpu *gpuprof_kbase_gpu_add(struct gpuprof_device *dev)
 	struct gpuprof_kbase_gpu *gpu, *found = NULL;
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&claim_lock, flags);
+	flags = gpuprof_spin_lock(&claim_lock);
 	gpuprof_kbase_for_each_gpu(gpu) {
 		if (!gpu->dev)
 			claim(gpu, dev);

@@ -69,7 +69,7 @@ struct gpuprof_mali_context *gpuprof_mali_context_get(const void *key, unsigned 
 {
 	struct entry *entry;
 
-	raw_spin_lock_irqsave(&table_lock, *flags);
+	*flags = gpuprof_spin_lock(&table_lock);
 	entry = find(key) ?: add(key);
 	entry->used = ++uses;
 	return &entry->context;
@@ -80,7 +80,7 @@ struct gpuprof_mali_context *gpuprof_mali_context_find(const void *key, unsigned
 {
 	struct entry *entry;
 
-	raw_spin_lock_irqsave(&table_lock, *flags);
+	*flags = gpuprof_spin_lock(&table_lock);
 	entry = find(key);
 	return entry ? &entry->context : NULL;
 }
@@ -123,7 +123,7 @@ void gpuprof_mali_context_forget(const void *key)
 	struct entry *entry;
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&table_lock, flags);
+	flags = gpuprof_spin_lock(&table_lock);
 	entry = find(key);
 	if (entry)
 		release(entry);
@@ -136,7 +136,7 @@ void gpuprof_mali_contexts_visit(void (*visit)(struct gpuprof_mali_context *cont
 	unsigned long flags;
 
 	while (entry < table + ENTRIES) {
-		raw_spin_lock_irqsave(&table_lock, flags);
+		flags = gpuprof_spin_lock(&table_lock);
 		for (end = entry + WAYS; entry < end; entry++)
 			if (entry->key)
 				visit(&entry->context);

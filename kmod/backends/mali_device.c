@@ -177,7 +177,7 @@ struct gpuprof_device *gpuprof_mali_device(const void *kbdev)
 
 	if (dev)
 		return dev;
-	raw_spin_lock_irqsave(&gpus_lock, flags);
+	flags = gpuprof_spin_lock(&gpus_lock);
 	gpu = gpu_with_data(kbdev) ?: gpu_with_data(NULL);
 	if (gpu)
 		dev = gpuprof_device_get(kbdev, gpu->name);
@@ -194,7 +194,7 @@ struct gpuprof_device *gpuprof_mali_device_by_id(unsigned int id)
 	unsigned long flags;
 	bool alone;
 
-	raw_spin_lock_irqsave(&gpus_lock, flags);
+	flags = gpuprof_spin_lock(&gpus_lock);
 	alone = gpuprof_mali_device_count() == 1;
 	for_each_gpu(gpu)
 		if (gpu->name[0] && (alone || gpu->id == id))

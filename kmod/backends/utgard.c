@@ -137,7 +137,7 @@ static int on_tracker(struct kprobe *kp, struct pt_regs *regs)
 	if (!dev)
 		return 0;
 
-	raw_spin_lock_irqsave(&gpu_lock, flags);
+	flags = gpuprof_spin_lock(&gpu_lock);
 	record = gpuprof_mali_context_get(job, &table_flags);
 	gpuprof_mali_context_claim(record);
 	record->seqno = 0;
@@ -179,7 +179,7 @@ static int on_start_gp(struct kprobe *kp, struct pt_regs *regs)
 {
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&gpu_lock, flags);
+	flags = gpuprof_spin_lock(&gpu_lock);
 	begin(&gpu.gp, gpuprof_arg_ptr(regs, 0), gpuprof_arg_ptr(regs, 1));
 	raw_spin_unlock_irqrestore(&gpu_lock, flags);
 	return 0;
@@ -204,7 +204,7 @@ static int on_start_pp(struct kprobe *kp, struct pt_regs *regs)
 {
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&gpu_lock, flags);
+	flags = gpuprof_spin_lock(&gpu_lock);
 	gpu.starting = gpuprof_arg_ptr(regs, 0);
 	if (gpu.by_use || !sees_cores())
 		begin_by_use(gpu.starting, gpuprof_arg_ptr(regs, 1));
@@ -234,7 +234,7 @@ static void begin_on_core(const void *driver_core, const void *job, bool joins)
 	unsigned long flags;
 	const void *group;
 
-	raw_spin_lock_irqsave(&gpu_lock, flags);
+	flags = gpuprof_spin_lock(&gpu_lock);
 	group = joins ? gpu.virtual_group : gpu.starting;
 	/* With no group, the job started before gpuprof looked. */
 	if (group && !gpu.by_use) {
@@ -271,7 +271,7 @@ static void end(struct core *cores, unsigned int count, struct pt_regs *regs)
 	unsigned long flags;
 	struct core *core;
 
-	raw_spin_lock_irqsave(&gpu_lock, flags);
+	flags = gpuprof_spin_lock(&gpu_lock);
 	for (core = cores; core < cores + count; core++) {
 		if (core->dev && core->group == group) {
 			matched |= gpuprof_job_complete(core->dev, core->key, error);

@@ -11,6 +11,7 @@
 
 #include "gpuprof_records.h"
 #include "handles.h"
+#include "lock.h"
 #include "model.h"
 
 struct gpuprof_device;

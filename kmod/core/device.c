@@ -128,7 +128,7 @@ void gpuprof_clock_source_set(struct gpuprof_clock_source *source, u32 khz, u32 
 
 	if (khz == source->khz && max_khz == source->max_khz && top_khz == source->top_khz)
 		return;
-	raw_spin_lock_irqsave(&reg.lock, flags);
+	flags = gpuprof_spin_lock(&reg.lock);
 	if (hlist_unhashed(&source->link))
 		hlist_add_head(&source->link, &reg.clock_sources);
 	source->khz = khz;
@@ -144,7 +144,7 @@ void gpuprof_clock_source_remove(struct gpuprof_clock_source *source)
 {
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&reg.lock, flags);
+	flags = gpuprof_spin_lock(&reg.lock);
 	hlist_del_init(&source->link);
 	raw_spin_unlock_irqrestore(&reg.lock, flags);
 }
@@ -190,7 +190,7 @@ struct gpuprof_device *gpuprof_device_get(const void *handle, const char *name)
 	struct gpuprof_device *dev;
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&reg.lock, flags);
+	flags = gpuprof_spin_lock(&reg.lock);
 	dev = gpuprof_device_named(name) ?: add_device(name);
 	if (dev && handle)
 		gpuprof_handles_add(&gpuprof_device_handles, handle, dev);
@@ -254,12 +254,12 @@ struct gpuprof_engine *gpuprof_engine_get(struct gpuprof_device *dev, const void
 	struct gpuprof_engine *engine;
 	unsigned long flags;
 
-	raw_spin_lock_irqsave(&dev->lock, flags);
+	flags = gpuprof_spin_lock(&dev->lock);
 	engine = engine_named(dev, desc);
 	raw_spin_unlock_irqrestore(&dev->lock, flags);
 
 	if (engine && handle) {
-		raw_spin_lock_irqsave(&reg.lock, flags);
+		flags = gpuprof_spin_lock(&reg.lock);
 		gpuprof_handles_add(&gpuprof_engine_handles, handle, engine);
 		raw_spin_unlock_irqrestore(&reg.lock, flags);
 	}

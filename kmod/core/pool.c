@@ -40,9 +40,9 @@ void gpuprof_pool_exit(void)
 
 static unsigned int move_batch(struct gpuprof_job **from, struct gpuprof_job **to)
 {
+	unsigned long flags = gpuprof_spin_lock(&pool_lock);
 	unsigned int moved;
 
-	raw_spin_lock(&pool_lock);
 	for (moved = 0; moved < GPUPROF_POOL_BATCH && *from; moved++) {
 		struct gpuprof_job *job = *from;
 
@@ -50,7 +50,7 @@ static unsigned int move_batch(struct gpuprof_job **from, struct gpuprof_job **t
 		job->next_free = *to;
 		*to = job;
 	}
-	raw_spin_unlock(&pool_lock);
+	raw_spin_unlock_irqrestore(&pool_lock, flags);
 	return moved;
 }
 

@@ -143,9 +143,8 @@ struct gpuprof_device {
 /* The clock is read under the lock, so a device's times never go back. */
 static __always_inline unsigned long gpuprof_lock(struct gpuprof_device *dev) __acquires(&dev->lock)
 {
-	unsigned long flags;
+	unsigned long flags = gpuprof_spin_lock(&dev->lock);
 
-	raw_spin_lock_irqsave(&dev->lock, flags);
 	dev->now_ns = ktime_get_ns();
 	return flags;
 }
