@@ -16,6 +16,7 @@
 
 #include <linux/seq_file.h>
 
+#include "hook/probe.h"
 #include "kbase.h"
 #include "kbase_slots.h"
 #include "table.h"
@@ -145,11 +146,24 @@ static void detach(void)
 	gpuprof_mali_unwatch();
 }
 
+/* After a hit that the kernel skipped, the copy of the slots may be wrong too. */
+static bool missed_more(void)
+{
+	static unsigned long before;
+	unsigned long missed = 0;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(gpuprof_kbase_job_hooks); i++)
+		missed += gpuprof_probe_missed(&gpuprof_kbase_job_hooks[i]);
+	swap(missed, before);
+	return before > missed;
+}
+
 static void tick(void)
 {
 	if (gpuprof_kbase_backend.active->hooks == activity_hooks)
 		gpuprof_kbase_flush_activity();
-	else if (atomic_xchg(&strangers, 0))
+	else if (missed_more() || atomic_xchg(&strangers, 0))
 		doubt_for(LONGEST_ATOM_TICKS);
 	else
 		doubt_for(doubt_ticks ? doubt_ticks - 1 : 0);

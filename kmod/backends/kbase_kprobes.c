@@ -150,15 +150,22 @@ int gpuprof_kbase_on_complete(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
-/* An atom that was on the slot before gpuprof looked has ended; only now does our head begin. */
+/*
+ * An atom other than our head has ended. If it is the second, the head's end was
+ * missed. If we never saw it start, only now does our head begin.
+ */
 static void catch_up(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom)
 {
 	u64 head = slot->head;
 
 	if (!gpuprof_job_complete(gpu->dev, gpuprof_atom_key(atom), gpu->error))
 		gpuprof_job_unmatched(gpu->dev);
-	if (head)
+	if (atom == slot->next) {
+		slot->head = 0;
+		slot->next = 0;
+	} else if (head) {
 		gpuprof_slot_submit(gpu, slot, head);
+	}
 }
 
 /*
