@@ -50,17 +50,19 @@ static void on_frequency(void *unused, unsigned int khz, unsigned int clock)
 }
 
 #define CLOCK_HOOK GPUPROF_TRACEPOINT("gpu_frequency", on_frequency, .optional = true)
-#define SLOT_HOOK(_probe, _has_gpu_id)                                                      \
+#define SLOT_HOOK(_probe, _has_gpu_id)                                                          \
 	GPUPROF_TRACEPOINT("mali_job_slots_event", _probe, .system = "mali", .field = "gpu_id", \
 			   .has_field = _has_gpu_id)
 
 struct gpuprof_hook gpuprof_kbase_job_hooks[] = {
-	[GPUPROF_KBASE_INIT_HOOK] = GPUPROF_KPROBE("kbase_jd_init", gpuprof_kbase_on_use, .optional = true),
+	[GPUPROF_KBASE_INIT_HOOK] = GPUPROF_KPROBE("kbase_jd_init", gpuprof_kbase_on_use,
+						   .optional = true),
 	[GPUPROF_KBASE_SUBMIT_HOOK] = GPUPROF_KPROBE("kbase_jd_submit", gpuprof_kbase_on_use),
 	GPUPROF_KPROBE("kbasep_js_add_job", gpuprof_kbase_on_add_job),
 	GPUPROF_KPROBE("kbase_job_hw_submit", gpuprof_kbase_on_hw_submit),
 	GPUPROF_KPROBE("kbase_gpu_complete_hw", gpuprof_kbase_on_complete),
-	[GPUPROF_KBASE_DONE_HOOK] = GPUPROF_KPROBE("kbase_jd_done", gpuprof_kbase_on_done, .optional = true),
+	[GPUPROF_KBASE_DONE_HOOK] = GPUPROF_KPROBE("kbase_jd_done", gpuprof_kbase_on_done,
+						   .optional = true),
 	GPUPROF_KRETPROBE("kbase_jm_return_atom_to_js", gpuprof_kbase_on_return,
 			  gpuprof_kbase_on_returned, .data_size = sizeof(void *), .optional = true),
 	GPUPROF_KPROBE("kbase_js_unpull", gpuprof_kbase_on_unpull),
@@ -99,9 +101,10 @@ static bool is_csf(void)
 
 #define ACTIVITY_NOTE(whose) \
 	"CSF: each " whose " active time, up to a second late, with no jobs or engines"
-#define SLOT_NOTE "without kprobes, waits and faults are unknown and the split among jobs is an estimate"
-#define SILENT_CSF                                                                                \
-	"this CSF driver reports no GPU time: it has neither the activity functions nor "         \
+#define SLOT_NOTE \
+	"without kprobes, waits and faults are unknown and the split among jobs is an estimate"
+#define SILENT_CSF                                                                        \
+	"this CSF driver reports no GPU time: it has neither the activity functions nor " \
 	"gpu_work_period (CONFIG_MALI_TRACE_POWER_GPU_WORK_PERIOD); gpuprof-counters still works"
 
 static const struct gpuprof_hook_set sets[] = {
@@ -128,7 +131,8 @@ static void doubt_for(unsigned int ticks)
 	const struct gpuprof_hook *init = &gpuprof_kbase_job_hooks[GPUPROF_KBASE_INIT_HOOK];
 
 	doubt_ticks = ticks;
-	gpuprof_kbase_job_hooks[GPUPROF_KBASE_SUBMIT_HOOK].spent = !ticks && init->site && !init->error;
+	gpuprof_kbase_job_hooks[GPUPROF_KBASE_SUBMIT_HOOK].spent = !ticks && init->site &&
+								   !init->error;
 	WRITE_ONCE(gpuprof_kbase_job_hooks[GPUPROF_KBASE_DONE_HOOK].spent, !ticks);
 }
 

@@ -14,7 +14,11 @@ int gpuprof_kbase_on_use(struct kprobe *kp, struct pt_regs *regs);
 void gpuprof_kbase_met_stranger(void);
 /* The job manager's kprobes, and the places of some among them. */
 extern struct gpuprof_hook gpuprof_kbase_job_hooks[];
-enum { GPUPROF_KBASE_INIT_HOOK, GPUPROF_KBASE_SUBMIT_HOOK, GPUPROF_KBASE_DONE_HOOK = 5 };
+enum {
+	GPUPROF_KBASE_INIT_HOOK,
+	GPUPROF_KBASE_SUBMIT_HOOK,
+	GPUPROF_KBASE_DONE_HOOK = 5
+};
 
 /* kbase_kprobes.c: the job manager's functions. */
 int gpuprof_kbase_on_add_job(struct kprobe *kp, struct pt_regs *regs);

@@ -24,8 +24,8 @@ static void report(struct gpuprof_device *dev, const struct gpuprof_owner *owner
 	struct gpuprof_engine *engine = dev ? gpuprof_engine_get(dev, NULL, &desc) : NULL;
 
 	if (engine && active_ns)
-		gpuprof_activity(engine, owner, ctx, raw_end_ns + ktime_get_ns() - ktime_get_raw_ns(),
-				 active_ns);
+		gpuprof_activity(engine, owner, ctx,
+				 raw_end_ns + ktime_get_ns() - ktime_get_raw_ns(), active_ns);
 }
 
 static void report_until(struct gpuprof_mali_context *context, u64 raw_ns)

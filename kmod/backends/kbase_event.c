@@ -8,7 +8,11 @@
 #include "kbase_slots.h"
 #include "table.h"
 
-enum { START = 1, STOP, SOFT_STOP };
+enum {
+	START = 1,
+	STOP,
+	SOFT_STOP
+};
 
 /* Their addresses stand for the GPUs' numbers, which grow each time one is probed. */
 static const char id_handles[64];

@@ -100,7 +100,8 @@ int main(int argc, char **argv)
 		total += left[slot];
 	}
 	device = open("/dev/mali0", O_RDWR);
-	if (device < 0 || ioctl(device, VERSION_CHECK, &version) || ioctl(device, SET_FLAGS, &flags))
+	if (device < 0 || ioctl(device, VERSION_CHECK, &version) ||
+	    ioctl(device, SET_FLAGS, &flags))
 		err(1, "/dev/mali0");
 
 	for (slot = 0; collected < total; slot = (slot + 1) % SLOTS) {
