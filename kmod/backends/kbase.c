@@ -183,8 +183,8 @@ struct gpuprof_backend gpuprof_kbase_backend = {
 	.name = GPUPROF_KBASE,
 	.sets = sets,
 	.set_count = ARRAY_SIZE(sets),
-	.absent = "Arm's kbase is not loaded, or has neither its usual functions nor "
-		  "mali_job_slots_event (CONFIG_MALI_GATOR_SUPPORT)",
+	.absent =
+		"Arm's kbase is not loaded, or has neither its usual functions nor mali_job_slots_event (CONFIG_MALI_GATOR_SUPPORT)",
 	.attach = attach,
 	.detach = detach,
 	.tick = tick,

@@ -73,9 +73,9 @@ void gpuprof_kbase_on_old_slot(void *unused, u32 event, u32 tgid, u32 pid, u8 at
 {
 	/* With no number, the slots of two GPUs would be taken for one's. */
 	if (unlikely(gpuprof_mali_device_count() > 1))
-		gpuprof_backend_refuse(&gpuprof_kbase_backend,
-				       "this driver's events do not say which of its GPUs they are "
-				       "from; it needs a kernel with kprobes");
+		gpuprof_backend_refuse(
+			&gpuprof_kbase_backend,
+			"this driver's events do not say which of its GPUs they are from; it needs a kernel with kprobes");
 	else
 		gpuprof_kbase_on_slot(unused, 0, event, tgid, pid, atom);
 }

@@ -33,7 +33,8 @@ static __always_inline struct gpuprof_kbase_gpu *gpu_of(struct pt_regs *regs)
 	gpuprof_kbase_for_each_gpu(gpu)
 		/* Pairs with the release in find_gpu(). */
 		if (smp_load_acquire(&gpu->generation) == READ_ONCE(gpuprof_mali_generation) &&
-		    READ_ONCE(gpu->kbdev) == kbdev) return gpu;
+		    READ_ONCE(gpu->kbdev) == kbdev)
+			return gpu;
 	return find_gpu(kbdev);
 }
 
@@ -177,8 +178,7 @@ int gpuprof_kbase_on_done(struct kprobe *kp, struct pt_regs *regs)
 	u64 atom = gpuprof_arg(regs, 0);
 	struct gpuprof_kbase_gpu *gpu;
 
-	gpuprof_kbase_for_each_gpu(gpu)
-	{
+	gpuprof_kbase_for_each_gpu(gpu) {
 		struct gpuprof_slot *slot = READ_ONCE(gpu->ending);
 
 		/* Only the holder of a GPU's lock can find itself there. */
@@ -202,8 +202,7 @@ int gpuprof_kbase_on_unpull(struct kprobe *kp, struct pt_regs *regs)
 	unsigned int js;
 
 	/* Other GPUs are not locked, but none of them holds this atom. */
-	gpuprof_kbase_for_each_gpu(gpu)
-	{
+	gpuprof_kbase_for_each_gpu(gpu) {
 		if (READ_ONCE(gpu->returning) == atom)
 			gpu->returning = 0;
 		for (js = 0; js < GPUPROF_MALI_SLOTS; js++)

@@ -65,7 +65,8 @@ static __always_inline struct gpuprof_kbase_gpu *gpuprof_kbase_gpu(struct gpupro
 		return NULL;
 	gpuprof_kbase_for_each_gpu(gpu)
 		/* Pairs with the release in gpuprof_kbase_gpu_add(). */
-		if (smp_load_acquire(&gpu->dev) == dev) return gpu;
+		if (smp_load_acquire(&gpu->dev) == dev)
+			return gpu;
 	return gpuprof_kbase_gpu_add(dev);
 }
 

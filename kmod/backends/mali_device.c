@@ -57,7 +57,9 @@ static struct gpu *gpu_named(const char *name)
 {
 	struct gpu *gpu;
 
-	for_each_gpu(gpu) if (!strncmp(gpu->name, name, sizeof(gpu->name) - 1)) return gpu;
+	for_each_gpu(gpu)
+		if (!strncmp(gpu->name, name, sizeof(gpu->name) - 1))
+			return gpu;
 	return NULL;
 }
 
@@ -134,7 +136,8 @@ unsigned int gpuprof_mali_device_count(void)
 	unsigned int count = 0;
 	struct gpu *gpu;
 
-	for_each_gpu(gpu) count += !!READ_ONCE(gpu->name[0]);
+	for_each_gpu(gpu)
+		count += !!READ_ONCE(gpu->name[0]);
 	return count;
 }
 
@@ -150,7 +153,9 @@ static struct gpu *gpu_with_data(const void *data)
 {
 	struct gpu *gpu;
 
-	for_each_gpu(gpu) if (gpu->name[0] && gpu->data == data) return gpu;
+	for_each_gpu(gpu)
+		if (gpu->name[0] && gpu->data == data)
+			return gpu;
 	return NULL;
 }
 
@@ -191,7 +196,9 @@ struct gpuprof_device *gpuprof_mali_device_by_id(unsigned int id)
 
 	flags = gpuprof_spin_lock(&gpus_lock);
 	alone = gpuprof_mali_device_count() == 1;
-	for_each_gpu(gpu) if (gpu->name[0] && (alone || gpu->id == id)) found = gpu;
+	for_each_gpu(gpu)
+		if (gpu->name[0] && (alone || gpu->id == id))
+			found = gpu;
 	dev = found ? gpuprof_device_get(NULL, found->name) : numbered_device(NULL, id);
 	raw_spin_unlock_irqrestore(&gpus_lock, flags);
 	return dev;
@@ -206,10 +213,9 @@ struct gpuprof_device *gpuprof_mali_device_of(const void *kctx)
 	if (gpuprof_mali_device_count() > 1 &&
 	    !copy_from_kernel_nofault(words, kctx, sizeof(words)))
 		for (i = 0; i < ARRAY_SIZE(words); i++)
-			for_each_gpu(gpu) if (
-				words[i] &&
-				words[i] ==
-					READ_ONCE(gpu->data)) return gpuprof_mali_device(words[i]);
+			for_each_gpu(gpu)
+				if (words[i] && words[i] == READ_ONCE(gpu->data))
+					return gpuprof_mali_device(words[i]);
 	return gpuprof_mali_device_by_id(0);
 }
 
