@@ -61,7 +61,7 @@ static bool is_virtual(const char *name)
 static void describe_engine(const char *name, enum gpuprof_i915_mode mode,
 			    struct gpuprof_engine_desc *desc)
 {
-	unsigned int class, width;
+	unsigned int number, width;
 
 	*desc = (struct gpuprof_engine_desc){
 		.width = 1,
@@ -69,21 +69,21 @@ static void describe_engine(const char *name, enum gpuprof_i915_mode mode,
 		.estimate = mode != GPUPROF_I915_MODE_RING && mode != GPUPROF_I915_MODE_EXECLISTS,
 		.backend = "i915",
 	};
-	if (is_virtual(name) && sscanf(name, "v%ux%u", &class, &width) == 2) {
+	if (is_virtual(name) && sscanf(name, "v%ux%u", &number, &width) == 2) {
 		/*
 		 * Only a batch of a parallel submission gets a virtual engine with
 		 * one sibling, and such batches run at least two abreast.
 		 */
 		desc->width = max(width, 2U);
-		snprintf(desc->name, sizeof(desc->name), "v%ux%u", class, desc->width);
+		snprintf(desc->name, sizeof(desc->name), "v%ux%u", number, desc->width);
 	} else {
 		strscpy(desc->name, name, sizeof(desc->name));
-		for (class = 0; class < ARRAY_SIZE(classes); class ++)
-			if (str_has_prefix(name, classes[class].prefix))
+		for (number = 0; number < ARRAY_SIZE(classes); number ++)
+			if (str_has_prefix(name, classes[number].prefix))
 				break;
 	}
-	if (class < ARRAY_SIZE(classes))
-		desc->role = classes[class].role;
+	if (number < ARRAY_SIZE(classes))
+		desc->role = classes[number].role;
 }
 
 /* The GPU of that name, or else the entry after the last. */

@@ -100,9 +100,9 @@ check() {
 		equal "the assumed offsets and sizes are those in the driver's BTF" \
 			"$(btf_layout | sort)" "$(sort layout)"
 	fi
-	submitters >submitters
-	ok "execlists hands requests over from code of its own name" grep -q execlists_ submitters
+	submitters >callers
+	ok "execlists hands requests over from code of its own name" grep -q execlists_ callers
 	equal "every other caller names a mode too, or only fails requests" \
-		"$(grep -vE 'guc_|execlists_|virtual_|^(i915_request_submit|nop_submit_request)$' submitters)" ""
+		"$(grep -vE 'guc_|execlists_|virtual_|^(i915_request_submit|nop_submit_request)$' callers)" ""
 	rm -f vmlinux i915 i915.ko
 }
