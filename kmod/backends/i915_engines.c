@@ -78,7 +78,7 @@ static void describe_engine(const char *name, enum gpuprof_i915_mode mode,
 		snprintf(desc->name, sizeof(desc->name), "v%ux%u", number, desc->width);
 	} else {
 		strscpy(desc->name, name, sizeof(desc->name));
-		for (number = 0; number < ARRAY_SIZE(classes); number ++)
+		for (number = 0; number < ARRAY_SIZE(classes); number++)
 			if (str_has_prefix(name, classes[number].prefix))
 				break;
 	}
