@@ -40,26 +40,30 @@ enum {
 	FREQ_TOP_KHZ
 };
 
-#define JOB_FIELDS [DEV] = { "dev", GP_WORD }, [CTX] = { "ctx" }, [SEQNO] = { "seqno" }
+static const struct gp_field submit_fields[] = {
+	[DEV] = { "dev", GP_WORD },
+	[CTX] = { "ctx" },
+	[SEQNO] = { "seqno" },
+	{},
+};
 
-static const struct gp_field submit_fields[] = { JOB_FIELDS, {} };
-static const struct gp_field drop_fields[] = { JOB_FIELDS, { "reason", GP_WORD }, {} };
+static const struct gp_field drop_fields[] = {
+	[DEV] = { "dev", GP_WORD },
+	[CTX] = { "ctx" },
+	[SEQNO] = { "seqno" },
+	[DROP_REASON] = { "reason", GP_WORD },
+	{},
+};
 
 static const struct gp_field complete_fields[] = {
-	JOB_FIELDS,
-	[ENGINE] = { "engine", GP_WORD },
-	[TGID] = { "tgid" },
-	[PID] = { "pid" },
-	[WIDTH] = { "width" },
-	[ERROR] = { "error" },
-	[FLAGS] = { "flags" },
-	[END_NS] = { "end_ns" },
-	[LATE_NS] = { "late_ns" },
-	[RUN_NS] = { "run_ns" },
-	[WAIT_NS] = { "wait_ns" },
-	[CYCLES] = { "cycles" },
-	[COMM] = { "comm", GP_REST },
-	{},
+	[DEV] = { "dev", GP_WORD },   [CTX] = { "ctx" },
+	[SEQNO] = { "seqno" },	      [ENGINE] = { "engine", GP_WORD },
+	[TGID] = { "tgid" },	      [PID] = { "pid" },
+	[WIDTH] = { "width" },	      [ERROR] = { "error" },
+	[FLAGS] = { "flags" },	      [END_NS] = { "end_ns" },
+	[LATE_NS] = { "late_ns" },    [RUN_NS] = { "run_ns" },
+	[WAIT_NS] = { "wait_ns" },    [CYCLES] = { "cycles" },
+	[COMM] = { "comm", GP_REST }, {},
 };
 
 static const struct gp_field frame_fields[] = {

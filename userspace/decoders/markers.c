@@ -69,17 +69,18 @@ static void begin_section(struct gp_decode *decode, struct state *state,
 	struct gp_text name;
 	struct calls *calls;
 	int64_t tgid;
+	bool swaps;
 
 	if (!bar)
 		return;
 	name = gp_text_after(text, bar + 1 - text.at);
-	calls = calls_of(state, event->pid,
-			 gp_text_starts(name, "eglSwapBuffers") ||
-				 gp_text_starts(name, "QueuePresentKHR"));
-	if (calls && calls->swap_depth) {
+	swaps = gp_text_starts(name, "eglSwapBuffers") || gp_text_starts(name, "QueuePresentKHR");
+	calls = calls_of(state, event->pid, swaps);
+	if (!calls)
+		return;
+	if (calls->swap_depth) {
 		calls->swap_depth++;
-	} else if (gp_text_starts(name, "eglSwapBuffers") ||
-		   gp_text_starts(name, "QueuePresentKHR")) {
+	} else if (swaps) {
 		calls->swap_depth = 1;
 		calls->swap_begin_ns = event->time_ns;
 		tgid = g_ascii_strtoll(text.at, NULL, 10);
@@ -118,7 +119,7 @@ static void on_text(struct gp_decode *decode, void *state, const struct gp_event
 {
 	struct gp_text text = event->field[TEXT].text;
 
-	while (text.length && text.at[text.length - 1] == '\n')
+	while (text.length && g_ascii_isspace(text.at[text.length - 1]))
 		text.length--;
 	if (gp_text_starts(text, NOTE_PREFIX))
 		take_note(decode, event, gp_text_after(text, strlen(NOTE_PREFIX)));

@@ -288,10 +288,10 @@ static uint32_t add_stream(struct gp_decode *decode, struct state *state,
 		stream.stream = window_number(process, calls);
 	}
 	if (guessed)
-		gp_timeline_warn(gp_decode_timeline(decode), "va-label",
-				 "'%s' for VA stream %u of process %d is a guess: the program made "
-				 "several configs before using one",
-				 stream.label, stream.stream, stream.tgid);
+		gp_timeline_warn(
+			gp_decode_timeline(decode), "va-label",
+			"'%s' for VA stream %u of process %d is a guess: the program made several configs before using one",
+			stream.label, stream.stream, stream.tgid);
 	stream.source = source;
 	return gp_decode_stream(decode, &stream);
 }

@@ -7,22 +7,18 @@
 #include "sources/source.h"
 #include "util/error.h"
 
-#define MAGIC(bytes) bytes, sizeof(bytes) - 1
-
 /* Files that people take for traces, and how to turn them into one. */
 static const struct {
 	const char *magic;
-	size_t length;
 	const char *message;
 } foreign[] = {
-	{ MAGIC("PERFILE2"), "it is a perf.data file; use 'perf script | gpuprof-report -'" },
-	{ MAGIC("\x1f\x8b"), "it is compressed with gzip; use 'zcat FILE | gpuprof-report -'" },
-	{ MAGIC("\xfd\x37zXZ"), "it is compressed with xz; use 'xzcat FILE | gpuprof-report -'" },
-	{ MAGIC("\x28\xb5\x2f\xfd"),
-	  "it is compressed with zstd; use 'zstdcat FILE | gpuprof-report -'" },
-	{ MAGIC("PK\x03\x04"), "it is a zip archive; unpack it first" },
-	{ MAGIC("\xff\xfe"), "it is UTF-16; use 'iconv -f UTF-16 FILE | gpuprof-report -'" },
-	{ MAGIC("\xfe\xff"), "it is UTF-16; use 'iconv -f UTF-16 FILE | gpuprof-report -'" },
+	{ "PERFILE2", "it is a perf.data file; use 'perf script | gpuprof-report -'" },
+	{ "\x1f\x8b", "it is compressed with gzip; use 'zcat FILE | gpuprof-report -'" },
+	{ "\xfd\x37zXZ", "it is compressed with xz; use 'xzcat FILE | gpuprof-report -'" },
+	{ "\x28\xb5\x2f\xfd", "it is compressed with zstd; use 'zstdcat FILE | gpuprof-report -'" },
+	{ "PK\x03\x04", "it is a zip archive; unpack it first" },
+	{ "\xff\xfe", "it is UTF-16; use 'iconv -f UTF-16 FILE | gpuprof-report -'" },
+	{ "\xfe\xff", "it is UTF-16; use 'iconv -f UTF-16 FILE | gpuprof-report -'" },
 };
 
 static struct gp_timeline *read_trace(struct gp_input *input, const struct gp_load_options *options,
@@ -31,8 +27,7 @@ static struct gp_timeline *read_trace(struct gp_input *input, const struct gp_lo
 	if (gp_is_trace_dat(input))
 		return gp_read_trace_dat(input, options, error);
 	for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++) {
-		if (input->head_length >= foreign[i].length &&
-		    !memcmp(input->head, foreign[i].magic, foreign[i].length)) {
+		if (g_str_has_prefix(input->head, foreign[i].magic)) {
 			gp_fail(error, "%s", foreign[i].message);
 			return NULL;
 		}

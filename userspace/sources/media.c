@@ -168,8 +168,8 @@ static bool read_plain(struct gp_media *media, const uint8_t *bytes, size_t size
 			return false;
 	for (size_t i = at + 4; i < size; i++)
 		media->cut_short |= bytes[i] != 0;
-	for (int class = 0; class < GP_MEDIA_CLASSES && from < media->tasks->len; class ++)
-		number_frames(media, from, class);
+	for (int kind = 0; kind < GP_MEDIA_CLASSES && from < media->tasks->len; kind++)
+		number_frames(media, from, kind);
 	media->files++;
 	return true;
 }

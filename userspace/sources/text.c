@@ -202,8 +202,9 @@ static void read_line(struct reader *reader, struct gp_text text, bool terminate
 
 	if (!reader->lines++ && gp_text_starts(text, BYTE_ORDER_MARK))
 		text = gp_text_after(text, strlen(BYTE_ORDER_MARK));
-	while (text.length && text.at[text.length - 1] == '\r')
+	while (text.length && g_ascii_isspace(text.at[text.length - 1]))
 		text.length--;
+	reader->block[text.at + text.length - reader->block] = '\n';
 
 	switch (gp_line_split(text, &line, &reader->event)) {
 	case GP_LINE_EVENT:
@@ -281,6 +282,13 @@ static bool has_trace_header(const struct gp_input *input)
 	return strstr(input->head, "# tracer: ") || strstr(input->head, "cpus=");
 }
 
+static bool has_cr_line_ends(const struct gp_input *input)
+{
+	const char *cr = strchr(input->head, '\r');
+
+	return cr && cr[strspn(cr, "\r")] && strcspn(input->head, "\n") == input->head_length;
+}
+
 struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_options *options,
 				 GError **error)
 {
@@ -291,6 +299,10 @@ struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_op
 	reader->decode = gp_decode_new(options->markers);
 	reader->formats = g_ptr_array_new_with_free_func(g_free);
 	reader->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	if (has_cr_line_ends(input))
+		gp_decode_fail(
+			reader->decode,
+			"its lines end with CR alone; use \"tr '\\r' '\\n' <FILE | gpuprof-report -\"");
 	if (read_blocks(reader, input, options, error)) {
 		if (!reader->events && reader->counted)
 			gp_decode_fail(

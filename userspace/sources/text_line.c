@@ -277,12 +277,15 @@ void gp_keys_init(struct gp_keys *keys, const struct gp_event_type *type)
 	}
 }
 
-static inline const char *scan_number(const char *at, bool hex, uint64_t *number)
+/* Moves *@cursor past the number, if there is one. */
+static inline bool scan_number(const char **cursor, bool hex, uint64_t *number)
 {
-	const char *digits = hex ? at : scan_decimal(at, number), *end;
+	const char *at = *cursor, *digits = hex ? at : scan_decimal(at, number), *end;
 
-	if (G_LIKELY(digits > at && *digits != 'x'))
-		return digits;
+	if (G_LIKELY(digits > at && *digits != 'x')) {
+		*cursor = digits;
+		return true;
+	}
 	digits = at + (*at == '-');
 	if (digits[0] == '0' && digits[1] == 'x') {
 		digits += 2;
@@ -291,7 +294,8 @@ static inline const char *scan_number(const char *at, bool hex, uint64_t *number
 	end = hex ? scan_hex(digits, number) : scan_decimal(digits, number);
 	if (*at == '-')
 		*number = -*number;
-	return end > digits ? end : NULL;
+	*cursor = end;
+	return end > digits;
 }
 
 /* Takes the pairs of digits after the last colon. */
@@ -307,29 +311,30 @@ static struct gp_text scan_bytes(const char *at, const char *end)
 	return (struct gp_text){ bytes, count };
 }
 
-/* Returns the end of the value, or NULL if there is none. */
-static inline const char *scan_value(const struct gp_field *field, const char *at, const char *end,
-				     struct gp_value *value)
+/* The same for a value of any type. */
+static inline bool scan_value(const struct gp_field *field, const char **cursor, const char *end,
+			      struct gp_value *value)
 {
-	const char *stop;
+	const char *at = *cursor;
 
 	if (field->type == GP_NUMBER || field->type == GP_ADDRESS) {
-		stop = scan_number(at, field->type == GP_ADDRESS, &value->number);
-		if (field->part && stop && *stop == ':')
-			stop = scan_number(stop + 1, false, &value->number);
-		return stop;
+		if (!scan_number(cursor, field->type == GP_ADDRESS, &value->number))
+			return false;
+		if (!field->part || **cursor != ':')
+			return true;
+		++*cursor;
+		return scan_number(cursor, false, &value->number);
 	}
-	if (field->type == GP_BYTES) {
-		value->text = scan_bytes(at, end);
-		return value->text.length ? end : NULL;
+	if (field->type == GP_WORD) {
+		*cursor = skip_word(at);
+		value->text = (struct gp_text){ at, *cursor - at };
+		value->text.length -= *cursor > at && (*cursor)[-1] == ',';
+		return true;
 	}
-	if (field->type == GP_REST) {
-		value->text = (struct gp_text){ at, end - at };
-		return end;
-	}
-	stop = skip_word(at);
-	value->text = (struct gp_text){ at, stop - at - (stop > at && stop[-1] == ',') };
-	return stop;
+	*cursor = end;
+	value->text = field->type == GP_BYTES ? scan_bytes(at, end) :
+						(struct gp_text){ at, end - at };
+	return field->type == GP_REST || value->text.length;
 }
 
 static inline __attribute__((always_inline)) const char *
@@ -340,9 +345,9 @@ scan_values(const struct gp_keys *keys, uint32_t fields, const char *at, const c
 
 	for (; fields; fields &= fields - 1) {
 		unsigned int i = __builtin_ctz(fields);
-		const char *stop = scan_value(&keys->type->fields[i], at, end, &event->field[i]);
+		const char *stop = at;
 
-		if (stop) {
+		if (scan_value(&keys->type->fields[i], &stop, end, &event->field[i])) {
 			*absent &= ~GP_BIT(i);
 			furthest = MAX(furthest, stop);
 		}
@@ -357,7 +362,7 @@ static inline bool key_is_at(const struct gp_key *key, const char *at)
 		(at[key->length] == '=' && gp_same_bytes(at, key->word, key->length)));
 }
 
-static inline const struct gp_key *find_key(struct gp_keys *keys, uint8_t *guess, const char *at)
+static inline struct gp_key *find_key(struct gp_keys *keys, uint8_t *guess, const char *at)
 {
 	if (G_LIKELY(key_is_at(&keys->keys[*guess], at)))
 		return &keys->keys[*guess];

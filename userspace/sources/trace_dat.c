@@ -5,9 +5,9 @@
  */
 
 #include <inttypes.h>
-#include <trace-cmd.h>
 
 #include "sources/dat_format.h"
+#include "sources/libtracecmd.h"
 #include "sources/sandbox.h"
 #include "sources/source.h"
 #include "timeline/limits.h"
@@ -20,11 +20,6 @@
 #define PAGE_BYTES 4096
 #define CACHE_LINE_BYTES 64
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
-
-/* The library exports these, but its installed header leaves them out. */
-int tracecmd_cpus(struct tracecmd_input *handle);
-const char *tracecmd_get_trace_clock(struct tracecmd_input *handle);
-const char *tracecmd_get_cpustats(struct tracecmd_input *handle);
 
 /* One CPU of one instance. */
 struct buffer {

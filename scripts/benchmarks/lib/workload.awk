@@ -30,7 +30,7 @@ BEGIN {
 		if (job % 8 == 0)
 			event(0, 550, 100, "gpuprof_frame 0000:03:00.0 flip 0 100 100 game")
 	}
-	print job >"jobs"
+	print job >"job_count"
 }
 
 function event(cpu, after_us, pid, text) {

@@ -20,6 +20,10 @@ equal "utgard's text has the engines' figures" "$(json .devices utgard.txt)" \
 refused "trace-cmd's text of raw markers says what it lacks" "raw_data (8, lacking fields)" \
 	libva_markers.txt
 
+for name in android_markers gpuprof_and_driver; do
+	same_report "$name, with spaces at the lines' ends" "$name.dat" - < <(sed 's/$/  /' "$name.txt")
+done
+
 for step in 1 2 1 2; do
 	echo "ffmpeg-200 [000] ..... 1.$((++count))00000: # 45544156 buf: 10 00 0b 00 0$step 00 00 00 07 00 00 00"
 done >raw.txt

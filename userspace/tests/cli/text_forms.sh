@@ -83,6 +83,7 @@ equal "the TGID column joins a thread to its process" "$({
 } | json '.processes[] | [.comm, .tgid]' -)" '["game",90]'
 
 refused "a clock that counts" "trace clock is 'counter', 'x86-tsc'" - < <(sed 's/ 7\.\([0-9]*\):/ 7\1:/' plain.txt)
+refused "CR for line ends" "end with CR alone" - < <(tr '\n' '\r' <plain.txt)
 refused "UTF-16" "iconv -f UTF-16" - < <(iconv -t UTF-16 plain.txt)
 refused "gzip" "zcat FILE" - < <(gzip <plain.txt)
 refused "atrace -z" "without -z" - < <(printf 'TRACE:\nx\x9c\x01')

@@ -22,6 +22,7 @@ convert() {
 
 # figures ARGUMENT...: what the "#=" lines of a sample state. Guessed frames are left out.
 figures() {
+	# shellcheck disable=SC2016 # jq's variables
 	json '
 	def us: "\(.jobs) jobs, \(.busy_ns / 1000) us";
 	def when(condition; text): if condition then text else "" end;
