@@ -13,7 +13,7 @@ failslab=/sys/kernel/debug/failslab
 
 # Only allocations under one of these functions fail, which spares the module loader's
 # own. The long form fails all under the first, and so under the rest; the short form
-# fails the first two under each.
+# goes on under each until a failure matters, as those of the kernel's checkers do not.
 prepare() {
 	local name
 
@@ -54,20 +54,21 @@ condition() {
 
 # fail_each START END
 fail_each() {
-	local n outcome
+	local n outcome result
 
 	echo "$1" >$failslab/require-start
 	echo "$2" >$failslab/require-end
-	for n in $(seq "$(size 2 1000)"); do
+	for n in $(seq 1000); do
 		outcome=$(fail_load "$n" /run/gpuprof.ko)
-		if [ "${outcome% *}" = loaded ]; then
-			echo "$n $(condition)" >>outcomes
+		result=${outcome% *}
+		if [ "$result" = loaded ]; then
+			result=$(condition)
 			unload gpuprof
-		else
-			echo "$n ${outcome% *}" >>outcomes
 		fi
+		echo "$n $result" >>outcomes
 		remains >>left
 		[ "${outcome#* }" = injected ] || break
+		[ -n "$GPUPROF_SOAK" ] || [ "$result" = whole ] || break
 	done
 }
 
