@@ -30,8 +30,9 @@ done
 for clock in counter x86-tsc uptime; do
 	{ echo "clock $clock" && cat "$sample"; } | make_dat clock.dat
 	refused "the clock $clock" "trace clock is '$clock'" clock.dat
+	# trace-cmd prints uptime's count as if it were nanoseconds.
+	[ $clock = uptime ] || refused "also in its text" "'$clock'" - < <(trace-cmd report -i clock.dat)
 done
-refused "also in its text" "trace clock is" - < <(trace-cmd report -i clock.dat)
 convert clock.dat clock.v7 7
 refused "and in version 7" "trace clock is 'uptime'" clock.v7
 { echo "clock local" && cat "$sample"; } | make_dat clock.dat
