@@ -96,11 +96,20 @@ engine js0 - 788.7 4
 engine js1 - 825.9 4
 engine js2 - 737.6 4
 
+# print_text FILE ARGUMENT...: for an old recording, trace-cmd 3.1.6 prints counts in place of
+# seconds about once in 200 runs.
+print_text() {
+	for _ in 1 2 3 4; do
+		trace-cmd report "${@:2}" >"$1"
+		! head -n 100 "$1" | grep -aqE '\] +[0-9]+\.[0-9]+:' || return 0
+	done
+}
+
 for file in virtio-glmark2 drm-sched-6.12 amdgpu-steamvr; do
 	convert "$recordings/$file.dat" "$file.v6" 6
 	convert "$recordings/$file.dat" "$file.v7" 7 zstd
-	trace-cmd report -t -i "$file.v6" >"$file.ns"
-	trace-cmd report -i "$file.v6" >"$file.us"
+	print_text "$file.ns" -t -i "$file.v6"
+	print_text "$file.us" -i "$file.v6"
 	same_report "$file: versions 6 and 7 agree" "$file".{v6,v7}
 	same_report "$file: so does text in nanoseconds" "$file".{v6,ns}
 	# Each job's two ends may be rounded by half a microsecond.

@@ -311,8 +311,10 @@ static void write_formats(bool ftrace)
 static void write_options(void)
 {
 	write_name("options  ");
+	/* If this option is empty, trace-cmd now and then takes the clock for one that counts. */
 	write_number(OPTION_CLOCK, 2);
-	write_number(0, 4);
+	write_number(clock_text->len + 1, 4);
+	write_name(clock_text->str);
 	write_number(OPTION_STATS, 2);
 	write_number(stats->len + 1, 4);
 	write_name(stats->str);
