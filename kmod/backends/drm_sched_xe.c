@@ -10,10 +10,10 @@
 
 #include "drm_sched.h"
 
-#define WIDTH_PARAMETER(class, role)                    \
-	static unsigned int xe_##class##_width;         \
-	module_param(xe_##class##_width, uint, 0444);   \
-	MODULE_PARM_DESC(xe_##class##_width,            \
+#define WIDTH_PARAMETER(class, role)                  \
+	static unsigned int xe_##class##_width;       \
+	module_param(xe_##class##_width, uint, 0444); \
+	MODULE_PARM_DESC(xe_##class##_width,          \
 			 "How many " role " engines an xe GPU has (default: 0, unknown)")
 
 WIDTH_PARAMETER(vcs, "video");

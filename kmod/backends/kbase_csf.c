@@ -4,8 +4,6 @@
  * driver reads that log later, with its times on CLOCK_MONOTONIC_RAW.
  */
 
-#include <linux/ktime.h>
-
 #include "kbase.h"
 
 /* The driver reads the log more often than this, so what is older is final. */
@@ -25,7 +23,7 @@ static void report(struct gpuprof_device *dev, const struct gpuprof_owner *owner
 
 	if (engine && active_ns)
 		gpuprof_activity(engine, owner, ctx,
-				 raw_end_ns + ktime_get_ns() - ktime_get_raw_ns(), active_ns);
+				 raw_end_ns + gpuprof_now_ns() - gpuprof_raw_now_ns(), active_ns);
 }
 
 static void report_until(struct gpuprof_mali_context *context, u64 raw_ns)
@@ -67,7 +65,7 @@ int gpuprof_kbase_on_inactive(struct kprobe *kp, struct pt_regs *regs)
 
 static void flush_context(struct gpuprof_mali_context *context)
 {
-	u64 now_ns = ktime_get_raw_ns();
+	u64 now_ns = gpuprof_raw_now_ns();
 
 	if (context->active && now_ns > LOG_DELAY_NS)
 		report_until(context, now_ns - LOG_DELAY_NS);

@@ -141,7 +141,7 @@ static int on_tracker(struct kprobe *kp, struct pt_regs *regs)
 	record = gpuprof_mali_context_get(job, &table_flags);
 	gpuprof_mali_context_claim(record);
 	record->seqno = 0;
-	record->since_ns = ktime_get_ns();
+	record->since_ns = gpuprof_now_ns();
 	desc = next_part(job, record);
 	gpuprof_job_queue(dev, type == TRACKER_GP ? engine_of(dev, &gpu.gp) : NULL, &desc);
 	gpuprof_mali_context_put(table_flags);

@@ -11,8 +11,8 @@
 
 #include "gpuprof_records.h"
 #include "handles.h"
-#include "lock.h"
 #include "model.h"
+#include "trap.h"
 
 struct gpuprof_device;
 struct gpuprof_engine;

@@ -154,7 +154,7 @@ static void start_clock(struct gpuprof_device *dev)
 {
 	const struct gpuprof_clock_source *source;
 
-	dev->now_ns = ktime_get_ns();
+	dev->now_ns = gpuprof_now_ns();
 	hlist_for_each_entry(source, &reg.clock_sources, link)
 		if (!strcmp(source->name, dev->name))
 			gpuprof_clock_set(dev, source->khz, source->max_khz, source->top_khz);

@@ -144,8 +144,10 @@ struct gpuprof_device {
 static __always_inline unsigned long gpuprof_lock(struct gpuprof_device *dev) __acquires(&dev->lock)
 {
 	unsigned long flags = gpuprof_spin_lock(&dev->lock);
+	u64 now_ns = gpuprof_now_ns();
 
-	dev->now_ns = ktime_get_ns();
+	/* The fast clock may step back when it is adjusted. */
+	dev->now_ns = IS_ENABLED(CONFIG_LOCKDEP) ? max(dev->now_ns, now_ns) : now_ns;
 	return flags;
 }
 

@@ -60,7 +60,9 @@ static int commit(uint32_t fb, uint32_t flags)
 
 static int wait_for_flip(void)
 {
-	return drmHandleEvent(card, &(drmEventContext){ .version = 2 });
+	drmEventContext handlers = { .version = 2 };
+
+	return drmHandleEvent(card, &handlers);
 }
 
 /* Returns 0 if the driver answered as that kind of request should be. */

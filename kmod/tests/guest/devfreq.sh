@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Clocks, cycles and ceilings from devfreq, against the changes that a fixture logged.
 kernels="6.12"
-more_kernels="6.1 5.10 7.3 arm64 armhf"
+more_kernels="test 6.1 5.10 7.3 arm64 armhf"
 vm="--icount --cpus 1"
 fixtures="devfreq sched utgard"
 
