@@ -160,6 +160,13 @@ static void on_signal(void *unused, struct dma_fence *fence)
 		end_by_signal(fence);
 }
 
+/* The next scheduler at this address may be another engine's, or another GPU's. */
+static int on_fini(struct kprobe *probe, struct pt_regs *regs)
+{
+	gpuprof_engine_forget(gpuprof_arg_ptr(regs, 0));
+	return 0;
+}
+
 static void tick(void)
 {
 	atomic_dec_if_positive(&watch_signals);
@@ -175,6 +182,7 @@ static struct gpuprof_hook hooks[] = {
 	GPUPROF_TRACEPOINT("drm_sched_job_run", on_run),
 	GPUPROF_TRACEPOINT("drm_sched_job_done", on_done),
 	GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),
+	GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true),
 };
 
 static struct gpuprof_hook old_hooks[] = {
@@ -182,6 +190,7 @@ static struct gpuprof_hook old_hooks[] = {
 	GPUPROF_TRACEPOINT("drm_run_job", on_run),
 	GPUPROF_TRACEPOINT("drm_sched_process_job", on_done),
 	GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),
+	GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true),
 };
 
 static const struct gpuprof_hook_set sets[] = {

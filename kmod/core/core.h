@@ -113,9 +113,10 @@ static __always_inline struct gpuprof_engine *gpuprof_engine_find(const void *ha
 	return gpuprof_handles_find(&gpuprof_engine_handles, handle);
 }
 
-/* @handle may be NULL, and must be if it can be freed while its device lives. */
+/* @handle may be NULL. One that is freed while its device lives must be forgotten first. */
 struct gpuprof_engine *gpuprof_engine_get(struct gpuprof_device *dev, const void *handle,
 					  const struct gpuprof_engine_desc *desc);
+void gpuprof_engine_forget(const void *handle);
 
 static inline struct gpuprof_device *gpuprof_engine_device(const struct gpuprof_engine *engine)
 {

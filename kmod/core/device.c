@@ -266,6 +266,14 @@ struct gpuprof_engine *gpuprof_engine_get(struct gpuprof_device *dev, const void
 	return engine;
 }
 
+void gpuprof_engine_forget(const void *handle)
+{
+	unsigned long flags = gpuprof_spin_lock(&reg.lock);
+
+	gpuprof_handles_remove(&gpuprof_engine_handles, handle);
+	raw_spin_unlock_irqrestore(&reg.lock, flags);
+}
+
 void gpuprof_handles_forget(void)
 {
 	raw_spin_lock_irq(&reg.lock);

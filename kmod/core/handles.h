@@ -25,6 +25,12 @@ struct gpuprof_handles {
 
 extern struct gpuprof_handles gpuprof_device_handles, gpuprof_engine_handles;
 
+static __always_inline struct gpuprof_handle *gpuprof_handles_ways(struct gpuprof_handles *table,
+								   const void *handle)
+{
+	return &table->slots[hash_32((unsigned long)handle, GPUPROF_HANDLE_BITS)];
+}
+
 static __always_inline void *gpuprof_handle_read(struct gpuprof_handle *slot, const void *handle)
 {
 	/* Pairs with a release in gpuprof_handles_add(). */
@@ -36,8 +42,7 @@ static __always_inline void *gpuprof_handle_read(struct gpuprof_handle *slot, co
 
 static __always_inline void *gpuprof_handles_find(struct gpuprof_handles *table, const void *handle)
 {
-	struct gpuprof_handle *slot =
-		&table->slots[hash_32((unsigned long)handle, GPUPROF_HANDLE_BITS)];
+	struct gpuprof_handle *slot = gpuprof_handles_ways(table, handle);
 	unsigned int way;
 
 	/* Pairs with the other release. The first way is apart so as not to set up the loop. */
@@ -53,8 +58,7 @@ static __always_inline void *gpuprof_handles_find(struct gpuprof_handles *table,
 static inline void gpuprof_handles_add(struct gpuprof_handles *table, const void *handle,
 				       void *object)
 {
-	struct gpuprof_handle *slot =
-		&table->slots[hash_32((unsigned long)handle, GPUPROF_HANDLE_BITS)];
+	struct gpuprof_handle *slot = gpuprof_handles_ways(table, handle);
 	unsigned int way;
 
 	for (way = 1; way < GPUPROF_HANDLE_WAYS && slot->handle && slot->handle != handle; way++)
@@ -64,6 +68,16 @@ static inline void gpuprof_handles_add(struct gpuprof_handles *table, const void
 	smp_store_release(&slot->object, object);
 	/* Whoever sees this handle sees its object. */
 	smp_store_release(&slot->handle, handle);
+}
+
+static inline void gpuprof_handles_remove(struct gpuprof_handles *table, const void *handle)
+{
+	struct gpuprof_handle *slot = gpuprof_handles_ways(table, handle);
+	unsigned int way;
+
+	for (way = 0; way < GPUPROF_HANDLE_WAYS; way++)
+		if (slot[way].handle == handle)
+			WRITE_ONCE(slot[way].handle, NULL);
 }
 
 static inline void gpuprof_handles_clear(struct gpuprof_handles *table)

@@ -88,6 +88,17 @@ unloading() {
 	counts_exactly "counting resumes when they return"
 }
 
+# The allocator gives each of these schedulers the address of the one before.
+reused_addresses() {
+	unload sched
+	load sched queue_name=ring#
+	echo 1 >"$DEBUGFS/reset"
+	fx 'queues 0 0 0 3' 'queues 1 0 0 3'
+	equal "a scheduler at a freed one's address has its own name" \
+		"$(grep -c ' engine=ring[1-6] .*jobs=1 ' "$DEBUGFS/engines")" 6
+	equal "and its own GPU" "$(grep -c ' finished=3 ' "$DEBUGFS/devices")" 2
+}
+
 guest() {
 	local run
 
@@ -102,6 +113,7 @@ guest() {
 	gpu_reset
 	short_lived_queues 60
 	unloading
+	reused_addresses
 	unload gpuprof
 }
 

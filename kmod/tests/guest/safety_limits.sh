@@ -106,12 +106,8 @@ no_room() {
 	fx 'flood 0 0 0 3' 'job 0 1 0' 'job 0 2 0' wait 'job 1 0 0' wait 'queues 0 0 0 60'
 	at_least "events on a device with no room are counted" "$(total devices_refused)" 1
 	shown "the summary says what to raise" "raise max_devices"
-	if [ "$KERNEL" = test ]; then
-		at_least "so are those on engines with no room" "$(total engines_refused)" 1
-		shown "the summary says so" "on engines or displays that found no room"
-	else
-		skip "engines with no room" "a scheduler at a freed one's address takes that one's name"
-	fi
+	at_least "so are those on engines with no room" "$(total engines_refused)" 1
+	shown "the summary says so" "on engines or displays that found no room"
 	fx 'flood 0 0 0 4' wait
 	equal "what had room is still counted" "$(field "$DEBUGFS/engines" jobs engine=gfx)" 7
 	cat "$DEBUGFS/devices" >>books

@@ -47,6 +47,7 @@ condition() {
 	case $backends in
 	*"drm_sched: not attached: the kernel refused a hook; attaching to "*) echo no-tracepoint ;;
 	*"kms: not attached: the kernel refused a hook; attaching to "*) echo no-kprobe ;;
+	*"; attaching to drm_sched_fini failed "*) echo no-kprobe ;;
 	"$whole") [ -e "$DEBUGFS/reset" ] && echo whole || echo silent ;;
 	*) echo silent && echo "$backends" >>silent ;;
 	esac
