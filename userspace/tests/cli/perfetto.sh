@@ -3,7 +3,8 @@
 # gpuprof-report --perfetto, read as Perfetto reads it: times are multiplied by 1000 and truncated.
 . "$TOP/scripts/lib/tap.sh"
 
-LC_ALL=C awk -v frames=50 -v draws=7 -v game='</script>"\\' -f "$TOP/userspace/tests/page/workload.awk" >work.txt
+LC_ALL=C awk -v frames=50 -v draws=7 -v game="</script>\"\\\\" \
+	-f "$TOP/userspace/tests/page/workload.awk" >work.txt
 gpuprof-report --json --perfetto trace.json --bin 0.1 --expr "jobs=\$gfx_jobs" work.txt >report.json
 
 # trace FILTER: $tracks is a list of {name, slices}, and $report what --json printed.
