@@ -28,6 +28,16 @@ cross_prefix() {
 	esac
 }
 
+# Install what it takes to fetch or build a kernel, and to boot it.
+install_for_kernel() {
+	kernel_row "$1" >/dev/null
+	case $1 in
+	test) install_packages guests harness ;;
+	arm* | 7.*) install_packages guests all-kernels ;;
+	*) install_packages guests ;;
+	esac
+}
+
 short_hash() {
 	sha256sum | cut -c1-12
 }
