@@ -31,7 +31,7 @@ with_bpftrace() {
 
 	headers=$(echo "$KERNEL_DIR"/root/usr/src/linux-headers-*-common)
 	BPFTRACE_KERNEL_SOURCE=$headers BPFTRACE_KERNEL_BUILD=$KERNEL_DIR/build \
-		BPFTRACE_STRLEN=16 bpftrace "$1" >bpftrace.log 2>&1 &
+		bpftrace "$1" >bpftrace.log 2>&1 &
 	pid=$!
 	shift
 	wait_until grep -qiE 'ready|error' bpftrace.log
