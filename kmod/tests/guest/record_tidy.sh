@@ -7,6 +7,8 @@ fixtures="sched"
 clients="painter"
 guest_tools=yes
 
+. "$TOP/kmod/tests/guest/lib/pmu.sh"
+
 tracing_state() (
 	cd "$TRACEFS" || exit
 	ls instances
@@ -112,19 +114,8 @@ under_sudo() {
 	contains "it asks for sudo" "$output" sudo
 }
 
-# Two engines and a clock, all counted by the kernel's own cpu-clock.
-fake_pmu() {
-	local pmu=/sys/bus/event_source/devices/i915_fxgpu.0
-
-	mount -t tmpfs tmpfs "${pmu%/*}"
-	mkdir -p "$pmu/events"
-	echo 1 >"$pmu/type"
-	echo config=0x0 >"$pmu/events/gfx-busy"
-	echo ns >"$pmu/events/gfx-busy.unit"
-}
-
 settings_and_pmu() {
-	fake_pmu
+	fake_pmu gfx
 	printf '[config]\nPerf Profiler Enable=1\nPerf Profiler Output File Name="intel.bin"\n' >/etc/gpuprof.conf
 	gpuprof-record --no-probes painter 20 20000 0 >/dev/null 2>pmu.log
 	rm /etc/gpuprof.conf

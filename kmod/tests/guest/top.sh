@@ -7,16 +7,7 @@ fixtures="sched"
 clients="presents stub_vulkan"
 guest_tools=yes
 
-# A stand-in for i915's PMU: software event 0 is cpu-clock, which counts every nanosecond.
-fake_pmu() {
-	local pmu=/sys/bus/event_source/devices/i915_fxgpu.0
-
-	mount -t tmpfs none "${pmu%/*}"
-	mkdir -p "$pmu/events"
-	echo 1 >"$pmu/type"
-	echo config=0x0 >"$pmu/events/gfx-busy"
-	echo config=0x0 >"$pmu/events/vcs1-busy"
-}
+. "$TOP/kmod/tests/guest/lib/pmu.sh"
 
 idle() {
 	[ "$(field "$DEBUGFS/engines" in_flight)" = 0 ]
@@ -81,7 +72,7 @@ guest() {
 	watch_program
 
 	echo hang 0 0 >/dev/gpuprof_fx
-	fake_pmu
+	fake_pmu gfx vcs1
 	gpuprof-top --json -d 0.2 -n 1 >hung.json
 	gpuprof-top -d 0.1 -n 1 >hung.txt
 	TERM=vt100 script -qec 'stty cols 100 rows 30; gpuprof-top -d 0.1 -n 1' hung.screen >/dev/null
