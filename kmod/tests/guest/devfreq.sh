@@ -65,7 +65,7 @@ another_backend() {
 	scale fxgpu.0
 	sleep 1.5
 	echo 400 >"$CLOCK/want_mhz"
-	fx 'flood 0 0 2000 10' 'flood 1 0 2000 10' wait
+	fx 'flood 0 0 20000 10' 'flood 1 0 20000 10' wait
 	wait_until nothing_in_flight
 	if [ "$KERNEL" != 5.10 ]; then
 		within "a drm_sched device, scaled after gpuprof was loaded, has its cycles" \
