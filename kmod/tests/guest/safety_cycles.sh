@@ -8,6 +8,9 @@ fixtures="sched"
 vm=$safety_vm
 
 cycles=$(size 2 200)
+# Under the sanitizers, short jobs would leave no time for the loading itself.
+job_us=500
+[ "$KERNEL" != test ] || job_us=20000
 
 # A file that is held open may keep the module in, or turn dead; it must not crash.
 cycle_gpuprof() {
@@ -33,14 +36,14 @@ cycle_driver() {
 	cat <&3 >/dev/null
 	exec 3<&-
 	cat "$DEBUGFS/devices" >>cycling
-	load sched load_us=500
+	load sched load_us=$job_us
 }
 
 guest() {
 	local cycle
 
 	load gpuprof
-	load sched load_us=500
+	load sched load_us=$job_us
 	echo 64 >"$TRACEFS/buffer_size_kb"
 	for cycle in $(seq "$cycles"); do
 		cycle_gpuprof "$cycle"
