@@ -173,6 +173,11 @@ check() {
 	equal "/etc/gpuprof.conf named the file" "$(report --json intel.bin | jq '.processes[0].jobs')" 20
 	within "the PMU's busy time is shown, in %" \
 		"$(sed -n 's/.*fxgpu.0 gfx busy: i915 PMU \(.*\)%, .*/\1/p' pmu.log)" 100 10
-	between "beside gpuprof's" "$(sed -n 's/.*, gpuprof \(.*\)%$/\1/p' pmu.log)" 0.1 30
+	# On 5.10 a scheduler does not know its device, so nothing ties it to the PMU.
+	if [ "$KERNEL" = 5.10 ]; then
+		contains "and gpuprof's is not guessed" "$(cat pmu.log)" "gpuprof unknown"
+	else
+		between "beside gpuprof's" "$(sed -n 's/.*, gpuprof \(.*\)%$/\1/p' pmu.log)" 0.1 30
+	fi
 	at_least "and is in the recording" "$(trace-cmd report intel.bin | grep -c 'gpuprof: pmu dev=fxgpu.0 engine=gfx')" 3
 }
