@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * egl_swaps FRAMES: draw off screen, taking turns among eglSwapBuffers() and its
- * two variants with damage. Prints its pid and its own FPS.
+ * two variants with damage. Begins when its input ends. Prints its pid and its own FPS.
  */
 /* build: -lEGL */
 #include <EGL/egl.h>
@@ -57,6 +57,8 @@ int main(int argc, char **argv)
 	double first_s = 0, last_s = 0;
 	int frames = atoi(argv[1]);
 
+	while (getchar() != EOF)
+		;
 	for (int i = 0; i < frames; i++) {
 		gl.clear(COLOR_BUFFER_BIT);
 		gl.finish();

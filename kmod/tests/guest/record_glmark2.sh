@@ -12,8 +12,11 @@ guest() {
 	load gpuprof
 	without_input gpuprof-record -- glmark2-es2-drm --visual-config alpha=0 \
 		--swap-mode mailbox -b clear:nframes=400:duration=600 >glmark2.log 2>&1
-	without_input gpuprof-record -o two.dat -- \
-		sh -c 'egl_swaps 150 >egl.out & kmscube -c 200 >kmscube.log; wait' 2>two.log
+	# kmscube's first frame can take seconds, so the other program waits for its tenth.
+	without_input gpuprof-record -o two.dat -- sh -c "
+		until grep -q 'comm=kmscube jobs=[0-9][0-9]' $DEBUGFS/clients; do sleep 0.1; done |
+			egl_swaps 150 >egl.out &
+		kmscube -c 200 >kmscube.log; wait" 2>two.log
 	snapshot two
 }
 
