@@ -5,6 +5,7 @@
  */
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "sources/dat_format.h"
 #include "sources/libtracecmd.h"
@@ -18,6 +19,7 @@
 #define EVENTS_PER_PROGRESS 65536
 #define MAX_EVENT_BYTES (1 << 20)
 #define PAGE_BYTES 4096
+#define CPU_ENTRY_BYTES 16
 #define CACHE_LINE_BYTES 64
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
 
@@ -191,6 +193,17 @@ static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 	return true;
 }
 
+/* In version 6, the library takes an instance whose table of CPUs is cut for an empty one. */
+static bool ends_in_cpu_table(const struct gp_input *input, size_t cpus)
+{
+	static const char heading[] = "flyrecord";
+	size_t size = MIN(sizeof(heading) + cpus * CPU_ENTRY_BYTES - 1, input->size);
+	g_autofree char *tail = g_malloc(size);
+
+	return pread(input->fd, tail, size, input->size - size) == (ssize_t)size &&
+	       memmem(tail, size, heading, sizeof(heading));
+}
+
 static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GError **error)
 {
 	struct reader *reader = data;
@@ -206,7 +219,7 @@ static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GEr
 	reader->tep = tracecmd_get_tep(top);
 	reader->swapped = tep_is_file_bigendian(reader->tep) != (G_BYTE_ORDER == G_BIG_ENDIAN);
 	reader->event.tgid = GPUPROF_TGID_UNKNOWN;
-	if (!find_buffers(reader, top))
+	if (!find_buffers(reader, top) || ends_in_cpu_table(reader->input, tracecmd_cpus(top)))
 		gp_decode_fail(reader->decode, DAMAGED);
 	check_drops(reader, top);
 	merge_buffers(reader);

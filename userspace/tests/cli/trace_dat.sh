@@ -65,6 +65,9 @@ for file in v6.dat v7.dat zstd.dat; do
 	head -c $(($(stat -c %s "$file") * 9 / 10)) "$file" >cut.dat
 	refused "$file cut short" "cut short or damaged" cut.dat
 done
+table=$(grep -abo flyrecord instances.dat | tail -n 1)
+head -c $((${table%:*} + 30)) instances.dat >cut.dat
+refused "a file cut in an instance's table of CPUs" "cut short or damaged" cut.dat
 
 # Files of a few pages, which differ little from one length to the next. --soak tries every length.
 make_tools "$BUILD" "$BUILD/helpers/try_damage" || exit
