@@ -41,7 +41,7 @@ static enum gpuprof_i915_mode mode_of(unsigned long caller)
 	static char symbol[KSYM_SYMBOL_LEN];
 
 	lockdep_assert_held(&gpus_lock);
-	sprint_symbol_no_offset(symbol, caller);
+	snprintf(symbol, sizeof(symbol), "%ps", (void *)caller);
 	*strchrnul(symbol, ' ') = '\0';
 	if (strstr(symbol, "guc_"))
 		return GPUPROF_I915_MODE_GUC;

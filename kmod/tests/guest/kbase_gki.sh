@@ -12,7 +12,7 @@ make_args="GPUPROF_GKI=y"
 
 UNEXPORTED="tracepoint_module_notifier trace_get_event_file trace_put_event_file kernfs_find_and_get_ns
 	class_interface_register devfreq_register_notifier devfreq_unregister_notifier
-	mul_u64_u64_div_u64 seq_pad strscpy_pad"
+	mul_u64_u64_div_u64 seq_pad strscpy_pad sprint_symbol_no_offset"
 
 clock_is() {
 	[ "$(clock_of mali.0)" = "$1" ]
