@@ -67,7 +67,7 @@ guest() {
 	ln -s "$KERNEL_DIR/build" "$modules/build"
 
 	if [ -n "$GPUPROF_SOAK" ]; then
-		dpkg --no-triggers -i "$OUT"/*.deb >dpkg.log
+		dpkg --no-triggers -i "$OUT"/gpuprof-dkms_*.deb "$OUT"/gpuprof-tools_*.deb >dpkg.log
 		contains "DKMS installed the module" "$(dkms status gpuprof)" installed
 	else
 		dpkg --no-triggers -i "$OUT"/gpuprof-tools_*.deb >dpkg.log
