@@ -26,6 +26,13 @@ guest() {
 	unload gpuprof
 }
 
+# fps_but_first RECORDING FLIPS: the FPS with the first frame left out, as kmscube
+# leaves it out of its own figure. That frame can take ten times as long as the rest.
+fps_but_first() {
+	report --json --frames=flip --from="$(echo "$2" | jq '.[0].first_ns / 1e9 + 1e-6')" "$1" |
+		jq '.streams[0].fps'
+}
+
 check_mode() {
 	local mode="$1" pid own_fps flips jobs
 
@@ -37,7 +44,7 @@ check_mode() {
 
 	equal "$mode: one display" "$(echo "$flips" | jq length)" 1
 	between "$mode: flips" "$(echo "$flips" | jq '.[0].marks')" $((frames - 2)) $((frames + 2))
-	within "$mode: FPS, against kmscube's own" "$(echo "$flips" | jq '.[0].fps')" "$own_fps" 2
+	within "$mode: FPS, against kmscube's own" "$(fps_but_first "$mode.dat" "$flips")" "$own_fps" 2
 	at_least "$mode: jobs under kmscube's pid" "$jobs" $frames
 	equal "$mode: no other process has jobs" \
 		"$(jq -r '[.processes[] | select(.tgid > 0) | .comm] | join(" ")' "$mode.json")" kmscube
