@@ -14,7 +14,7 @@ replay=/sys/kernel/debug/gpuprof_fx_replay
 if [ "$KERNEL" = test ]; then
 	scheduled=$(size 1000 10000) replayed=$(size 5000 990000)
 else
-	scheduled=$(size 1000 1000000) replayed=0
+	scheduled=$(size 40000 1000000) replayed=0
 fi
 jobs=$((scheduled + replayed))
 
