@@ -25,22 +25,30 @@ have_kvm() {
 # qemu_machine ARCH ICOUNT: start the command, and name the guest's $console.
 # shellcheck disable=SC2034 # $console is for the caller
 qemu_machine() {
+	# With a thread for each CPU, QEMU 7.2 can run stale code after the kernel has
+	# patched itself, as it does for any tracepoint, and the guest dies of an int3.
+	local threads=single
+
 	console=ttyAMA0
 	case $1 in
 	amd64)
 		console=ttyS0
-		qemu=(qemu-system-x86_64)
+		# A kernel with no randomness prints (ptrval) for every address in a trace.
+		qemu=(qemu-system-x86_64 -cpu 'qemu64,+rdrand')
 		if [ -z "$2" ] && have_kvm; then
 			qemu+=(-accel kvm)
 		fi
 		;;
 	arm64) qemu=(qemu-system-aarch64 -M virt -cpu cortex-a53) ;;
-	# With high memory a 32-bit kernel cannot reach the PCI bus.
-	armhf) qemu=(qemu-system-arm -M 'virt,highmem=off' -cpu cortex-a15) ;;
+	armhf)
+		# With high memory a 32-bit kernel cannot reach the PCI bus.
+		qemu=(qemu-system-arm -M 'virt,highmem=off' -cpu cortex-a15)
+		# This kernel stops its other CPUs to patch itself. They spin without
+		# yielding, and in one thread that stalls the boot for minutes.
+		[ -n "$2" ] || threads=multi
+		;;
 	esac
-	# With a thread for each CPU, QEMU 7.2 can run stale code after the kernel has
-	# patched itself, as it does for any tracepoint, and the guest dies of an int3.
-	qemu+=(-accel 'tcg,thread=single')
+	qemu+=(-accel "tcg,thread=$threads")
 	[ -z "$2" ] || qemu+=(-icount 'shift=0,sleep=off')
 }
 

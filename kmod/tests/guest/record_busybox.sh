@@ -35,6 +35,7 @@ check() {
 	contains "and what the driver's events lack" "$(cat record.log)" "drm_sched: errors"
 	report --json trace.txt >report.json
 	equal "the jobs" "$(jq '[.devices[].engines[].jobs] | add' report.json)" "$(field truth jobs)"
+	equal "their engine" "$(jq -r '.devices[].engines[].name' report.json)" gfx
 	equal "they are the process's, not its thread's" \
 		"$(jq -c '[.processes[] | [.tgid, .comm, .jobs]]' report.json)" "[[$pid,\"painter\",50]]"
 	equal "so are the frames" "$(jq -c '[.streams[] | [.tgid, .marks]]' report.json)" "[[$pid,50]]"
