@@ -32,7 +32,7 @@ cross_prefix() {
 install_for_kernel() {
 	kernel_row "$1" >/dev/null
 	case $1 in
-	test) install_packages guests harness ;;
+	test | lean) install_packages guests harness ;;
 	arm* | 7.*) install_packages guests all-kernels ;;
 	*) install_packages guests ;;
 	esac
@@ -56,14 +56,23 @@ cached() {
 	echo "$1"
 }
 
+# Print the options of a kernel that is built here.
+kernel_options() {
+	local without=/dev/null
+
+	[ "$1" != lean ] || without=$TOP/scripts/kernels/lean.without
+	grep ^CONFIG "$TOP/scripts/kernels/test.config" | grep -vFf <(entries "$without")
+}
+
 # Print a kernel's folder, fetching or building the kernel first if need be.
 kernel_dir() {
-	local row dir scripts=$TOP/scripts/kernels
+	local row dir options scripts=$TOP/scripts/kernels
 
-	if [ "$1" = test ]; then
-		dir=$CACHE/kernels/test-$(grep ^CONFIG "$scripts/test.config" | short_hash)
-		cached "$dir" "building the test kernel (about 25 CPU-minutes, once)" \
-			"$scripts/build-test-kernel" "$dir"
+	if [[ $1 = test || $1 = lean ]]; then
+		options=$(kernel_options "$1")
+		dir=$CACHE/kernels/$1-$(short_hash <<<"$options")
+		cached "$dir" "building the $1 kernel (up to 25 CPU-minutes, once)" \
+			"$scripts/build-test-kernel" "$dir" "$options"
 	else
 		row=$(kernel_row "$1") || return
 		dir=$CACHE/kernels/$1-$(short_hash <<<"$row")
