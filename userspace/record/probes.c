@@ -185,18 +185,18 @@ static void add_function(struct gp_probes *probes, const struct gp_binary *binar
 			 uint64_t offset, const struct function *function)
 {
 	enum gp_role role = function->role;
+	bool marks_frames = role == GP_ROLE_SWAP || role == GP_ROLE_PRESENT ||
+			    role == GP_ROLE_VA_END;
 	const char *refusal;
 
 	if (!offset || (is_lookup(role) && !probes->lookups) ||
 	    !is_new(probes, binary->path, offset, role))
 		return;
 	refusal = attach(probes, binary, offset, role);
-	if (role != GP_ROLE_SWAP && role != GP_ROLE_PRESENT && role != GP_ROLE_VA_END)
-		return;
-	if (refusal)
+	if (refusal && (marks_frames || is_lookup(role)))
 		g_ptr_array_add(probes->problems, g_strdup_printf("cannot probe %s in %s: %s",
 								  function->symbol, name, refusal));
-	else
+	else if (marks_frames)
 		g_ptr_array_add(probes->found, g_strdup_printf("%s in %s", function->symbol, name));
 }
 

@@ -203,6 +203,8 @@ struct gp_tracing *gp_tracing_open(const char *suffix, unsigned int buffer_kb, G
 	tracing->dir = tracing->instance ? g_build_filename(root, "instances", name, NULL) :
 					   g_strdup(root);
 	tracing->group = g_strconcat(GROUP_PREFIX, name + strlen(INSTANCE_PREFIX), NULL);
+	/* 5.10 refuses a group whose name has a hyphen. */
+	g_strdelimit(tracing->group, "-", '_');
 	tracing->events = g_ptr_array_new_with_free_func(g_free);
 	tracing->formats = g_ptr_array_new_with_free_func(g_free);
 	tracing->undo = g_ptr_array_new_with_free_func(g_free);
