@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mount.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
@@ -95,11 +96,12 @@ static void prepare_child(void *data)
 		mount(clock->ours, clock->main, NULL, MS_BIND, NULL);
 }
 
-static bool is_full(const char *dir)
+/* trace-cmd either leaves the disk full, or removes what it wrote and says why. */
+static bool ran_out_of_space(const char *dir, const char *said)
 {
 	struct statvfs disk;
 
-	return !statvfs(dir, &disk) && !disk.f_bavail;
+	return (!statvfs(dir, &disk) && !disk.f_bavail) || strstr(said, strerror(ENOSPC));
 }
 
 static bool run(char **argv, const char *dir, struct clock_files *clock, GError **error)
@@ -112,7 +114,7 @@ static bool run(char **argv, const char *dir, struct clock_files *clock, GError 
 		return false;
 	if (!status)
 		return true;
-	return is_full(dir) ?
+	return ran_out_of_space(dir, said) ?
 		       gp_fail(error, "%s", g_strerror(ENOSPC)) :
 		       gp_fail(error, "trace-cmd restore failed; --text does without it:\n%s",
 			       g_strchomp(said));
