@@ -256,17 +256,6 @@ static void add_run(struct pass *pass, const struct gp_run *run)
 	}
 }
 
-static int64_t max_delay_ns(const struct gp_report *report)
-{
-	int64_t ns = 0;
-
-	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
-		if (report->task_in_scope[run->task])
-			ns = MAX(ns, run->start_ns - run->queued_ns);
-	}
-	return ns;
-}
-
 static void start_meter(struct meter *meter, struct gp_stream_report *stream, int64_t delay_ns,
 			bool keep_frames)
 {
@@ -333,11 +322,10 @@ void gp_measure_frames(struct gp_report *report, const struct gp_report_options 
 	g_autofree struct meter **heap = g_new(struct meter *, count);
 	g_autoptr(GPtrArray) displays = g_ptr_array_new();
 	struct pass pass = { report, engines, meters, heap, count, displays };
-	int64_t delay_ns = max_delay_ns(report);
 
 	for (size_t i = 0; i < count; i++) {
 		start_meter(&meters[i], &g_array_index(report->streams, struct gp_stream_report, i),
-			    delay_ns, options->keep_frames);
+			    report->max_delay_ns, options->keep_frames);
 		heap[i] = &meters[i];
 		if (meters[i].stream->display)
 			g_ptr_array_add(displays, &meters[i]);

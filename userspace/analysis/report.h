@@ -192,6 +192,7 @@ struct gp_stream_report {
 struct gp_report {
 	struct gp_timeline *timeline; /* borrowed; analysis adds to its warnings */
 	int64_t start_ns, end_ns;
+	int64_t max_delay_ns; /* from the queueing of a job in scope to the start of one of its runs */
 	char *scope; /* "pid 12", or NULL if all processes are covered */
 	bool *task_in_scope; /* indexed like the timeline's tasks */
 	struct gp_device_report *devices; /* like its devices */

@@ -82,6 +82,7 @@ void gp_explain_slow_frames(struct gp_report *report)
 	for (size_t i = 0; i < runs->len; i++) {
 		int64_t end_ns = g_array_index(runs, struct gp_run, i).end_ns;
 
+		gp_read_ahead(&g_array_index(runs, struct gp_run, i));
 		if (i % BLOCK_RUNS == 0 || end_ns > block_end_ns[i / BLOCK_RUNS])
 			block_end_ns[i / BLOCK_RUNS] = end_ns;
 	}

@@ -68,14 +68,18 @@ static void add_to_engine(struct gp_report *report, struct engine_sums *sums,
 	}
 }
 
-static void add_job(const struct gp_job *job, void *data)
+static void add_job(struct engine_sums *sums, const struct gp_run *last, int64_t run_ns)
 {
-	struct engine_sums *sums = (struct engine_sums *)data + job->last->engine;
-
-	if (job->last->flags & GPUPROF_RUN_UNMEASURED)
+	if (last->flags & GPUPROF_RUN_UNMEASURED)
 		return;
-	mean_add(&sums->run, job->run_ns);
-	sums->max_run_ns = MAX(sums->max_run_ns, job->run_ns);
+	mean_add(&sums[last->engine].run, run_ns);
+	sums[last->engine].max_run_ns = MAX(sums[last->engine].max_run_ns, run_ns);
+}
+
+static void add_joined_job(const struct gp_job *job, void *sums)
+{
+	if (job->last->flags & GPUPROF_RUN_CONTINUED)
+		add_job(sums, job->last, job->run_ns);
 }
 
 static void finish_engine(struct gp_report *report, struct gp_engine_report *engine,
@@ -227,6 +231,7 @@ void gp_sum_runs(struct gp_report *report)
 		processes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autofree struct process_sums **process_of = NULL;
 	g_autofree struct engine_sums *sums = NULL;
+	bool any_continued = false;
 
 	process_of = g_new0(struct process_sums *, report->timeline->tasks->len);
 	sums = g_new0(struct engine_sums, report->n_engines);
@@ -244,6 +249,10 @@ void gp_sum_runs(struct gp_report *report)
 			*process = find_process(processes, gp_task_at(report, run->task));
 		add_to_engine(report, &sums[run->engine], run, from_ns, to_ns);
 		add_to_process(report, *process, run, to_ns - from_ns);
+		if (run->flags & GPUPROF_RUN_CONTINUED)
+			any_continued = true;
+		else if (gp_run_ends_job(report, run))
+			add_job(sums, run, run->end_ns - run->start_ns);
 
 		cycles = gp_run_cycles(report, run, from_ns, to_ns);
 		engine->cycles += cycles;
@@ -251,7 +260,8 @@ void gp_sum_runs(struct gp_report *report)
 		note_assumed_clock(&report->devices[engine->device], run, from_ns, to_ns);
 	}
 
-	gp_visit_jobs(report, add_job, sums);
+	if (any_continued)
+		gp_visit_jobs(report, add_joined_job, sums);
 	for (size_t i = 0; i < report->n_engines; i++)
 		finish_engine(report, &report->engines[i], &sums[i]);
 	g_hash_table_foreach(processes, finish_process, report);

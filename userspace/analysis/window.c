@@ -72,8 +72,10 @@ static void span_work(struct gp_report *report)
 	report->start_ns = INT64_MAX;
 	report->end_ns = INT64_MIN;
 	gp_array_for_each(const struct gp_run, run, timeline->runs) {
-		if (report->task_in_scope[run->task])
-			widen(report, MIN(run->queued_ns, run->start_ns), run->end_ns);
+		if (!report->task_in_scope[run->task])
+			continue;
+		widen(report, MIN(run->queued_ns, run->start_ns), run->end_ns);
+		report->max_delay_ns = MAX(report->max_delay_ns, run->start_ns - run->queued_ns);
 	}
 	gp_array_for_each(const struct gp_mark, mark, timeline->marks) {
 		if (report->task_in_scope[mark->task])

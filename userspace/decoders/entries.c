@@ -12,7 +12,7 @@ static bool has_room(struct gp_decode *decode, struct gp_text name, GArray *rows
 	       !rows->len;
 }
 
-uint32_t gp_decode_device(struct gp_decode *decode, struct gp_text text)
+static G_GNUC_NO_INLINE uint32_t find_device(struct gp_decode *decode, struct gp_text text)
 {
 	struct gp_name name = { GP_NAME_DEVICE, .text = text };
 	GArray *devices = decode->timeline->devices;
@@ -27,6 +27,14 @@ uint32_t gp_decode_device(struct gp_decode *decode, struct gp_text text)
 	return gp_names_add(&decode->names, name, devices->len - 1);
 }
 
+uint32_t gp_decode_device(struct gp_decode *decode, struct gp_text text)
+{
+	struct gp_name name = { GP_NAME_DEVICE, .text = text };
+	const struct gp_name *recent = gp_names_recent(&decode->names, name);
+
+	return recent ? recent->index : find_device(decode, text);
+}
+
 uint32_t gp_decode_numbered_device(struct gp_decode *decode, const char *stem, uint32_t number)
 {
 	struct gp_name name = { GP_NAME_NUMBERED_DEVICE, { number }, gp_text_of(stem) };
@@ -38,8 +46,8 @@ uint32_t gp_decode_numbered_device(struct gp_decode *decode, const char *stem, u
 	return gp_names_add(&decode->names, name, gp_decode_device(decode, gp_text_of(text)));
 }
 
-uint32_t gp_decode_engine(struct gp_decode *decode, uint32_t device, struct gp_text text,
-			  unsigned int width)
+static G_GNUC_NO_INLINE uint32_t find_engine(struct gp_decode *decode, uint32_t device,
+					     struct gp_text text, unsigned int width)
 {
 	struct gp_name name = { GP_NAME_ENGINE, { device }, text };
 	GArray *engines = decode->timeline->engines;
@@ -53,6 +61,15 @@ uint32_t gp_decode_engine(struct gp_decode *decode, uint32_t device, struct gp_t
 	g_array_append_val(engines, engine);
 	g_array_set_size(decode->engine_extras, engines->len);
 	return gp_names_add(&decode->names, name, engines->len - 1);
+}
+
+uint32_t gp_decode_engine(struct gp_decode *decode, uint32_t device, struct gp_text text,
+			  unsigned int width)
+{
+	struct gp_name name = { GP_NAME_ENGINE, { device }, text };
+	const struct gp_name *recent = gp_names_recent(&decode->names, name);
+
+	return recent ? recent->index : find_engine(decode, device, text, width);
 }
 
 static struct gp_engine_extra *extra_of(struct gp_decode *decode, uint32_t engine)
@@ -87,7 +104,8 @@ int32_t gp_decode_only_device(struct gp_decode *decode)
 	return only;
 }
 
-uint32_t gp_decode_task(struct gp_decode *decode, int32_t tgid, int32_t pid, struct gp_text comm)
+static G_GNUC_NO_INLINE uint32_t find_task(struct gp_decode *decode, int32_t tgid, int32_t pid,
+					   struct gp_text comm)
 {
 	struct gp_name name = { GP_NAME_TASK, { tgid, pid }, comm };
 	GArray *tasks = decode->timeline->tasks;
@@ -102,6 +120,14 @@ uint32_t gp_decode_task(struct gp_decode *decode, int32_t tgid, int32_t pid, str
 	if (tgid > 0 && pid > 0)
 		gp_decode_thread(decode, pid, tgid, comm);
 	return gp_names_add(&decode->names, name, tasks->len - 1);
+}
+
+uint32_t gp_decode_task(struct gp_decode *decode, int32_t tgid, int32_t pid, struct gp_text comm)
+{
+	struct gp_name name = { GP_NAME_TASK, { tgid, pid }, comm };
+	const struct gp_name *recent = gp_names_recent(&decode->names, name);
+
+	return recent ? recent->index : find_task(decode, tgid, pid, comm);
 }
 
 uint32_t gp_decode_event_task(struct gp_decode *decode, const struct gp_event *event)

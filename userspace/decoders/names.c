@@ -42,9 +42,15 @@ void gp_names_clear(struct gp_names *names)
 	g_hash_table_unref(names->table);
 }
 
-const struct gp_name *gp_names_lookup(struct gp_names *names, struct gp_name name)
+bool gp_names_find(struct gp_names *names, struct gp_name *name)
 {
-	return g_hash_table_lookup(names->table, &name);
+	const struct gp_name **slot = gp_name_slot(names, name);
+
+	if (!*slot || !gp_name_equal(*slot, name))
+		*slot = g_hash_table_lookup(names->table, name);
+	if (*slot)
+		name->index = (*slot)->index;
+	return *slot;
 }
 
 uint32_t gp_names_add(struct gp_names *names, struct gp_name name, uint32_t index)
@@ -53,6 +59,7 @@ uint32_t gp_names_add(struct gp_names *names, struct gp_name name, uint32_t inde
 
 	*copy = name;
 	copy->index = index;
+	copy->tail = gp_last_bytes(name.text.at, name.text.length);
 	copy->text.at = (char *)(copy + 1);
 	if (name.text.length)
 		memcpy(copy + 1, name.text.at, name.text.length);

@@ -9,6 +9,7 @@
 #include "decoders/placement.h"
 
 #include "timeline/sort.h"
+#include "util/array.h"
 
 #define KNOT_NS 1000000000
 /* Knots this close together show jitter, not drift. */
@@ -93,6 +94,7 @@ void gp_placement_apply(struct gp_placement *placement, GArray *runs)
 	for (; placement->placed < runs->len; placement->placed++) {
 		struct gp_run *run = &g_array_index(runs, struct gp_run, placement->placed);
 
+		gp_read_ahead(run);
 		run->queued_ns = place(knots, run->queued_ns);
 		run->start_ns = place(knots, run->start_ns);
 		run->end_ns = place(knots, run->end_ns);

@@ -2,6 +2,7 @@
 /* After the last event: names the tasks, merges what proved the same, and drops the unused. */
 
 #include "decoders/state.h"
+#include "util/array.h"
 
 #define DROPPED UINT32_MAX
 
@@ -79,12 +80,14 @@ void gp_settle_tasks(struct gp_decode *decode, gp_comm_fn *comm_of, void *source
 
 	kept = 0;
 	for (uint32_t i = 0; i < timeline->runs->len; i++) {
+		gp_read_ahead(&runs[i]);
 		if (g_array_index(decode->engine_extras, struct gp_engine_extra, runs[i].engine)
 			    .discarded)
 			continue;
-		runs[i].task = map[runs[i].task];
-		keep_in_range(&runs[i]);
-		runs[kept++] = runs[i];
+		if (kept != i)
+			runs[kept] = runs[i];
+		runs[kept].task = map[runs[kept].task];
+		keep_in_range(&runs[kept++]);
 	}
 	g_array_set_size(timeline->runs, kept);
 	for (uint32_t i = 0; i < timeline->marks->len; i++) {

@@ -29,10 +29,10 @@ static enum gp_dat_layout layout_of(const struct tep_format_field *field, enum g
 }
 
 static struct gp_dat_place place_of(struct tep_event *event, const char *name,
-				    enum gp_field_type type, bool big_endian)
+				    enum gp_field_type type)
 {
 	const struct tep_format_field *field = event ? tep_find_any_field(event, name) : NULL;
-	struct gp_dat_place place = { GP_DAT_ABSENT, .quick_from = UINT32_MAX };
+	struct gp_dat_place place = { GP_DAT_ABSENT };
 
 	if (!field || field->offset < 0 || field->size < 0)
 		return place;
@@ -40,9 +40,25 @@ static struct gp_dat_place place_of(struct tep_event *event, const char *name,
 	place.offset = field->offset;
 	place.size = field->size;
 	place.binary = type == GP_BYTES;
-	if (!big_endian && (place.layout == GP_DAT_SIGNED || place.layout == GP_DAT_UNSIGNED))
-		place.quick_from = place.offset + sizeof(uint64_t);
 	return place;
+}
+
+static void add_if_number(struct gp_dat_format *format, unsigned int field)
+{
+	const struct gp_dat_place *place = &format->places[field];
+	uint64_t end = (uint64_t)place->offset + place->size;
+
+	if ((place->layout != GP_DAT_SIGNED && place->layout != GP_DAT_UNSIGNED) ||
+	    end < sizeof(uint64_t))
+		return;
+	format->numbers[format->number_count++] = (struct gp_dat_number){
+		.field = field,
+		.offset = end - sizeof(uint64_t),
+		.spare_bits = 64 - 8 * place->size,
+		.sign = (uint64_t)(place->layout == GP_DAT_SIGNED) << (8 * place->size - 1),
+	};
+	format->numbers_size = MAX(format->numbers_size, end);
+	format->number_fields |= GP_BIT(field);
 }
 
 void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
@@ -52,12 +68,12 @@ void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
 	struct gp_event_type *type = gp_decode_type(decode, gp_text_of(name));
 	bool big_endian = swapped != (G_BYTE_ORDER == G_BIG_ENDIAN);
 
-	format->type = type;
-	format->swapped = swapped;
-	format->pid = place_of(event, "common_pid", GP_NUMBER, big_endian);
-	for (unsigned int i = 0; i < type->field_count; i++)
-		format->places[i] = place_of(event, type->fields[i].name, type->fields[i].type,
-					     big_endian);
+	*format = (struct gp_dat_format){ type, swapped, place_of(event, "common_pid", GP_NUMBER) };
+	for (unsigned int i = 0; i < type->field_count; i++) {
+		format->places[i] = place_of(event, type->fields[i].name, type->fields[i].type);
+		if (!big_endian)
+			add_if_number(format, i);
+	}
 }
 
 static inline uint64_t read_number(const char *at, uint32_t size, bool swapped)
@@ -88,15 +104,6 @@ static inline __attribute__((always_inline)) bool read_value(struct gp_dat_place
 	uint32_t offset = place->offset, size = place->size;
 	uint32_t spare_bits = 64 - 8 * size, location;
 
-	/* Most fields are numbers with room for one wide load. */
-	if (G_LIKELY(total >= place->quick_from)) {
-		uint64_t word = gp_word_at(data + offset) << spare_bits;
-
-		value->number = place->layout == GP_DAT_SIGNED ?
-					(uint64_t)((int64_t)word >> spare_bits) :
-					word >> spare_bits;
-		return true;
-	}
 	*value = (struct gp_value){ .text.at = "" };
 	if (offset + size > total)
 		return false;
@@ -138,13 +145,27 @@ static inline __attribute__((always_inline)) bool read_value(struct gp_dat_place
 void gp_dat_format_read(struct gp_dat_format *format, const char *data, uint32_t size,
 			struct gp_event *event)
 {
+	uint32_t present = 0, left;
 	struct gp_value pid;
-	uint32_t present = 0;
 
 	read_value(&format->pid, data, size, format->swapped, &pid);
 	event->pid = pid.number;
-	for (unsigned int i = 0; i < format->type->field_count; i++)
+	if (size >= format->numbers_size) {
+		const struct gp_dat_number *number = format->numbers,
+					   *end = number + format->number_count;
+
+		for (; number < end; number++) {
+			uint64_t bits = gp_word_at(data + number->offset) >> number->spare_bits;
+
+			event->field[number->field].number = (bits ^ number->sign) - number->sign;
+		}
+		present = format->number_fields;
+	}
+	for (left = (GP_BIT(format->type->field_count) - 1) & ~present; left; left &= left - 1) {
+		unsigned int i = __builtin_ctz(left);
+
 		if (read_value(&format->places[i], data, size, format->swapped, &event->field[i]))
 			present |= GP_BIT(i);
+	}
 	event->present = present;
 }

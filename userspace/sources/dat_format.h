@@ -22,9 +22,16 @@ struct gp_dat_place {
 	enum gp_dat_layout layout;
 	uint32_t offset;
 	uint32_t size;
-	uint32_t quick_from; /* in an event of this size, eight bytes from @offset can be loaded */
 	bool binary;
 	char pointer[sizeof("ffffffffffffffff")]; /* what stands for a GP_DAT_POINTER's text */
+};
+
+/* A little-endian number, as the top of the eight bytes that end with it. */
+struct gp_dat_number {
+	uint32_t field;
+	uint32_t offset; /* of those bytes */
+	uint32_t spare_bits;
+	uint64_t sign; /* its sign bit, or 0 */
 };
 
 struct gp_dat_format {
@@ -32,6 +39,11 @@ struct gp_dat_format {
 	bool swapped;
 	struct gp_dat_place pid;
 	struct gp_dat_place places[GP_MAX_FIELDS];
+	/* Most fields are these, and an event of @numbers_size bytes holds them all. */
+	struct gp_dat_number numbers[GP_MAX_FIELDS];
+	unsigned int number_count;
+	uint64_t numbers_size;
+	uint32_t number_fields; /* a bit for each */
 };
 
 /* @event is NULL if the recording has no format for it. */

@@ -12,13 +12,13 @@
 #include "sources/sandbox.h"
 #include "sources/source.h"
 #include "timeline/limits.h"
+#include "util/array.h"
 #include "util/error.h"
 
 #define MAGIC "\x17\x08\x44tracing"
 #define MAGIC_BYTES (sizeof(MAGIC) - 1)
 #define EVENTS_PER_PROGRESS 65536
 #define MAX_EVENT_BYTES (1 << 20)
-#define PAGE_BYTES 4096
 #define CPU_ENTRY_BYTES 16
 #define CACHE_LINE_BYTES 64
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
@@ -70,9 +70,9 @@ static void read_record(struct reader *reader, const struct tep_record *record, 
 		gp_decode_fail(reader->decode, DAMAGED);
 		return;
 	}
-	/* Each buffer's next page is the library's next wait for memory, and no CPU foresees it. */
+	/* Each buffer's next page is the library's next wait for memory. */
 	for (int at = 0; at < record->size; at += CACHE_LINE_BYTES)
-		__builtin_prefetch((char *)record->data + PAGE_BYTES + at);
+		gp_read_ahead((char *)record->data + at);
 	if (record->missed_events)
 		gp_decode_lost(reader->decode, buffer, MAX(record->missed_events, 0));
 

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "util/array.h"
+
 /* Past this many moves per row, insertion is slower than a general sort. */
 #define MOVES_PER_ROW 256
 
@@ -28,6 +30,7 @@ void gp_sort_by_time(GArray *rows)
 		char *row = rows->data + i * size;
 		char *place = row;
 
+		gp_read_ahead(row);
 		while (place > rows->data && time_of(place - size) > time_of(row)) {
 			place -= size;
 			if (!--moves_left) {

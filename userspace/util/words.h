@@ -36,12 +36,19 @@ static inline uint64_t gp_last_bytes(const char *at, size_t length)
 	return (uint8_t)at[0] << 16 | (uint8_t)at[length / 2] << 8 | (uint8_t)at[length - 1];
 }
 
-static inline bool gp_same_bytes(const char *a, const char *b, size_t length)
+/* Compares at least the bytes that gp_last_bytes() leaves out. */
+static inline bool gp_same_before_last(const char *a, const char *b, size_t length)
 {
 	for (size_t i = 0; i + 8 < length; i += 8)
 		if (gp_word_at(a + i) != gp_word_at(b + i))
 			return false;
-	return gp_last_bytes(a, length) == gp_last_bytes(b, length);
+	return true;
+}
+
+static inline bool gp_same_bytes(const char *a, const char *b, size_t length)
+{
+	return gp_same_before_last(a, b, length) &&
+	       gp_last_bytes(a, length) == gp_last_bytes(b, length);
 }
 
 #endif
