@@ -8,6 +8,8 @@
 #include "timeline/sort.h"
 #include "util/error.h"
 
+#define HIDDEN_ADDRESSES \
+	"the kernel printed (ptrval) for addresses, as it does until it has randomness; record a trace.dat, or later"
 #define LISTED_TYPES 12
 
 static void free_type(void *data)
@@ -133,7 +135,8 @@ static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
 	g_assert(type->field_count <= GP_MAX_FIELDS);
 }
 
-struct gp_event_type *gp_decode_type(struct gp_decode *decode, struct gp_text text)
+static G_GNUC_NO_INLINE struct gp_event_type *find_type(struct gp_decode *decode,
+							struct gp_text text)
 {
 	struct gp_name name = { GP_NAME_TYPE, .text = text };
 	struct gp_event_type *type;
@@ -150,6 +153,14 @@ struct gp_event_type *gp_decode_type(struct gp_decode *decode, struct gp_text te
 	gp_names_add(&decode->names, name, decode->types->len);
 	g_ptr_array_add(decode->types, type);
 	return type;
+}
+
+struct gp_event_type *gp_decode_type(struct gp_decode *decode, struct gp_text text)
+{
+	struct gp_name name = { GP_NAME_TYPE, .text = text };
+	const struct gp_name *recent = gp_names_recent(&decode->names, name);
+
+	return recent ? decode->types->pdata[recent->index] : find_type(decode, text);
 }
 
 static struct gp_buffer *buffer_at(struct gp_decode *decode, uint32_t index)
@@ -252,6 +263,9 @@ static void refuse_for_no_work(struct gp_decode *decode)
 		}
 		g_string_append_printf(list, "%.64s (%" PRIu64 "%s)", type->name, type->seen,
 				       type->unreadable ? ", lacking fields" : "");
+		if (type->hidden_address)
+			gp_decode_fail(decode, "its %.64s events cannot be read: " HIDDEN_ADDRESSES,
+				       type->name);
 	}
 	gp_decode_fail(
 		decode,
@@ -268,8 +282,9 @@ static void warn_of_unreadable(struct gp_decode *decode)
 			gp_timeline_warn(
 				decode->timeline, "unreadable-events",
 				"%" PRIu64 " of %" PRIu64
-				" %.64s events lack a field that is needed, and were left out",
-				type->unreadable, type->seen, type->name);
+				" %.64s events lack a field that is needed, and were left out%s",
+				type->unreadable, type->seen, type->name,
+				type->hidden_address ? ": " HIDDEN_ADDRESSES : "");
 	}
 }
 

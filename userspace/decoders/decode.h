@@ -16,6 +16,7 @@
  * @required: the fields that its handlers cannot do without
  * @seen: how many such events there were
  * @unreadable: how many of those lacked a required field
+ * @hidden_address: one of those had the kernel's "(ptrval)" for an address
  * @handlers: who gets it
  * @states: their decoders' states
  * @source_data: for the source's own use
@@ -28,6 +29,7 @@ struct gp_event_type {
 	uint32_t required;
 	uint64_t seen;
 	uint64_t unreadable;
+	bool hidden_address;
 	const struct gp_handler *handlers[GP_MAX_HANDLERS];
 	void *states[GP_MAX_HANDLERS];
 	void *source_data;

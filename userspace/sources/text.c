@@ -5,10 +5,11 @@
 #include <stdio.h>
 
 #include "sources/source.h"
+#include "sources/text_fields.h"
 #include "sources/text_line.h"
+#include "sources/text_scan.h"
 #include "timeline/limits.h"
 #include "util/error.h"
-#include "util/words.h"
 
 #define BLOCK_BYTES (4 * GP_MAX_LINE_BYTES)
 #define BLOCKS_PER_PROGRESS 16
@@ -27,6 +28,7 @@ struct ending {
 struct format {
 	struct gp_keys keys;
 	struct ending shortest;
+	bool names_writer;
 };
 
 struct thread {
@@ -92,7 +94,8 @@ static struct format *format_of(struct reader *reader, struct gp_event_type *typ
 
 	if (!format) {
 		format = g_new0(struct format, 1);
-		gp_keys_init(&format->keys, type);
+		gp_keys_init(&format->keys, type, &reader->event);
+		format->names_writer = !strcmp(type->name, "print");
 		type->source_data = format;
 		g_ptr_array_add(reader->formats, format);
 	}
@@ -145,12 +148,14 @@ static void read_event(struct reader *reader, struct gp_line *line, bool termina
 	if (type->handler_count) {
 		struct format *format = format_of(reader, type);
 
-		if (gp_text_is(line->name, "print"))
+		if (format->names_writer)
 			skip_writer(line);
 		if ((!terminated || type->seen < ENDINGS_LEARNT) &&
 		    !ends_well(format, line->body, terminated))
 			return;
-		gp_line_fields(&format->keys, line->body, event);
+		gp_line_fields(&format->keys, line->body);
+		if (G_UNLIKELY(type->required & ~event->present))
+			type->hidden_address |= !!gp_text_find(line->body, "ptrval");
 	}
 	if (!terminated && (!type->handler_count || type->required & ~event->present))
 		return;

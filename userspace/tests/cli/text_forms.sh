@@ -67,6 +67,19 @@ same "spaces squeezed, and added at the end" < <(sed 's/  */ /g; s/$/  /' plain.
 same "tabs for spaces" < <(sed 's/  */\t/g' plain.txt)
 same "no last line end" < <(head -c -1 plain.txt)
 
+same "fields in another order on every other line" < <(sed -E '1~2s/(dev=[^,]*), (fence=[^,]*), (ring=[^,]*)/\3, \2, \1/' plain.txt)
+same "a field that no handler knows" < <(sed 's/fence=/fences=1:2, fence=/' plain.txt)
+same "a field given twice" < <(sed 's/, ring=/, fence=1:2, ring=/' plain.txt)
+same "hexadecimal on some lines" < <(sed '1~2s/fence=9:/fence=0x9:/' plain.txt)
+
+# A number of each length, as the run time of one job each.
+digits=123456789012345
+equal "numbers of 1 to ${#digits} digits" "$(for length in $(seq ${#digits}); do
+	echo "game-100 [000] 200000.0: gpuprof_job_complete: dev=gpu0 engine=e$length" \
+		"end_ns=200000000000000 run_ns=${digits:0:length} tgid=100"
+done | json '[.devices[].engines[].busy_ns] | sort | join(" ")' -)" \
+	"$(for length in $(seq ${#digits}); do echo "${digits:0:length}"; done | xargs)"
+
 next="game-100 [000] 7.200000: drm_sched_job_done: fence=9:13 signaled"
 for length in 6 14 22 30 45 52 53 54; do
 	same "a last line cut after '${next:0:length}'" < <(cat plain.txt && printf %s "${next:0:length}")
@@ -83,6 +96,12 @@ equal "the TGID column joins a thread to its process" "$({
 } | json '.processes[] | [.comm, .tgid]' -)" '["game",90]'
 
 refused "a clock that counts" "trace clock is 'counter', 'x86-tsc'" - < <(sed 's/ 7\.\([0-9]*\):/ 7\1:/' plain.txt)
+for hidden in '(____ptrval____)' '(ptrval)'; do
+	line="game-100 [000] 7.500000: drm_sched_process_job: fence=$hidden signaled"
+	refused "only $hidden for addresses" "printed (ptrval) for addresses" - <<<"$line"
+	contains "$hidden among other work" \
+		"$(cat plain.txt - <<<"$line" | json '.warnings[]' -)" "printed (ptrval) for addresses"
+done
 refused "CR for line ends" "end with CR alone" - < <(tr '\n' '\r' <plain.txt)
 refused "UTF-16" "iconv -f UTF-16" - < <(iconv -t UTF-16 plain.txt)
 refused "gzip" "zcat FILE" - < <(gzip <plain.txt)
