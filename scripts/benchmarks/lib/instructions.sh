@@ -8,6 +8,15 @@ figure() {
 	printf '%-60s %8s%s\n' "$1" "$2" "${3:+  ($3)}"
 }
 
+# crowd COMMAND...: run it here, then in 1,000 processes, which so come before this one
+# in any search.
+crowd() {
+	"$@"
+	for _ in $(seq 1000); do
+		("$@")
+	done
+}
+
 # Print the instructions to make and signal one fence. Needs the fences fixture.
 per_fence() {
 	cat /sys/kernel/debug/gpuprof_fx_fences >fences
