@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The child sends its timeline through a pipe, array by array. The one pointer
+ * The child sends its timeline through a socket, array by array. The one pointer
  * that crosses as it is, a warning's kind, is to a string literal.
  */
 
@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 
@@ -169,7 +170,6 @@ static void G_GNUC_NORETURN run_child(int fd, gp_sandbox_fn *work, void *data)
 	dup2(null, STDOUT_FILENO);
 	dup2(null, STDERR_FILENO);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	fcntl(fd, F_SETPIPE_SZ, CHUNK_BYTES);
 	set_watchdog(GP_SANDBOX_STALL_S);
 
 	timeline = work(&sandbox, data, &error);
@@ -192,7 +192,8 @@ struct gp_timeline *gp_sandbox_run(gp_sandbox_fn *work, void *data,
 	uint64_t word = 0;
 	pid_t child;
 
-	child = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+	/* A pipe has one lock for both ends, on which each would spin while the other copies. */
+	child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) ? -1 : fork();
 	if (child == 0) {
 		close(ends[0]);
 		run_child(ends[1], work, data);
