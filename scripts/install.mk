@@ -32,7 +32,7 @@ install-tools: tools
 	install -D -t "$(bindir)" $(addprefix $(or $(O),build)/,$(programs))
 	install -D -m 644 -t "$(mandir)" $(man_pages)
 	install -D -m 644 -t "$(completiondir)" $(completions)
-	install -D -m 644 -t "$(cataloguedir)" userspace/counters/catalogue/*
+	install -D -m 644 -t "$(cataloguedir)" userspace/catalogue/data/*
 
 install-module: module
 	install -D -m 644 -t "$(moduledir)" gpuprof.ko
@@ -40,7 +40,7 @@ install-module: module
 
 # What DKMS needs to build the module: no tests, and nothing already built.
 install-dkms-source:
-	find dkms.conf Kbuild kmod tracepoints -path kmod/tests -prune -o -type f \
+	find dkms.conf Kbuild common kmod tracepoints -path kmod/tests -prune -o -type f \
 		! -name '.*' ! -name '*.o' ! -name '*.mod*' ! -name '*.order' -print | \
 		xargs -I{} sh -c 'install -D -m $$([ -x {} ] && echo 755 || echo 644) {} "$$0/{}"' \
 		"$(DESTDIR)$(DKMS_DIR)"
@@ -54,7 +54,7 @@ uninstall-tools:
 	$(call remove,$(bindir),$(programs))
 	$(call remove,$(mandir),$(man_pages))
 	$(call remove,$(completiondir),$(completions))
-	$(call remove,$(cataloguedir),$(wildcard userspace/counters/catalogue/*))
+	$(call remove,$(cataloguedir),$(wildcard userspace/catalogue/data/*))
 	rmdir "$(cataloguedir)" "$(sharedir)/gpuprof" 2>/dev/null || true
 
 uninstall-module:

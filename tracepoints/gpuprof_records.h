@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-#include "gpuprof_flags.h"
+#include "common/flags.h"
 
 /**
  * struct gpuprof_owner - who queued a job

@@ -34,7 +34,7 @@ package_cflags = $(shell for package in $(packages); do \
 libs = $(shell $(PKG_CONFIG) $(if $(STATIC),--static) --libs $(1)) -lm
 
 programs := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c))
-sources := $(filter-out cmd/% tests/%,$(wildcard */*.c */*/*.c)) ../kmod/core/model.c
+sources := $(filter-out cmd/% tests/%,$(wildcard */*.c */*/*.c */*/*/*.c ../common/*.c))
 test_sources := $(wildcard tests/lib/*.c)
 objects = $(patsubst %.c,$(O)/obj/%.o,$(patsubst ../%,%,$(1)))
 
@@ -70,7 +70,7 @@ endef
 $(O)/obj/%.o: %.c
 	$(compile)
 
-$(O)/obj/kmod/%.o: ../kmod/%.c
+$(O)/obj/common/%.o: ../common/%.c
 	$(compile)
 
 # Rewritten only when it changes, so that a new version or PREFIX rebuilds what names it.
@@ -105,4 +105,4 @@ $(O)/fuzz/%: FORCE
 	@ln -f $(O)/fuzzing/$*.fuzzer $@
 endif
 
--include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d)
+-include $(wildcard $(O)/obj/*/*.d $(O)/obj/*/*/*.d $(O)/obj/*/*/*/*.d)

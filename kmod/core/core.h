@@ -11,7 +11,7 @@
 
 #include "gpuprof_records.h"
 #include "handles.h"
-#include "model.h"
+#include "common/model.h"
 #include "trap.h"
 
 struct gpuprof_device;

@@ -3,7 +3,7 @@
 #ifndef GPUPROF_JOB_H
 #define GPUPROF_JOB_H
 
-#include "model_steps.h"
+#include "common/model_steps.h"
 #include "run.h"
 
 /* The rarer ways, in job.c. */

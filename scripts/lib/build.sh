@@ -58,8 +58,8 @@ link_sources() (
 	mkdir -p "$farm"
 	find "$farm" -type l -lname "$TOP/*" -delete
 	cd "$TOP"
-	find kmod tracepoints -type d -printf "$farm/%p\0" | xargs -0 mkdir -p
-	find Kbuild dkms.conf kmod tracepoints -type f ! -name '.*' ! -name '*.*o' ! -name '*.mod' \
+	find common kmod tracepoints -type d -printf "$farm/%p\0" | xargs -0 mkdir -p
+	find Kbuild dkms.conf common kmod tracepoints -type f ! -name '.*' ! -name '*.*o' ! -name '*.mod' \
 		! -name '*.mod.c' ! -name '*.order' | while read -r file; do
 		name=${file##*/}
 		case $file in

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/derived.h"
+#include "analysis/counters/derived.h"
 #include "analysis/headline.h"
 #include "analysis/steps.h"
 

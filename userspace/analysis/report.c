@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs the steps of analysis, and owns what they make. */
 
-#include "analysis/derived.h"
-#include "analysis/owners.h"
+#include "analysis/counters/derived.h"
+#include "analysis/frames/owners.h"
 #include "analysis/steps.h"
 #include "util/error.h"
 

@@ -2,7 +2,7 @@
 /* Which processes a report covers, and over what time. */
 
 #include "analysis/steps.h"
-#include "counters/samples.h"
+#include "analysis/counters/samples.h"
 #include "util/error.h"
 
 #define LISTED_PROCESSES 10

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "counters/expression.h"
-#include "counters/listing.h"
+#include "catalogue/expression.h"
+#include "catalogue/listing.h"
 #include "util/error.h"
 #include "util/options.h"
 #include "util/outfile.h"

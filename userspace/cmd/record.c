@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "record/doctor.h"
-#include "record/procfs.h"
-#include "record/program.h"
+#include "capture/doctor.h"
+#include "capture/procfs.h"
+#include "capture/program.h"
 #include "util/error.h"
 #include "util/options.h"
 #include "util/outfile.h"

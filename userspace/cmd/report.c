@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 
 #include "analysis/check.h"
-#include "analysis/derived.h"
+#include "analysis/counters/derived.h"
 #include "analysis/headline.h"
 #include "output/pictures.h"
-#include "sources/load.h"
+#include "import/load.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "util/options.h"

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-#include "analysis/jobs.h"
+#include "analysis/engines/jobs.h"
 #include "output/csv.h"
 #include "output/derived.h"
 #include "util/array.h"

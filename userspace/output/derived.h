@@ -3,7 +3,7 @@
 #ifndef GP_OUTPUT_DERIVED_H
 #define GP_OUTPUT_DERIVED_H
 
-#include "analysis/derived.h"
+#include "analysis/counters/derived.h"
 #include "output/output.h"
 
 void gp_text_derived(FILE *out, const struct gp_report *report);

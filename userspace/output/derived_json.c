@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "counters/samples.h"
+#include "analysis/counters/samples.h"
 #include "output/derived.h"
 #include "util/array.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "counters/samples.h"
+#include "analysis/counters/samples.h"
 #include "output/derived.h"
 #include "output/text.h"
 

@@ -3,7 +3,7 @@
  * Trace Event JSON, which Perfetto reads. That format has only processes and threads: a device
  * is shown as a process with a thread for each engine, and so are the streams together.
  */
-#include "analysis/derived.h"
+#include "analysis/counters/derived.h"
 #include "output/pictures.h"
 #include "output/text.h"
 #include "util/array.h"

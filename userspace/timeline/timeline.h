@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "../../tracepoints/gpuprof_flags.h"
+#include "common/flags.h"
 
 struct gp_device {
 	char *name;

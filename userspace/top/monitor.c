@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 
-#include "record/frame_meter.h"
+#include "capture/uprobes/frame_meter.h"
 #include "top/monitor.h"
 #include "top/rates.h"
 #include "top/snapshot.h"

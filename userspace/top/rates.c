@@ -2,7 +2,7 @@
 /* The module's counters only grow: this turns two readings of them into an interval's figures. */
 #include <stdbool.h>
 
-#include "tracepoints/gpuprof_flags.h"
+#include "common/flags.h"
 #include "top/rates.h"
 #include "top/snapshot.h"
 #include "util/array.h"

@@ -39,7 +39,7 @@ for name in GP_ACTIVE GP_VS_ACTIVE GP_PLBU_ACTIVE PP_ACTIVE PP_POLYGON_LIST_STAL
 	ok "$name is among them" grep -qx $name <<<"$explained"
 done
 equal "every explanation is of a counter that exists" \
-	"$(sed -n 's/^\[counter \(.*\)\]/\1/p' "$TOP"/userspace/counters/catalogue/*.ini | sort -u |
+	"$(sed -n 's/^\[counter \(.*\)\]/\1/p' "$TOP"/userspace/catalogue/data/*.ini | sort -u |
 		comm -23 - <(printf '%s\n' "${names[@]}"))" ""
 
 exits "a misspelt counter" 2 gpuprof-counters explain FRAG_ACTVE --gpu G71

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "counters/dictionary.h"
-#include "counters/expression.h"
-#include "counters/listing.h"
-#include "counters/samples.h"
+#include "catalogue/dictionary.h"
+#include "catalogue/expression.h"
+#include "catalogue/listing.h"
+#include "analysis/counters/samples.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

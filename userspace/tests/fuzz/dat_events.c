@@ -8,8 +8,8 @@
  * The 17 pairs lay out the fields, and come only with the first event of a kind.
  */
 
-#include "decoders/state.h"
-#include "sources/dat_format.h"
+#include "import/state.h"
+#include "import/files/dat_format.h"
 #include "tests/lib/fuzz_reader.h"
 
 #define KINDS 64

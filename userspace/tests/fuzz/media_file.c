@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* linux_perf_out.bin, to the report and to the two CSV files. */
 
-#include "sources/media.h"
+#include "import/files/media.h"
 #include "tests/lib/fuzz_reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

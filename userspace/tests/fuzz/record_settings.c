@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "record/settings.h"
+#include "capture/settings.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

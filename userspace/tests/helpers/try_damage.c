@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "sources/load.h"
+#include "import/load.h"
 #include "util/io.h"
 
 /* Returns the number of runs, or -1. */

@@ -3,7 +3,7 @@
 #ifndef GP_TEST_FUZZ_READER_H
 #define GP_TEST_FUZZ_READER_H
 
-#include "sources/source.h"
+#include "import/files/source.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

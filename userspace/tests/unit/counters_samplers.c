@@ -11,8 +11,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "counters/sampler.h"
-#include "counters/samples.h"
+#include "capture/samplers/sampler.h"
+#include "analysis/counters/samples.h"
 #include "tests/lib/fake_mali.h"
 
 /* Core 1 of the first group is missing, and the second group has two cores. */

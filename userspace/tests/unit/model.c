@@ -8,7 +8,7 @@
 #include <cmocka.h>
 #include <glib.h>
 
-#include "kmod/core/model.h"
+#include "common/model.h"
 
 #define JOBS 60
 #define SEEDS 400

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "record/va.h"
+#include "format/va.h"
 
 enum {
 	VLD = 1,

@@ -8,11 +8,11 @@
 #include <cmocka.h>
 #include <unistd.h>
 
-#include "record/arguments.h"
-#include "record/clocks.h"
-#include "record/libraries.h"
-#include "record/procfs.h"
-#include "record/settings.h"
+#include "capture/uprobes/arguments.h"
+#include "capture/samplers/clocks.h"
+#include "capture/uprobes/libraries.h"
+#include "capture/procfs.h"
+#include "capture/settings.h"
 #include "util/array.h"
 
 static void settings_in_every_form(void **state)

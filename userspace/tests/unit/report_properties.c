@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/jobs.h"
+#include "analysis/engines/jobs.h"
 #include "analysis/stats.h"
 #include "tests/lib/scene.h"
 #include "util/array.h"

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns hand-overs and completions into runs. See model.h. */
+
+#include "common/model_steps.h"
+
+void gpuprof_model_init(struct gpuprof_model *model, unsigned int width, enum gpuprof_order order,
+			gpuprof_emit_fn *emit)
+{
+	*model = (struct gpuprof_model){ .emit = emit, .order = order, .lanes = 1 };
+	if (width != 1)
+		model->flags = GPUPROF_RUN_ESTIMATE;
+	if (width > 1)
+		model->lanes = width < GPUPROF_MAX_WIDTH ? width : GPUPROF_MAX_WIDTH;
+}
+
+static void emit_run(struct gpuprof_model *model, struct gpuprof_lane *lane,
+		     struct gpuprof_model_job *job, __u64 end_ns, unsigned int flags)
+{
+	model_emit_to(model->emit, model, lane, job, end_ns, flags);
+}
+
+void gpuprof_model_submit(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns)
+{
+	if (!gpuprof_model_holds(job))
+		model_hand_over(model, job, now_ns);
+}
+
+/* The held lane on which a job that ran unseen most likely did so. */
+static struct gpuprof_lane *likely_lane(struct gpuprof_model *model, __u64 ctx)
+{
+	struct gpuprof_lane *best = model_lane_of_context(model, ctx);
+	unsigned int i;
+
+	if (best)
+		return best;
+	for (i = 0; i < model->lanes; i++)
+		if (model->lane[i].job && (!best || model->lane[i].cursor_ns < best->cursor_ns))
+			best = &model->lane[i];
+	return best;
+}
+
+static bool overtakes(const struct gpuprof_model *model, const struct gpuprof_model_job *job,
+		      const struct gpuprof_model_job *earlier)
+{
+	return model->order == GPUPROF_ORDER_ENGINE ||
+	       (model->order != GPUPROF_ORDER_NONE && earlier->ctx == job->ctx);
+}
+
+/* Settles a job that is off the engine because a later one finished. */
+static void overtake(struct gpuprof_model *model, struct gpuprof_lane *lane,
+		     struct gpuprof_model_job *job, __u64 end_ns)
+{
+	job->flags |= GPUPROF_RUN_ESTIMATE;
+	if (model->order == GPUPROF_ORDER_IMPLIED) {
+		emit_run(model, lane, job, end_ns, 0);
+		return;
+	}
+	job->state = GPUPROF_JOB_OVERTAKEN;
+	if (end_ns > lane->cursor_ns)
+		emit_run(model, lane, job, end_ns, GPUPROF_RUN_PARTIAL);
+}
+
+static void complete_waiting(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			     __u64 now_ns)
+{
+	struct gpuprof_lane *lane = likely_lane(model, job->ctx);
+	struct gpuprof_model_job *holder = lane->job;
+	struct gpuprof_model_job *ahead = job, *next;
+	__u64 start_ns = model_later(model_later(job->submit_ns, lane->cursor_ns), lane->shown_ns);
+	unsigned int steps;
+
+	if (overtakes(model, job, holder)) {
+		model_leave_lane(model, lane);
+		overtake(model, lane, holder, start_ns);
+	} else {
+		holder->flags |= GPUPROF_RUN_ESTIMATE;
+		if (start_ns > lane->cursor_ns)
+			emit_run(model, lane, holder, start_ns, GPUPROF_RUN_PARTIAL);
+	}
+
+	for (steps = 0; ahead->prev && steps < GPUPROF_MODEL_STEPS; steps++)
+		ahead = ahead->prev;
+	for (; ahead != job; ahead = next) {
+		next = ahead->next;
+		if (overtakes(model, job, ahead)) {
+			model_dequeue(model, ahead);
+			overtake(model, lane, ahead, start_ns);
+		}
+	}
+
+	model_dequeue(model, job);
+	emit_run(model, lane, job, now_ns, GPUPROF_RUN_ESTIMATE);
+	if (!lane->job)
+		model_refill(model, lane, now_ns);
+}
+
+/* An empty run, placed where it falls inside no other. */
+static void complete_absent(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			    __u64 now_ns)
+{
+	struct gpuprof_lane nowhere = { .cursor_ns = now_ns };
+
+	if (model->running == model->lanes)
+		nowhere.cursor_ns = likely_lane(model, job->ctx)->cursor_ns;
+	job->state = GPUPROF_JOB_OFF;
+	emit_run(model, &nowhere, job, nowhere.cursor_ns, GPUPROF_RUN_ESTIMATE);
+}
+
+void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			    __u64 now_ns)
+{
+	if (job->state == GPUPROF_JOB_RUNNING)
+		model_complete_running(model->emit, model, job, now_ns);
+	else if (job->state == GPUPROF_JOB_WAITING)
+		complete_waiting(model, job, now_ns);
+	else
+		complete_absent(model, job, now_ns);
+}
+
+void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns,
+			  unsigned int flags)
+{
+	if (job->state == GPUPROF_JOB_RUNNING) {
+		struct gpuprof_lane *lane = job->lane;
+
+		model_leave_lane(model, lane);
+		emit_run(model, lane, job, now_ns, flags | GPUPROF_RUN_PARTIAL);
+		model_refill(model, lane, now_ns);
+	} else if (job->state == GPUPROF_JOB_WAITING) {
+		model_dequeue(model, job);
+	}
+}
+
+void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job)
+{
+	if (job->state == GPUPROF_JOB_RUNNING) {
+		struct gpuprof_lane *lane = job->lane;
+
+		model_leave_lane(model, lane);
+		if (lane->shown_ns > lane->cursor_ns)
+			emit_run(model, lane, job, lane->shown_ns,
+				 GPUPROF_RUN_PARTIAL | GPUPROF_RUN_ESTIMATE);
+		model_refill(model, lane, lane->cursor_ns);
+		if (lane->job)
+			lane->cursor_ns = model_later(lane->cursor_ns, lane->job->submit_ns);
+	} else if (job->state == GPUPROF_JOB_WAITING) {
+		model_dequeue(model, job);
+	}
+}
+
+void gpuprof_model_flush(struct gpuprof_model *model, __u64 now_ns, __u64 min_ns)
+{
+	struct gpuprof_lane *lane;
+
+	for (lane = model->lane; lane < model->lane + model->lanes; lane++)
+		if (lane->job && now_ns > lane->cursor_ns && now_ns - lane->cursor_ns >= min_ns)
+			emit_run(model, lane, lane->job, now_ns, GPUPROF_RUN_PARTIAL);
+}
+
+__u64 gpuprof_model_show(struct gpuprof_lane *lane, __u64 now_ns)
+{
+	if (!lane->job)
+		return 0;
+	lane->shown_ns = now_ns;
+	return now_ns - lane->cursor_ns;
+}

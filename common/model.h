@@ -1,0 +1,188 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef GPUPROF_MODEL_H
+#define GPUPROF_MODEL_H
+
+#include <linux/types.h>
+#ifndef __KERNEL__
+#include <stdbool.h>
+#include <stddef.h>
+#endif
+
+#include "common/flags.h"
+
+/**
+ * DOC: Engine model
+ *
+ * Drivers say when a job was handed to the hardware and when it finished, not
+ * when it began. The model turns those two events into runs. It is plain C
+ * that neither allocates nor locks, compiled into the module and the reader.
+ *
+ * An engine has one lane per unit of width. A job that is handed over takes a
+ * free lane, unless its context already holds one: a context's jobs never
+ * overlap. Otherwise it waits, and takes a lane when the holder ends. Each lane
+ * keeps a cursor, the end of its last run, and a job runs from the later of its
+ * hand-over and the cursor.
+ *
+ * A job that finishes while the model has it waiting ran unseen. It takes the
+ * lane's time since its own hand-over, the holder gets what lies before that,
+ * and both runs are estimates. What this says of the jobs ahead of it depends
+ * on &enum gpuprof_order.
+ *
+ * Times must not decrease from one call on an engine to the next.
+ */
+
+#define GPUPROF_MAX_WIDTH 8
+/* No call visits more waiting jobs than this. */
+#define GPUPROF_MODEL_STEPS 64
+/* A job that ends this soon after the one before it ended together with it. */
+#define GPUPROF_TOGETHER_NS 2000
+/* A run that has been open this long should be emitted in parts. */
+#define GPUPROF_LONG_RUN_NS 1000000000ULL
+
+/**
+ * enum gpuprof_order - what a completion says of the jobs handed over earlier
+ * @GPUPROF_ORDER_ENGINE: the engine is first in, first out, so their
+ *	completions were lost or are late: all are overtaken
+ * @GPUPROF_ORDER_CONTEXT: those of the same context are overtaken
+ * @GPUPROF_ORDER_IMPLIED: those of the same context have finished too (i915)
+ * @GPUPROF_ORDER_NONE: nothing
+ */
+enum gpuprof_order {
+	GPUPROF_ORDER_ENGINE,
+	GPUPROF_ORDER_CONTEXT,
+	GPUPROF_ORDER_IMPLIED,
+	GPUPROF_ORDER_NONE,
+};
+
+/**
+ * enum gpuprof_job_state - where a job is
+ * @GPUPROF_JOB_OFF: not handed over yet, or taken back
+ * @GPUPROF_JOB_WAITING: handed over, behind other jobs
+ * @GPUPROF_JOB_RUNNING: holds a lane
+ * @GPUPROF_JOB_OVERTAKEN: off the engine, since a later job finished first. Its
+ *	owner completes it if the completion turns up, and else counts it as lost.
+ */
+enum gpuprof_job_state {
+	GPUPROF_JOB_OFF,
+	GPUPROF_JOB_WAITING,
+	GPUPROF_JOB_RUNNING,
+	GPUPROF_JOB_OVERTAKEN,
+};
+
+/**
+ * struct gpuprof_model_job - the model's part of a job; embed it
+ * @prev: the waiting job ahead
+ * @next: the waiting job behind
+ * @ctx: its context
+ * @queued_ns: when the driver accepted it
+ * @submit_ns: when it was last handed over
+ * @wait_ns: from @queued_ns to the start of its first run, once that is emitted
+ * @lane: the lane that it holds, while running
+ * @flags: GPUPROF_RUN_* bits that its next run will carry
+ * @state: &enum gpuprof_job_state
+ */
+struct gpuprof_model_job {
+	struct gpuprof_model_job *prev;
+	struct gpuprof_model_job *next;
+	__u64 ctx;
+	__u64 queued_ns;
+	__u64 submit_ns;
+	__u64 wait_ns;
+	struct gpuprof_lane *lane;
+	__u8 flags;
+	__u8 state;
+};
+
+/**
+ * struct gpuprof_lane - one unit of an engine's width
+ * @job: the holder, or NULL
+ * @cursor_ns: where the holder's open run starts
+ * @shown_ns: the open run was reported up to here, so the holder keeps that part
+ */
+struct gpuprof_lane {
+	struct gpuprof_model_job *job;
+	__u64 cursor_ns;
+	__u64 shown_ns;
+};
+
+struct gpuprof_model;
+
+/*
+ * Receives each run. Without GPUPROF_RUN_PARTIAL in @flags the job has finished
+ * and the model is done with it, so it may be freed here. That can be a job
+ * other than the one being completed, under GPUPROF_ORDER_IMPLIED. The function
+ * must not call back into the model.
+ */
+typedef void gpuprof_emit_fn(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			     __u64 start_ns, __u64 end_ns, unsigned int flags);
+
+/**
+ * struct gpuprof_model - the model's part of an engine; embed it
+ * @emit: receives the runs
+ * @first: the oldest waiting job
+ * @last: the newest waiting job
+ * @lanes: how many of @lane are in use
+ * @running: how many of those are held
+ * @order: &enum gpuprof_order; may be changed between calls
+ * @flags: GPUPROF_RUN_* bits for every run; may be changed between calls
+ * @lane: the lanes
+ */
+struct gpuprof_model {
+	gpuprof_emit_fn *emit;
+	struct gpuprof_model_job *first;
+	struct gpuprof_model_job *last;
+	__u8 lanes;
+	__u8 running;
+	__u8 order;
+	__u8 flags;
+	struct gpuprof_lane lane[GPUPROF_MAX_WIDTH];
+};
+
+/* @flags is 0 or GPUPROF_RUN_WAIT_UNKNOWN. */
+static inline void gpuprof_model_job_init(struct gpuprof_model_job *job, __u64 ctx, __u64 queued_ns,
+					  unsigned int flags)
+{
+	job->ctx = ctx;
+	job->queued_ns = queued_ns;
+	job->wait_ns = 0;
+	job->flags = flags;
+	job->state = GPUPROF_JOB_OFF;
+}
+
+static inline bool gpuprof_model_holds(const struct gpuprof_model_job *job)
+{
+	return job->state == GPUPROF_JOB_WAITING || job->state == GPUPROF_JOB_RUNNING;
+}
+
+/* A @width of 0 is unknown: one lane. Any width but 1 makes every run an estimate. */
+void gpuprof_model_init(struct gpuprof_model *model, unsigned int width, enum gpuprof_order order,
+			gpuprof_emit_fn *emit);
+
+/* Hands a job over. Does nothing if the engine holds it already. */
+void gpuprof_model_submit(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns);
+
+/* Emits the job's last run, which is empty if the engine did not hold the job. */
+void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			    __u64 now_ns);
+
+/*
+ * Takes a job off the engine unfinished; it may then be handed over again, or
+ * freed. If it was running, that run is emitted as partial, with @flags added:
+ * GPUPROF_RUN_PREEMPTED for a preemption, GPUPROF_RUN_ESTIMATE for a loss.
+ */
+void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns,
+			  unsigned int flags);
+
+/*
+ * Takes off a job that turns out never to have begun. If it seemed to be running,
+ * it gets no run but what was shown of it, and the next job ran in its place.
+ */
+void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job);
+
+/* Emits, as partial, each run that has been open for at least @min_ns. */
+void gpuprof_model_flush(struct gpuprof_model *model, __u64 now_ns, __u64 min_ns);
+
+/* Returns the length of the lane's open run, and promises that time to its holder. */
+__u64 gpuprof_model_show(struct gpuprof_lane *lane, __u64 now_ns);
+
+#endif

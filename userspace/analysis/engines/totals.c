@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sums runs per engine and per process. */
+
+#include "analysis/engines/jobs.h"
+#include "analysis/engines/lanes.h"
+#include "analysis/names.h"
+#include "analysis/steps.h"
+
+/* Shares are printed to this. */
+#define VISIBLE_PCT 0.1
+
+struct mean {
+	double sum;
+	uint64_t count;
+};
+
+struct engine_sums {
+	struct gp_lanes lanes;
+	struct mean wait;
+	struct mean run;
+	int64_t max_run_ns;
+};
+
+struct process_sums {
+	struct gp_process_report report;
+	struct mean wait;
+	bool named_by_leader;
+};
+
+static void mean_add(struct mean *mean, double value)
+{
+	mean->sum += value;
+	mean->count++;
+}
+
+/* A job's wait counts where its first run starts. */
+static bool wait_counts(const struct gp_report *report, const struct gp_run *run)
+{
+	return gp_run_has_wait(run) && run->start_ns >= report->start_ns;
+}
+
+static void add_to_engine(struct gp_report *report, struct engine_sums *sums,
+			  const struct gp_run *run, int64_t from_ns, int64_t to_ns)
+{
+	struct gp_engine_report *engine = &report->engines[run->engine];
+
+	engine->used = true;
+	engine->busy_ns += to_ns - from_ns;
+	if (run->flags & GPUPROF_RUN_ESTIMATE) {
+		engine->estimated = true;
+		engine->estimated_ns += to_ns - from_ns;
+	}
+	engine->activity |= run->flags & GPUPROF_RUN_ACTIVITY;
+	if (engine->activity || !engine->width_known)
+		gp_lanes_add(&sums->lanes, engine->activity ? 1 : GPUPROF_MAX_WIDTH, from_ns,
+			     to_ns);
+
+	if (gp_run_ends_job(report, run)) {
+		engine->jobs++;
+		engine->errors += !!run->failed;
+		engine->unmeasured += !!(run->flags & GPUPROF_RUN_UNMEASURED);
+	}
+	if (run->flags & GPUPROF_RUN_PREEMPTED && run->end_ns <= report->end_ns)
+		engine->preemptions++;
+	if (wait_counts(report, run)) {
+		mean_add(&sums->wait, run->start_ns - run->queued_ns);
+		engine->max_wait_ns = MAX(engine->max_wait_ns, run->start_ns - run->queued_ns);
+	}
+}
+
+static void add_job(struct engine_sums *sums, const struct gp_run *last, int64_t run_ns)
+{
+	if (last->flags & GPUPROF_RUN_UNMEASURED)
+		return;
+	mean_add(&sums[last->engine].run, run_ns);
+	sums[last->engine].max_run_ns = MAX(sums[last->engine].max_run_ns, run_ns);
+}
+
+static void add_joined_job(const struct gp_job *job, void *sums)
+{
+	if (job->last->flags & GPUPROF_RUN_CONTINUED)
+		add_job(sums, job->last, job->run_ns);
+}
+
+static void finish_engine(struct gp_report *report, struct gp_engine_report *engine,
+			  const struct engine_sums *sums)
+{
+	struct gp_device_report *device = &report->devices[engine->device];
+
+	/* Processes can be active at once, and the GPU is busy only once. */
+	if (engine->activity)
+		engine->busy_ns = sums->lanes.busy_ns;
+	if (engine->activity || !engine->width_known)
+		engine->width = MAX(sums->lanes.used, 1);
+
+	engine->busy_pct = gp_window_pct(report, (double)engine->busy_ns / engine->width);
+	/* Moving runs to the trace's clock can make neighbours overlap by nanoseconds. */
+	if (engine->busy_pct > 100)
+		engine->busy_pct = 100;
+	if (engine->unmeasured && !engine->busy_ns)
+		engine->busy_pct = NAN;
+	engine->mean_run_ns = gp_ratio(sums->run.sum, sums->run.count);
+	engine->mean_wait_ns = gp_ratio(sums->wait.sum, sums->wait.count);
+	engine->wait_ns = sums->wait.count ? sums->wait.sum : NAN;
+	engine->max_run_ns = sums->run.count ? (double)sums->max_run_ns : NAN;
+	if (!sums->wait.count)
+		engine->max_wait_ns = NAN;
+	device->estimated |= gp_window_pct(report, engine->estimated_ns) >= VISIBLE_PCT;
+	device->used |= engine->used;
+	device->shown |= engine->used;
+	device->jobs += engine->jobs;
+}
+
+static struct gp_engine_share *share_of(GArray *shares, unsigned int engine)
+{
+	struct gp_engine_share new_share = { .engine = engine };
+
+	gp_array_for_each(struct gp_engine_share, share, shares) {
+		if (share->engine == engine)
+			return share;
+	}
+	g_array_append_val(shares, new_share);
+	return &g_array_index(shares, struct gp_engine_share, shares->len - 1);
+}
+
+static void add_to_process(const struct gp_report *report, struct process_sums *sums,
+			   const struct gp_run *run, int64_t busy_ns)
+{
+	struct gp_process_report *process = &sums->report;
+	struct gp_engine_share *share = share_of(process->engines, run->engine);
+	const struct gp_task *task = gp_task_at(report, run->task);
+	bool job = gp_run_ends_job(report, run);
+
+	/* The latest name, and the main thread's if there is one: others may be the thread's own. */
+	sums->named_by_leader |= task->pid == task->tgid;
+	if (!sums->named_by_leader || task->pid == task->tgid)
+		process->comm = gp_task_name(task);
+
+	process->jobs += job;
+	process->busy_ns += busy_ns;
+	process->estimated |= run->flags & GPUPROF_RUN_ESTIMATE;
+	share->jobs += job;
+	share->busy_ns += busy_ns;
+	if (wait_counts(report, run))
+		mean_add(&sums->wait, run->start_ns - run->queued_ns);
+}
+
+/* With no pid, a name is all that tells processes apart. */
+static struct process_sums *find_process(GHashTable *processes, const struct gp_task *task)
+{
+	g_autofree char *key = g_strdup_printf("%d %s", task->tgid,
+					       task->tgid < 0 ? gp_task_name(task) : "");
+	struct process_sums *sums = g_hash_table_lookup(processes, key);
+
+	if (!sums) {
+		sums = g_new0(struct process_sums, 1);
+		sums->report.tgid = task->tgid;
+		sums->report.engines = g_array_new(FALSE, FALSE, sizeof(struct gp_engine_share));
+		g_hash_table_insert(processes, g_steal_pointer(&key), sums);
+	}
+	return sums;
+}
+
+int gp_compare_shares(const void *a, const void *b)
+{
+	const struct gp_engine_share *x = a, *y = b;
+
+	return GP_COMPARE(y->busy_ns, x->busy_ns) ?: GP_COMPARE(x->engine, y->engine);
+}
+
+static int compare_processes(const void *a, const void *b)
+{
+	const struct gp_process_report *x = a, *y = b;
+
+	return GP_COMPARE(y->busy_ns, x->busy_ns)   ?:
+		       GP_COMPARE(x->tgid, y->tgid) ?:
+						      strcmp(x->comm, y->comm);
+}
+
+static void finish_process(void *key, void *value, void *data)
+{
+	struct process_sums *sums = value;
+	struct gp_report *report = data;
+
+	sums->report.mean_wait_ns = gp_ratio(sums->wait.sum, sums->wait.count);
+	g_array_sort(sums->report.engines, gp_compare_shares);
+	g_array_append_val(report->processes, sums->report);
+}
+
+static void name_engines(struct gp_report *report)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) twice = g_hash_table_new(g_str_hash, g_str_equal);
+	struct gp_engine_report *engine = report->engines;
+
+	gp_array_for_each(const struct gp_engine, recorded, report->timeline->engines) {
+		if (!g_hash_table_add(seen, recorded->name))
+			g_hash_table_add(twice, recorded->name);
+	}
+	gp_array_for_each(const struct gp_engine, recorded, report->timeline->engines) {
+		const char *dev = report->devices[recorded->device].name;
+
+		*engine++ = (struct gp_engine_report){
+			.name = recorded->name,
+			.label = g_hash_table_contains(twice, recorded->name) ?
+					 g_strjoin("/", dev, recorded->name, NULL) :
+					 g_strdup(recorded->name),
+			.role = gp_engine_kind(recorded->name)->role,
+			.device = recorded->device,
+			.width = recorded->width,
+			.width_known = recorded->width,
+		};
+	}
+}
+
+/* Counted apart from the cycles, so that the report can say how much rests on a guess. */
+static void note_assumed_clock(struct gp_device_report *device, const struct gp_run *run,
+			       int64_t from_ns, int64_t to_ns)
+{
+	int64_t known_ns;
+
+	if (run->cycles || !device->clock_steps->len)
+		return;
+	known_ns = g_array_index(device->clock_steps, struct gp_clock_step, 0).time_ns;
+	device->assumed_clock_ns += MAX(MIN(to_ns, known_ns) - from_ns, 0);
+}
+
+void gp_sum_runs(struct gp_report *report)
+{
+	g_autoptr(GHashTable)
+		processes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autofree struct process_sums **process_of = NULL;
+	g_autofree struct engine_sums *sums = NULL;
+	bool any_continued = false;
+
+	process_of = g_new0(struct process_sums *, report->timeline->tasks->len);
+	sums = g_new0(struct engine_sums, report->n_engines);
+	name_engines(report);
+
+	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
+		struct gp_engine_report *engine = &report->engines[run->engine];
+		struct process_sums **process = &process_of[run->task];
+		int64_t from_ns, to_ns;
+		double cycles;
+
+		if (!gp_run_clip(report, run, &from_ns, &to_ns))
+			continue;
+		if (!*process)
+			*process = find_process(processes, gp_task_at(report, run->task));
+		add_to_engine(report, &sums[run->engine], run, from_ns, to_ns);
+		add_to_process(report, *process, run, to_ns - from_ns);
+		if (run->flags & GPUPROF_RUN_CONTINUED)
+			any_continued = true;
+		else if (gp_run_ends_job(report, run))
+			add_job(sums, run, run->end_ns - run->start_ns);
+
+		cycles = gp_run_cycles(report, run, from_ns, to_ns);
+		engine->cycles += cycles;
+		(*process)->report.cycles += cycles;
+		note_assumed_clock(&report->devices[engine->device], run, from_ns, to_ns);
+	}
+
+	if (any_continued)
+		gp_visit_jobs(report, add_joined_job, sums);
+	for (size_t i = 0; i < report->n_engines; i++)
+		finish_engine(report, &report->engines[i], &sums[i]);
+	g_hash_table_foreach(processes, finish_process, report);
+	g_array_sort(report->processes, compare_processes);
+
+	/* Empty runs need no clock, but to have only those tells nothing of it. */
+	for (size_t i = 0; i < report->n_engines; i++)
+		report->engines[i].cycles = report->engines[i].cycles ?: NAN;
+	gp_array_for_each(struct gp_process_report, process, report->processes)
+		process->cycles = process->cycles ?: NAN;
+}

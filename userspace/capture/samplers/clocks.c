@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/samplers/clocks.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "capture/files.h"
+#include "util/array.h"
+
+/* So that a note fits in a marker. The highest are kept. */
+#define MAX_STEPS 80
+/* No GPU runs at 10 GHz, and later Exynos drivers count in kHz. */
+#define MAX_MHZ 10000
+
+static int compare_steps(const void *a, const void *b)
+{
+	return GP_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static uint64_t khz_from_hz(const char *text)
+{
+	return g_ascii_strtoull(text ?: "", NULL, 10) / 1000;
+}
+
+static uint64_t khz_from_exynos(const char *text)
+{
+	uint64_t number = g_ascii_strtoull(text ?: "", NULL, 10);
+
+	return number < MAX_MHZ ? number * 1000 : number;
+}
+
+/* A word or row that starts with no number, such as a table's header, is no step. */
+static void add_note(GPtrArray *notes, const char *device, char **words, const char *now,
+		     uint64_t (*to_khz)(const char *))
+{
+	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	g_autoptr(GString) note = g_string_new(NULL);
+	uint64_t previous = 0;
+
+	g_string_printf(note, "clocks dev=%s steps_khz=", gp_basename(device));
+	for (guint i = 0; i < notes->len; i++)
+		if (g_str_has_prefix(notes->pdata[i], note->str))
+			return;
+	for (; *words; words++) {
+		uint64_t khz = to_khz(*words);
+
+		g_array_append_val(steps, khz);
+	}
+	g_array_sort(steps, compare_steps);
+	if (steps->len > MAX_STEPS)
+		g_array_remove_range(steps, 0, steps->len - MAX_STEPS);
+	gp_array_for_each(uint64_t, khz, steps) {
+		if (*khz != previous)
+			g_string_append_printf(note, "%s%" G_GUINT64_FORMAT, previous ? "," : "",
+					       *khz);
+		previous = *khz;
+	}
+	if (to_khz(now))
+		g_string_append_printf(note, " khz=%" G_GUINT64_FORMAT, to_khz(now));
+	if (previous)
+		g_ptr_array_add(notes, g_strdup(note->str));
+}
+
+/* Memory buses have devfreq too. */
+static gboolean is_gpu(const char *device)
+{
+	g_auto(GStrv) nodes = gp_glob("%s/{drm,misc/mali*}", device);
+
+	return *nodes || g_regex_match_simple("gpu|mali|g3d", gp_basename(device), G_REGEX_RAW, 0);
+}
+
+char **gp_clock_notes(const char *sysfs)
+{
+	g_auto(GStrv) governed = gp_glob("%s/class/devfreq/*", sysfs);
+	g_auto(GStrv)
+		tables = gp_glob("%s/{bus/platform/devices,devices/platform}/*/asv_table", sysfs);
+	GPtrArray *notes = g_ptr_array_new();
+
+	for (char **dir = governed; *dir; dir++) {
+		g_autofree char *link = g_build_filename(*dir, "device", NULL);
+		g_autofree char *device = realpath(link, NULL);
+		g_autofree char *list = gp_read_file(*dir, "available_frequencies");
+		g_autofree char *now = gp_read_file(*dir, "cur_freq");
+		g_auto(GStrv) words = g_strsplit(list ?: "", " ", -1);
+
+		if (device && is_gpu(device))
+			add_note(notes, device, words, now, khz_from_hz);
+	}
+	for (char **table = tables; *table; table++) {
+		g_autofree char *device = g_path_get_dirname(*table);
+		g_autofree char *now = gp_read_file(device, "clock");
+		g_auto(GStrv) rows = gp_read_lines(*table, NULL);
+
+		if (rows[0] && g_str_has_prefix(rows[0], "GPU"))
+			add_note(notes, device, rows, now, khz_from_exynos);
+	}
+	g_ptr_array_add(notes, NULL);
+	return (char **)g_ptr_array_free(notes, FALSE);
+}

@@ -1,0 +1,326 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Text traces, read a block at a time. Lines that are no event are passed over. */
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "import/files/source.h"
+#include "import/files/text_fields.h"
+#include "import/files/text_line.h"
+#include "import/files/text_scan.h"
+#include "timeline/limits.h"
+#include "util/error.h"
+
+#define BLOCK_BYTES (4 * GP_MAX_LINE_BYTES)
+#define BLOCKS_PER_PROGRESS 16
+#define RECENT_THREADS 256
+#define ENDINGS_LEARNT 4096
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NOT_A_TRACE \
+	"it is not a trace: expected a trace.dat, a linux_perf_out.bin, or text from trace-cmd report, tracefs, atrace or perf script"
+
+/* How a line ends: its last "key=value". */
+struct ending {
+	uint32_t key; /* the last bytes */
+	size_t value_length;
+};
+
+struct format {
+	struct gp_keys keys;
+	struct ending shortest;
+	bool names_writer;
+};
+
+struct thread {
+	int32_t pid;
+	int32_t tgid;
+	size_t length;
+	char comm[GPUPROF_COMM_LEN + 1];
+};
+
+struct reader {
+	struct gp_decode *decode;
+	GPtrArray *formats;
+	GHashTable *threads; /* pid -> struct thread */
+	struct thread *recent[RECENT_THREADS];
+	uint64_t lines;
+	uint64_t events;
+	bool counted; /* some line was stamped with a count */
+	struct gp_event event;
+	char block[BLOCK_BYTES + 1 + GP_LINE_SLACK_BYTES];
+};
+
+static const char *comm_of(void *data, int32_t pid)
+{
+	const struct reader *reader = data;
+	const struct thread *thread = g_hash_table_lookup(reader->threads, GINT_TO_POINTER(pid));
+
+	return thread && thread->length ? thread->comm : NULL;
+}
+
+/* Any line may be the only one that names a process, or says whose a thread is. */
+static void learn_thread(struct reader *reader, const struct gp_event *event)
+{
+	struct thread **slot = &reader->recent[event->pid % RECENT_THREADS];
+	struct thread *thread = *slot;
+
+	if (!thread || thread->pid != event->pid) {
+		thread = g_hash_table_lookup(reader->threads, GINT_TO_POINTER(event->pid));
+		if (!thread) {
+			if (g_hash_table_size(reader->threads) == GP_MAX_THREADS)
+				return;
+			thread = g_new0(struct thread, 1);
+			thread->pid = event->pid;
+			g_hash_table_insert(reader->threads, GINT_TO_POINTER(event->pid), thread);
+		}
+		*slot = thread;
+	}
+	if (event->tgid > 0 && event->tgid != thread->tgid) {
+		thread->tgid = event->tgid;
+		gp_decode_thread(reader->decode, event->pid, event->tgid, (struct gp_text){});
+	}
+	if ((thread->length != event->comm.length ||
+	     !gp_same_bytes(thread->comm, event->comm.at, thread->length)) &&
+	    !gp_text_is(event->comm, "<...>")) {
+		thread->length = event->comm.length;
+		memcpy(thread->comm, event->comm.at, thread->length);
+		thread->comm[thread->length] = '\0';
+	}
+}
+
+static struct format *format_of(struct reader *reader, struct gp_event_type *type)
+{
+	struct format *format = type->source_data;
+
+	if (!format) {
+		format = g_new0(struct format, 1);
+		gp_keys_init(&format->keys, type, &reader->event);
+		format->names_writer = !strcmp(type->name, "print");
+		type->source_data = format;
+		g_ptr_array_add(reader->formats, format);
+	}
+	return format;
+}
+
+static struct ending ending_of(struct gp_text body)
+{
+	const char *equals = memrchr(body.at, '=', body.length);
+	struct ending ending = {};
+
+	if (equals) {
+		/* A time stamp and a name stand before the body, so there are four bytes. */
+		memcpy(&ending.key, equals - sizeof(ending.key), sizeof(ending.key));
+		ending.value_length = body.at + body.length - equals;
+	}
+	return ending;
+}
+
+/* A last line with no line end was cut unless it ends as those of its kind do. */
+static bool ends_well(struct format *format, struct gp_text body, bool terminated)
+{
+	struct ending ending = ending_of(body);
+
+	if (!terminated)
+		return !format->shortest.key ||
+		       (ending.key == format->shortest.key &&
+			ending.value_length >= format->shortest.value_length);
+	if (ending.key != format->shortest.key ||
+	    ending.value_length < format->shortest.value_length)
+		format->shortest = ending;
+	return true;
+}
+
+/* trace-cmd and perf print a marker as "print: WRITER: TEXT". */
+static void skip_writer(struct gp_line *line)
+{
+	const char *colon = memchr(line->body.at, ':', line->body.length);
+
+	if (colon)
+		line->body = gp_text_after(line->body,
+					   colon - line->body.at + 1 + (colon[1] == ' '));
+}
+
+static void read_event(struct reader *reader, struct gp_line *line, bool terminated)
+{
+	struct gp_event_type *type = gp_decode_type(reader->decode, line->name);
+	struct gp_event *event = &reader->event;
+
+	if (type->handler_count) {
+		struct format *format = format_of(reader, type);
+
+		if (format->names_writer)
+			skip_writer(line);
+		if ((!terminated || type->seen < ENDINGS_LEARNT) &&
+		    !ends_well(format, line->body, terminated))
+			return;
+		gp_line_fields(&format->keys, line->body);
+		if (G_UNLIKELY(type->required & ~event->present))
+			type->hidden_address |= !!gp_text_find(line->body, "ptrval");
+	}
+	if (!terminated && (!type->handler_count || type->required & ~event->present))
+		return;
+	reader->events++;
+	learn_thread(reader, event);
+	gp_decode_event(reader->decode, type, line->cpu, event);
+}
+
+static uint64_t number_after(struct gp_text text, const char *label, const char **end)
+{
+	const char *at = gp_text_find(text, label);
+
+	/* strtoull() would skip white space, and so run on into the next line. */
+	if (!at || !g_ascii_isdigit(at[strlen(label)]))
+		return 0;
+	return g_ascii_strtoull(at + strlen(label), (char **)end, 10);
+}
+
+/*
+ * CPU:1 [LOST 20 EVENTS]
+ * CPU:1 [20 EVENTS DROPPED]
+ * ##### CPU 1 buffer started ####
+ * # entries-in-buffer/entries-written: 10/30
+ * COMM PID [001] SECONDS: PERF_RECORD_LOST lost 20
+ */
+static void read_remark(struct reader *reader, struct gp_text text)
+{
+	const char *end = NULL;
+	uint64_t kept, written;
+
+	if (gp_text_find(text, "CPU:") &&
+	    (gp_text_find(text, " EVENTS]") || gp_text_find(text, "EVENTS DROPPED]"))) {
+		gp_decode_lost(reader->decode,
+			       MIN(number_after(text, "CPU:", NULL), GP_MAX_BUFFERS),
+			       number_after(text, "[LOST ", NULL) ?: number_after(text, "[", NULL));
+	} else if (gp_text_starts(text, "##### CPU ") && gp_text_find(text, "buffer started")) {
+		gp_decode_wrapped(reader->decode, 0);
+	} else {
+		kept = number_after(text, "entries-written: ", &end);
+		written = end ? number_after(gp_text_after(text, end - text.at), "/", NULL) : 0;
+		if (written > kept)
+			gp_decode_wrapped(reader->decode, written - kept);
+	}
+}
+
+static void read_line(struct reader *reader, struct gp_text text, bool terminated)
+{
+	struct gp_line line;
+
+	if (!reader->lines++ && gp_text_starts(text, BYTE_ORDER_MARK))
+		text = gp_text_after(text, strlen(BYTE_ORDER_MARK));
+	while (text.length && g_ascii_isspace(text.at[text.length - 1]))
+		text.length--;
+	reader->block[text.at + text.length - reader->block] = '\n';
+
+	switch (gp_line_split(text, &line, &reader->event)) {
+	case GP_LINE_EVENT:
+		if (G_UNLIKELY(gp_text_starts(line.body, "PERF_RECORD_LOST ")))
+			gp_decode_lost(reader->decode, line.cpu,
+				       number_after(line.body, "lost ", NULL));
+		else
+			read_event(reader, &line, terminated);
+		break;
+	case GP_LINE_COUNTED:
+		reader->counted = true;
+		break;
+	case GP_LINE_OTHER:
+		read_remark(reader, text);
+		break;
+	}
+}
+
+static bool fits(struct reader *reader, const char *line, size_t length)
+{
+	if (length <= GP_MAX_LINE_BYTES)
+		return true;
+	if (!reader->events && memchr(line, '\0', length))
+		gp_decode_fail(reader->decode, NOT_A_TRACE);
+	gp_decode_fail(reader->decode,
+		       "line %" PRIu64 " is longer than %d bytes, which is the limit",
+		       reader->lines + 1, GP_MAX_LINE_BYTES);
+	return false;
+}
+
+/* Returns how many bytes of an unfinished line it moved to the start of the block. */
+static size_t read_block(struct reader *reader, size_t size)
+{
+	const char *at = reader->block, *end = at + size, *stop;
+
+	while ((stop = memchr(at, '\n', end - at))) {
+		if (!fits(reader, at, stop - at) || gp_decode_failed(reader->decode))
+			return 0;
+		read_line(reader, (struct gp_text){ at, stop - at }, true);
+		at = stop + 1;
+	}
+	if (!fits(reader, at, end - at))
+		return 0;
+	memmove(reader->block, at, end - at);
+	return end - at;
+}
+
+static bool read_blocks(struct reader *reader, struct gp_input *input,
+			const struct gp_load_options *options, GError **error)
+{
+	size_t held = 0;
+
+	for (uint64_t blocks = 1; !gp_decode_failed(reader->decode); blocks++) {
+		ssize_t got = gp_input_read(input, reader->block + held, BLOCK_BYTES - held, error);
+
+		if (got < 0)
+			return false;
+		memset(reader->block + held + got, 0, 1 + GP_LINE_SLACK_BYTES);
+		if (!got) {
+			read_line(reader, (struct gp_text){ reader->block, held }, false);
+			break;
+		}
+		held = read_block(reader, held + got);
+		if (!reader->events && input->position > GP_MAX_TITLE_BYTES)
+			break;
+		if (options->progress && blocks % BLOCKS_PER_PROGRESS == 0)
+			options->progress(input->position, input->size, options->progress_data);
+	}
+	return true;
+}
+
+/* What tracefs and trace-cmd print even when there are no events. */
+static bool has_trace_header(const struct gp_input *input)
+{
+	return strstr(input->head, "# tracer: ") || strstr(input->head, "cpus=");
+}
+
+static bool has_cr_line_ends(const struct gp_input *input)
+{
+	const char *cr = strchr(input->head, '\r');
+
+	return cr && cr[strspn(cr, "\r")] && strcspn(input->head, "\n") == input->head_length;
+}
+
+struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_options *options,
+				 GError **error)
+{
+	g_autofree struct reader *reader = g_malloc(sizeof(*reader));
+	struct gp_timeline *timeline = NULL;
+
+	memset(reader, 0, offsetof(struct reader, block));
+	reader->decode = gp_decode_new(options->markers);
+	reader->formats = g_ptr_array_new_with_free_func(g_free);
+	reader->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	if (has_cr_line_ends(input))
+		gp_decode_fail(
+			reader->decode,
+			"its lines end with CR alone; use \"tr '\\r' '\\n' <FILE | gpuprof-report -\"");
+	if (read_blocks(reader, input, options, error)) {
+		if (!reader->events && reader->counted)
+			gp_decode_fail(
+				reader->decode,
+				"its trace clock is 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'");
+		if (!reader->events && strstr(input->head, "TRACE:\nx"))
+			gp_decode_fail(reader->decode, "atrace compressed it; record without -z");
+		if (!reader->events && !has_trace_header(input))
+			gp_decode_fail(reader->decode, NOT_A_TRACE);
+		timeline = gp_decode_finish(reader->decode, comm_of, reader, error);
+	}
+	g_hash_table_unref(reader->threads);
+	g_ptr_array_unref(reader->formats);
+	gp_decode_free(reader->decode);
+	return timeline;
+}

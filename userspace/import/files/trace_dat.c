@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * trace.dat, versions 6 and 7. libtracecmd crashes on some damaged files, so it
+ * runs in a sandbox, whose end also frees all that is opened here.
+ */
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "import/files/dat_format.h"
+#include "import/files/libtracecmd.h"
+#include "import/files/sandbox.h"
+#include "import/files/source.h"
+#include "timeline/limits.h"
+#include "util/array.h"
+#include "util/error.h"
+
+#define MAGIC "\x17\x08\x44tracing"
+#define MAGIC_BYTES (sizeof(MAGIC) - 1)
+#define EVENTS_PER_PROGRESS 65536
+#define MAX_EVENT_BYTES (1 << 20)
+#define CPU_ENTRY_BYTES 16
+#define CACHE_LINE_BYTES 64
+#define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
+
+/* One CPU of one instance. */
+struct buffer {
+	struct tep_record *next;
+	struct tracecmd_input *handle;
+	int cpu;
+	uint32_t number;
+};
+
+struct reader {
+	struct gp_input *input;
+	const struct gp_load_options *options;
+	struct gp_sandbox *sandbox;
+	struct gp_decode *decode;
+	struct tep_handle *tep;
+	bool swapped;
+	struct gp_dat_format *formats[UINT16_MAX + 1];
+	struct buffer heap[GP_MAX_BUFFERS]; /* those with events left, the earliest on top */
+	size_t heap_size;
+	uint64_t events;
+	uint64_t bytes;
+	struct gp_event event;
+};
+
+bool gp_is_trace_dat(const struct gp_input *input)
+{
+	return !memcmp(input->head, MAGIC, MIN(input->head_length, MAGIC_BYTES));
+}
+
+static struct gp_dat_format *add_format(struct reader *reader, uint16_t id)
+{
+	struct gp_dat_format *format = g_new(struct gp_dat_format, 1);
+
+	gp_dat_format_init(format, reader->decode, tep_find_event(reader->tep, id),
+			   reader->swapped);
+	reader->formats[id] = format;
+	return format;
+}
+
+static void read_record(struct reader *reader, const struct tep_record *record, uint32_t buffer)
+{
+	struct gp_dat_format *format;
+	uint16_t id;
+
+	if (record->size < (int)sizeof(id) || record->size > MAX_EVENT_BYTES) {
+		gp_decode_fail(reader->decode, DAMAGED);
+		return;
+	}
+	/* Each buffer's next page is the library's next wait for memory. */
+	for (int at = 0; at < record->size; at += CACHE_LINE_BYTES)
+		gp_read_ahead((char *)record->data + at);
+	if (record->missed_events)
+		gp_decode_lost(reader->decode, buffer, MAX(record->missed_events, 0));
+
+	memcpy(&id, record->data, sizeof(id));
+	id = reader->swapped ? GUINT16_SWAP_LE_BE(id) : id;
+	format = reader->formats[id] ?: add_format(reader, id);
+	if (format->type->handler_count)
+		gp_dat_format_read(format, record->data, record->size, &reader->event);
+	reader->event.time_ns = record->ts;
+	gp_decode_event(reader->decode, format->type, buffer, &reader->event);
+
+	reader->bytes += record->record_size;
+	if (++reader->events % EVENTS_PER_PROGRESS == 0)
+		gp_sandbox_progress(reader->sandbox, reader->bytes);
+}
+
+static inline bool comes_before(const struct buffer *a, const struct buffer *b)
+{
+	return a->next->ts != b->next->ts ? a->next->ts < b->next->ts : a->number < b->number;
+}
+
+/* Puts @buffer at @place in the heap, or as far below as it belongs. */
+static inline void sink(struct reader *reader, size_t place, struct buffer buffer)
+{
+	struct buffer *heap = reader->heap;
+
+	for (size_t child; (child = 2 * place + 1) < reader->heap_size; place = child) {
+		if (child + 1 < reader->heap_size && comes_before(&heap[child + 1], &heap[child]))
+			child++;
+		if (!comes_before(&heap[child], &buffer))
+			break;
+		heap[place] = heap[child];
+	}
+	heap[place] = buffer;
+}
+
+/* The library's own merge looks at every CPU for each event. */
+static void merge_buffers(struct reader *reader)
+{
+	for (size_t place = reader->heap_size / 2; place--;)
+		sink(reader, place, reader->heap[place]);
+	while (reader->heap_size && !gp_decode_failed(reader->decode)) {
+		struct buffer top = reader->heap[0];
+		uint64_t offset = top.next->offset;
+
+		read_record(reader, top.next, top.number);
+		tracecmd_free_record(top.next);
+		top.next = tracecmd_read_data(top.handle, top.cpu);
+		/* A bad length makes the library go round in circles. */
+		if (top.next && top.next->offset <= offset)
+			gp_decode_fail(reader->decode, DAMAGED);
+		sink(reader, 0, top.next ? top : reader->heap[--reader->heap_size]);
+	}
+}
+
+static const char *comm_of(void *data, int32_t pid)
+{
+	struct reader *reader = data;
+
+	return tep_is_pid_registered(reader->tep, pid) ? tep_data_comm_from_pid(reader->tep, pid) :
+							 NULL;
+}
+
+static void check_clock(struct reader *reader, struct tracecmd_input *handle)
+{
+	static const char *const in_ns[] = { "local", "global", "perf",	    "mono", "mono_raw",
+					     "boot",  "tai",	"tsc2nsec", "",	    NULL };
+	const char *clock = tracecmd_get_trace_clock(handle);
+
+	if (clock && !g_strv_contains(in_ns, clock))
+		gp_decode_fail(
+			reader->decode,
+			"its trace clock is '%.32s', which does not count nanoseconds; record with 'trace-cmd record -C mono'",
+			clock);
+}
+
+/* A buffer that may not overwrite drops its newest events, and marks no page. */
+static void check_drops(struct reader *reader, struct tracecmd_input *handle)
+{
+	static const char key[] = "dropped events: ";
+	const char *at = tracecmd_get_cpustats(handle);
+	uint64_t dropped = 0;
+
+	while (at && (at = strstr(at, key))) {
+		at += strlen(key);
+		dropped += g_ascii_strtoull(at, NULL, 10);
+	}
+	if (dropped)
+		gp_timeline_warn(
+			gp_decode_timeline(reader->decode), "lost-events",
+			"full buffers dropped %" PRIu64
+			" events at times unknown, so counts and busy times may be too low. Record with larger buffers (trace-cmd record -b KB)",
+			dropped);
+}
+
+static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
+{
+	uint32_t number = 0;
+
+	for (int i = -1; i < tracecmd_buffer_instances(top); i++) {
+		struct tracecmd_input *handle = i < 0 ? top :
+							tracecmd_buffer_instance_handle(top, i);
+
+		if (!handle)
+			return false;
+		check_clock(reader, handle);
+		for (int cpu = 0; cpu < tracecmd_cpus(handle); cpu++, number++) {
+			struct buffer buffer = { tracecmd_read_data(handle, cpu), handle, cpu,
+						 number };
+
+			if (!gp_decode_within(reader->decode, number + 1, GP_MAX_BUFFERS,
+					      "CPU buffers"))
+				return false;
+			if (buffer.next)
+				reader->heap[reader->heap_size++] = buffer;
+		}
+	}
+	return true;
+}
+
+/* In version 6, the library takes an instance whose table of CPUs is cut for an empty one. */
+static bool ends_in_cpu_table(const struct gp_input *input, size_t cpus)
+{
+	static const char heading[] = "flyrecord";
+	size_t size = MIN(sizeof(heading) + cpus * CPU_ENTRY_BYTES - 1, input->size);
+	g_autofree char *tail = g_malloc(size);
+
+	return pread(input->fd, tail, size, input->size - size) == (ssize_t)size &&
+	       memmem(tail, size, heading, sizeof(heading));
+}
+
+static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GError **error)
+{
+	struct reader *reader = data;
+	struct tracecmd_input *top = tracecmd_open_fd(reader->input->fd,
+						      TRACECMD_FL_LOAD_NO_PLUGINS);
+
+	if (!top) {
+		gp_fail(error, DAMAGED);
+		return NULL;
+	}
+	reader->sandbox = sandbox;
+	reader->decode = gp_decode_new(reader->options->markers);
+	reader->tep = tracecmd_get_tep(top);
+	reader->swapped = tep_is_file_bigendian(reader->tep) != (G_BYTE_ORDER == G_BIG_ENDIAN);
+	reader->event.tgid = GPUPROF_TGID_UNKNOWN;
+	if (!find_buffers(reader, top) || ends_in_cpu_table(reader->input, tracecmd_cpus(top)))
+		gp_decode_fail(reader->decode, DAMAGED);
+	check_drops(reader, top);
+	merge_buffers(reader);
+	gp_sandbox_trust(sandbox);
+	return gp_decode_finish(reader->decode, comm_of, reader, error);
+}
+
+struct gp_timeline *gp_read_trace_dat(struct gp_input *input, const struct gp_load_options *options,
+				      GError **error)
+{
+	g_autofree struct reader *reader = g_new0(struct reader, 1);
+	uint64_t version = g_ascii_strtoull(input->head + MAGIC_BYTES, NULL, 10);
+
+	if (version > 7) {
+		gp_fail(error,
+			"it is a trace.dat of version %" PRIu64
+			"; use 'trace-cmd convert --file-version 7'",
+			version);
+		return NULL;
+	}
+	if (!gp_input_make_seekable(input, error))
+		return NULL;
+	reader->input = input;
+	reader->options = options;
+	return gp_sandbox_run(read_file, reader, options, input->size, DAMAGED, error);
+}
