@@ -46,9 +46,9 @@ static bool overtakes(const struct gpuprof_model *model, const struct gpuprof_mo
 	       (model->order != GPUPROF_ORDER_NONE && earlier->ctx == job->ctx);
 }
 
-/* Settles a job that is off the engine because a later one finished. */
+/* Ends, at @end_ns, the run of a job that is off the engine because a later one finished. */
 static void overtake(struct gpuprof_model *model, struct gpuprof_lane *lane,
-		     struct gpuprof_model_job *job, __u64 end_ns)
+		     struct gpuprof_model_job *job, __u64 end_ns, __u64 now_ns)
 {
 	job->flags |= GPUPROF_RUN_ESTIMATE;
 	if (model->order == GPUPROF_ORDER_IMPLIED) {
@@ -56,6 +56,7 @@ static void overtake(struct gpuprof_model *model, struct gpuprof_lane *lane,
 		return;
 	}
 	job->state = GPUPROF_JOB_OVERTAKEN;
+	job->overtaken_ns = now_ns;
 	if (end_ns > lane->cursor_ns)
 		emit_run(model, lane, job, end_ns, GPUPROF_RUN_PARTIAL);
 }
@@ -71,7 +72,7 @@ static void complete_waiting(struct gpuprof_model *model, struct gpuprof_model_j
 
 	if (overtakes(model, job, holder)) {
 		model_leave_lane(model, lane);
-		overtake(model, lane, holder, start_ns);
+		overtake(model, lane, holder, start_ns, now_ns);
 	} else {
 		holder->flags |= GPUPROF_RUN_ESTIMATE;
 		if (start_ns > lane->cursor_ns)
@@ -84,7 +85,7 @@ static void complete_waiting(struct gpuprof_model *model, struct gpuprof_model_j
 		next = ahead->next;
 		if (overtakes(model, job, ahead)) {
 			model_dequeue(model, ahead);
-			overtake(model, lane, ahead, start_ns);
+			overtake(model, lane, ahead, start_ns, now_ns);
 		}
 	}
 
@@ -106,6 +107,39 @@ static void complete_absent(struct gpuprof_model *model, struct gpuprof_model_jo
 	emit_run(model, &nowhere, job, nowhere.cursor_ns, GPUPROF_RUN_ESTIMATE);
 }
 
+/* A free lane, the one that has been so for longest; or else the likeliest held one. */
+static struct gpuprof_lane *lane_for_overtaken(struct gpuprof_model *model, __u64 ctx)
+{
+	struct gpuprof_lane *lane, *best = NULL;
+
+	for (lane = model->lane; lane < model->lane + model->lanes; lane++)
+		if (!lane->job && (!best || lane->ended_ns < best->ended_ns))
+			best = lane;
+	return best ? best : likely_lane(model, ctx);
+}
+
+static void complete_overtaken(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			       __u64 now_ns)
+{
+	struct gpuprof_lane *lane = lane_for_overtaken(model, job->ctx);
+
+	if (now_ns - job->overtaken_ns >= GPUPROF_OUT_OF_TURN_NS) {
+		model->order = model->order == GPUPROF_ORDER_ENGINE ? GPUPROF_ORDER_CONTEXT :
+								      GPUPROF_ORDER_NONE;
+	} else if (lane->job) {
+		complete_absent(model, job, now_ns);
+		return;
+	}
+	if (lane->job) {
+		lane->job->flags |= GPUPROF_RUN_ESTIMATE;
+		if (lane->shown_ns > lane->cursor_ns)
+			emit_run(model, lane, lane->job, lane->shown_ns, GPUPROF_RUN_PARTIAL);
+	}
+	lane->cursor_ns = model_later(lane->ended_ns, job->overtaken_ns);
+	job->state = GPUPROF_JOB_OFF;
+	emit_run(model, lane, job, now_ns, GPUPROF_RUN_ESTIMATE);
+}
+
 void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_job *job,
 			    __u64 now_ns)
 {
@@ -113,6 +147,8 @@ void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_jo
 		model_complete_running(model->emit, model, job, now_ns);
 	else if (job->state == GPUPROF_JOB_WAITING)
 		complete_waiting(model, job, now_ns);
+	else if (job->state == GPUPROF_JOB_OVERTAKEN && job->overtaken_ns)
+		complete_overtaken(model, job, now_ns);
 	else
 		complete_absent(model, job, now_ns);
 }
@@ -129,6 +165,15 @@ void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job 
 	} else if (job->state == GPUPROF_JOB_WAITING) {
 		model_dequeue(model, job);
 	}
+}
+
+void gpuprof_model_overtake(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			    __u64 now_ns)
+{
+	model_dequeue(model, job);
+	job->flags |= GPUPROF_RUN_ESTIMATE;
+	job->state = GPUPROF_JOB_OVERTAKEN;
+	job->overtaken_ns = now_ns;
 }
 
 void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job)

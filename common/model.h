@@ -28,6 +28,10 @@
  * and both runs are estimates. What this says of the jobs ahead of it depends
  * on &enum gpuprof_order.
  *
+ * The order is only a belief. If the completion of an overtaken job turns up, the
+ * job was at work all along: it takes the lane's time since the last run ended,
+ * as an estimate, and the model weakens the engine's order by one step.
+ *
  * Times must not decrease from one call on an engine to the next.
  */
 
@@ -36,6 +40,8 @@
 #define GPUPROF_MODEL_STEPS 64
 /* A job that ends this soon after the one before it ended together with it. */
 #define GPUPROF_TOGETHER_NS 2000
+/* A completion this soon after the one that overtook it was only reported out of turn. */
+#define GPUPROF_OUT_OF_TURN_NS 100000
 /* A run that has been open this long should be emitted in parts. */
 #define GPUPROF_LONG_RUN_NS 1000000000ULL
 
@@ -43,7 +49,8 @@
  * enum gpuprof_order - what a completion says of the jobs handed over earlier
  * @GPUPROF_ORDER_ENGINE: the engine is first in, first out, so their
  *	completions were lost or are late: all are overtaken
- * @GPUPROF_ORDER_CONTEXT: those of the same context are overtaken
+ * @GPUPROF_ORDER_CONTEXT: those of the same context are overtaken. Use this for
+ *	a scheduler of which nothing is known.
  * @GPUPROF_ORDER_IMPLIED: those of the same context have finished too (i915)
  * @GPUPROF_ORDER_NONE: nothing
  */
@@ -77,6 +84,7 @@ enum gpuprof_job_state {
  * @queued_ns: when the driver accepted it
  * @submit_ns: when it was last handed over
  * @wait_ns: from @queued_ns to the start of its first run, once that is emitted
+ * @overtaken_ns: when it was overtaken, if it is
  * @lane: the lane that it holds, while running
  * @flags: GPUPROF_RUN_* bits that its next run will carry
  * @state: &enum gpuprof_job_state
@@ -88,6 +96,7 @@ struct gpuprof_model_job {
 	__u64 queued_ns;
 	__u64 submit_ns;
 	__u64 wait_ns;
+	__u64 overtaken_ns;
 	struct gpuprof_lane *lane;
 	__u8 flags;
 	__u8 state;
@@ -98,11 +107,13 @@ struct gpuprof_model_job {
  * @job: the holder, or NULL
  * @cursor_ns: where the holder's open run starts
  * @shown_ns: the open run was reported up to here, so the holder keeps that part
+ * @ended_ns: where its last run ended
  */
 struct gpuprof_lane {
 	struct gpuprof_model_job *job;
 	__u64 cursor_ns;
 	__u64 shown_ns;
+	__u64 ended_ns;
 };
 
 struct gpuprof_model;
@@ -145,6 +156,7 @@ static inline void gpuprof_model_job_init(struct gpuprof_model_job *job, __u64 c
 	job->ctx = ctx;
 	job->queued_ns = queued_ns;
 	job->wait_ns = 0;
+	job->overtaken_ns = 0;
 	job->flags = flags;
 	job->state = GPUPROF_JOB_OFF;
 }
@@ -161,7 +173,7 @@ void gpuprof_model_init(struct gpuprof_model *model, unsigned int width, enum gp
 /* Hands a job over. Does nothing if the engine holds it already. */
 void gpuprof_model_submit(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns);
 
-/* Emits the job's last run, which is empty if the engine did not hold the job. */
+/* Emits the job's last run, which is empty if the job was off the engine. */
 void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_job *job,
 			    __u64 now_ns);
 
@@ -172,6 +184,13 @@ void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_jo
  */
 void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns,
 			  unsigned int flags);
+
+/*
+ * Marks a waiting job as overtaken. A completion does that to at most
+ * GPUPROF_MODEL_STEPS jobs; a caller with time to spare may do the rest first.
+ */
+void gpuprof_model_overtake(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			    __u64 now_ns);
 
 /*
  * Takes off a job that turns out never to have begun. If it seemed to be running,

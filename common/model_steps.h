@@ -25,6 +25,7 @@ static __always_inline void model_emit_to(gpuprof_emit_fn *emit, struct gpuprof_
 		job->wait_ns = model_later(start_ns, job->queued_ns) - job->queued_ns;
 	job->flags |= GPUPROF_RUN_CONTINUED;
 	lane->cursor_ns = end_ns;
+	lane->ended_ns = end_ns;
 	emit(model, job, start_ns, end_ns, flags);
 }
 

@@ -30,7 +30,7 @@ struct run {
 	uint64_t end_ns;
 };
 
-/* @worked_ns is the time for which the engine held any job, kept apart from the model. */
+/* @worked_ns is the time for which the engine held any job; @open_ns counts the overtaken too. */
 struct rig {
 	struct gpuprof_model model;
 	struct job jobs[JOBS];
@@ -38,6 +38,7 @@ struct rig {
 	unsigned int run_count;
 	uint64_t now_ns;
 	uint64_t worked_ns;
+	uint64_t open_ns;
 };
 
 static struct rig rig;
@@ -68,12 +69,16 @@ static void begin(unsigned int width, enum gpuprof_order order)
 
 static void at(uint64_t now_us)
 {
-	bool held = false;
+	bool held = false, open = false;
 
-	for (int i = 0; i < JOBS; i++)
+	for (int i = 0; i < JOBS; i++) {
 		held |= gpuprof_model_holds(&rig.jobs[i].model);
+		open |= rig.jobs[i].model.state != GPUPROF_JOB_OFF;
+	}
 	if (held)
 		rig.worked_ns += now_us * US - rig.now_ns;
+	if (open)
+		rig.open_ns += now_us * US - rig.now_ns;
 	rig.now_ns = now_us * US;
 }
 
@@ -128,6 +133,54 @@ static void test_a_lost_completion_spoils_one_job(void **state)
 	assert_true(rig.jobs[1].flags & GPUPROF_RUN_ESTIMATE);
 	assert_int_equal(rig.jobs[2].busy_ns, 20 * US);
 	assert_int_equal(rig.jobs[2].flags, 0);
+}
+
+/* Each frame, a job of 1 ms is handed over after one of 11 ms, and ends before it. */
+static void test_an_overtaken_job_that_completes_keeps_its_time(void **state)
+{
+	static const enum gpuprof_order orders[] = { GPUPROF_ORDER_ENGINE, GPUPROF_ORDER_CONTEXT };
+
+	for (unsigned int kind = 0; kind < 4; kind++) {
+		begin(1, orders[kind % 2]);
+		for (int i = 0; i < JOBS; i += 2) {
+			submit(i * 10000, i, 1);
+			submit(i * 10000 + 1000, i + 1, 1 + kind / 2);
+			complete(i * 10000 + 2000, i + 1);
+			complete(i * 10000 + 12000, i);
+			assert_int_equal(rig.jobs[i].busy_ns, 11000 * US);
+			assert_int_equal(rig.jobs[i + 1].busy_ns, 1000 * US);
+			assert_true(rig.jobs[i].flags & rig.jobs[i + 1].flags &
+				    GPUPROF_RUN_ESTIMATE);
+		}
+	}
+}
+
+static void test_an_overtaken_job_keeps_the_time_before_a_newcomer(void **state)
+{
+	begin(1, GPUPROF_ORDER_ENGINE);
+	submit(0, 0, 1);
+	submit(1000, 1, 2);
+	complete(2000, 1);
+	submit(5000, 2, 2);
+	complete(6000, 0);
+	complete(7000, 2);
+	assert_int_equal(rig.jobs[0].busy_ns, 5000 * US);
+	assert_int_equal(rig.jobs[2].busy_ns, 1000 * US);
+	assert_true(rig.jobs[2].flags & GPUPROF_RUN_ESTIMATE);
+	assert_int_equal(rig.model.order, GPUPROF_ORDER_CONTEXT);
+}
+
+static void test_completions_out_of_turn_leave_the_order_alone(void **state)
+{
+	begin(1, GPUPROF_ORDER_ENGINE);
+	for (int i = 0; i < 3; i++)
+		submit(0, i, i);
+	complete(2000, 1);
+	complete(2005, 0);
+	complete(3000, 2);
+	assert_int_equal(rig.jobs[2].busy_ns, 1000 * US);
+	assert_int_equal(rig.jobs[2].flags, 0);
+	assert_int_equal(rig.model.order, GPUPROF_ORDER_ENGINE);
 }
 
 static void test_a_completion_implies_its_contexts_earlier_ones(void **state)
@@ -262,8 +315,8 @@ static void check_runs(unsigned int width)
 		assert_true(width == 1 || run->job->flags & GPUPROF_RUN_ESTIMATE);
 		busy_ns += run->end_ns - run->start_ns;
 	}
-	/* At width 1 the runs cover exactly the time that the engine had work. */
-	assert_in_range(busy_ns, rig.worked_ns, rig.worked_ns * width);
+	/* The runs cover the time that the engine had work, and no more than it may have had. */
+	assert_in_range(busy_ns, rig.worked_ns, rig.open_ns * width);
 }
 
 static void check_invariants(unsigned int width)
@@ -301,6 +354,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_queueing_is_not_busy_time),
 		cmocka_unit_test(test_a_lost_completion_spoils_one_job),
+		cmocka_unit_test(test_an_overtaken_job_that_completes_keeps_its_time),
+		cmocka_unit_test(test_an_overtaken_job_keeps_the_time_before_a_newcomer),
+		cmocka_unit_test(test_completions_out_of_turn_leave_the_order_alone),
 		cmocka_unit_test(test_a_completion_implies_its_contexts_earlier_ones),
 		cmocka_unit_test(test_a_class_of_two_gives_each_its_whole_time),
 		cmocka_unit_test(test_a_preempted_job_keeps_only_its_own_time),
