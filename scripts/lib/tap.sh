@@ -77,9 +77,10 @@ contains() {
 	esac
 }
 
-# lacks WHAT TEXT PART
+# lacks WHAT TEXT PART. Empty text fails: a command that died lacks everything.
 lacks() {
 	case $2 in
+	'') fail "$1" "there is no text to search for '$3'" ;;
 	*"$3"*) fail "$1" "'$3' in:" "$2" ;;
 	*) pass "$1" ;;
 	esac

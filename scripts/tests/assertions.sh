@@ -23,7 +23,9 @@ verdict "ok" at_least 10 9
 verdict "not ok" at_most "" 9
 verdict "not ok" equal 1 1.0
 verdict "not ok" contains abc "a*"
+verdict "ok" lacks abc d
 verdict "not ok" lacks abc b
+verdict "not ok" lacks "" b
 verdict "not ok" ok false
 verdict "not ok" exits 1 true
 
