@@ -39,14 +39,16 @@ build_guest_tools() {
 		STATIC=1 "$out/gpuprof-record" && echo "$out"
 }
 
-# build_client ARCH NAME FOLDER. A line "/* build: FLAGS */" in the source adds
-# to the compiler's command.
+# build_client ARCH NAME FOLDER, from NAME.c or NAME/*.c. A line
+# "/* build: FLAGS */" in the source adds to the compiler's command.
 build_client() {
-	local source=$TOP/kmod/tests/clients/$2.c flags
+	local client=$TOP/kmod/tests/clients/$2 sources flags
 
-	read -ra flags < <(sed -n 's|^/\* build: \(.*\) \*/$|\1|p' "$source")
+	sources=("$client.c")
+	[ ! -d "$client" ] || sources=("$client"/*.c)
+	read -ra flags < <(sed -n 's|^/\* build: \(.*\) \*/$|\1|p' "${sources[@]}")
 	"$(cross_prefix "$1")gcc" -O2 -Wall -Werror -D_GNU_SOURCE -pthread -I"$TOP" \
-		-I/usr/include/libdrm -o "$3/$2" "$source" "${flags[@]}"
+		-I/usr/include/libdrm -o "$3/$2" "${sources[@]}" "${flags[@]}"
 }
 
 # link_sources FARM FIXTURE...: mirror the module's sources as symbolic links.
@@ -63,7 +65,7 @@ link_sources() (
 		! -name '*.mod.c' ! -name '*.order' | while read -r file; do
 		name=${file##*/}
 		case $file in
-		kmod/tests/guest/* | kmod/tests/clients/*) continue ;;
+		kmod/tests/guest/* | kmod/tests/clients/* | kmod/tests/gpu/*) continue ;;
 		kmod/tests/kunit/*.c) [[ $wanted = *" kunit "* ]] || continue ;;
 		kmod/tests/fixtures/*.c) [[ $wanted = *" ${name%.c} "* ]] || continue ;;
 		esac
@@ -107,4 +109,29 @@ build_modules() {
 	farm=$BUILD/modules/${kernel##*/}${variant:+-${variant//[^A-Za-z0-9_]/-}}
 	mkdir -p "$2"
 	locked "$farm.lock" build_in_farm "$farm" "$kernel" "${@:2}"
+}
+
+build_model_in_farm() {
+	local farm=$1 kernel=$2 model=$3 out=$4 models=$TOP/kmod/tests/gpu client
+
+	client=$(find "$TOP/kmod/tests/clients" -name "${model}_load" -o -name "${model}_load.c")
+	# Kbuild takes seconds to find that it has nothing to do.
+	if [ ! -e "$farm/built" ] ||
+		[ -n "$(find "$models" ${client:+"$client"} -newer "$farm/built")" ]; then
+		mkdir -p "$farm/bin" && touch "$farm/begun" && cp -rsf "$models/." "$farm/" &&
+			kbuild "$kernel" "$farm" TOP="$TOP" MODEL="$model" || return
+		[ -z "$client" ] || build_client amd64 "${model}_load" "$farm/bin" || return
+		mv "$farm/begun" "$farm/built"
+	fi
+	mkdir -p "$out" && cp -r "$farm"/{gpuprof_model.ko,bin} "$models/$model"/{start,gpus} "$out/"
+}
+
+# build_model KERNEL MODEL FOLDER: put in the folder what a guest needs in order to
+# start the software GPU in kmod/tests/gpu/MODEL, and its client MODEL_load.
+build_model() {
+	local kernel farm
+
+	kernel=$(kernel_dir "$1") || return
+	farm=$BUILD/models/${kernel##*/}-$2
+	locked "$farm.lock" build_model_in_farm "$farm" "$kernel" "${@:2}"
 }

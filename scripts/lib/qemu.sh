@@ -22,12 +22,12 @@ have_kvm() {
 	[ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo
 }
 
-# qemu_machine ARCH ICOUNT: start the command, and name the guest's $console.
+# qemu_machine ARCH ICOUNT single|multi: start the command, and name the guest's $console.
 # shellcheck disable=SC2034 # $console is for the caller
 qemu_machine() {
 	# With a thread for each CPU, QEMU 7.2 can run stale code after the kernel has
 	# patched itself, as it does for any tracepoint, and the guest dies of an int3.
-	local threads=single
+	local threads=$3
 
 	console=ttyAMA0
 	case $1 in
@@ -66,6 +66,11 @@ qemu_gpu() {
 			-device 'virtio-gpu-gl-pci,xres=640,yres=480' -display 'sdl,gl=on')
 		;;
 	kms) qemu+=(-device 'virtio-gpu-pci,xres=640,yres=480' -display none) ;;
+	intel-*)
+		# The model takes over slot 2, where i915 expects an integrated GPU. Intel's
+		# media driver needs SSE4.
+		qemu+=(-device 'pci-testdev,addr=2' -cpu 'Nehalem,+rdrand' -display none)
+		;;
 	*) qemu+=(-display none) ;;
 	esac
 }
