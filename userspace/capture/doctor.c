@@ -6,7 +6,7 @@
 
 #include "capture/samplers/clocks.h"
 #include "capture/tracefs/events.h"
-#include "format/fields.h"
+#include "util/pairs.h"
 #include "capture/files.h"
 #include "capture/uprobes/libraries.h"
 #include "capture/uprobes/lookups.h"
@@ -195,8 +195,8 @@ static void check_clocks(void)
 	struct gp_i915_pmu *pmu = gp_i915_pmu_open(GP_PMU_SYSFS, &error);
 
 	for (char **note = notes; *note; note++) {
-		g_autofree char *dev = gp_field_text(*note, "dev");
-		g_autofree char *steps = gp_field_text(*note, "steps_khz");
+		g_autofree char *dev = gp_pairs_text(*note, "dev");
+		g_autofree char *steps = gp_pairs_text(*note, "steps_khz");
 
 		finding(true, "clocks", "%s has the steps %s kHz.", dev, steps);
 	}

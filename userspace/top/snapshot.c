@@ -3,6 +3,7 @@
 
 #include "top/snapshot.h"
 #include "util/error.h"
+#include "util/pairs.h"
 
 static const struct file {
 	const char *name;
@@ -32,23 +33,18 @@ static json_t *unescaped(const char *value)
 	return gp_json_text(text->str);
 }
 
-static json_t *parse_line(const char *line, const char *const *names)
+static json_t *parse_line(char *line, const char *const *names)
 {
-	g_auto(GStrv) pairs = g_strsplit_set(line, " \t\r", -1);
 	json_t *record = json_object();
+	char *key, *value;
+	gint64 number;
 
-	for (char **key = pairs; *key; key++) {
-		char *value = strchr(*key, '=');
-		gint64 number;
-
-		if (!value)
-			continue;
-		*value++ = '\0';
+	while (gp_pairs_next(&line, &key, &value)) {
 		/* The bounds keep the difference of any two from overflowing. */
-		if (g_strv_contains(names, *key))
-			json_object_set_new(record, *key, unescaped(value));
+		if (g_strv_contains(names, key))
+			json_object_set_new(record, key, unescaped(value));
 		else if (g_ascii_string_to_signed(value, 10, -1, G_MAXINT64 / 2, &number, NULL))
-			json_object_set_new(record, *key, json_integer(number));
+			json_object_set_new(record, key, json_integer(number));
 	}
 	return record;
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "capture/tracefs/events.h"
-#include "format/fields.h"
+#include "util/pairs.h"
 #include "capture/files.h"
 #include "util/array.h"
 #include "util/error.h"
@@ -91,12 +91,12 @@ static double sum(char **lines, const struct gp_pmu_counter *counter, const char
 	double total = 0;
 
 	for (; *lines; lines++) {
-		g_autofree char *dev = gp_field_text(*lines, "dev");
-		g_autofree char *engine = gp_field_text(*lines, "engine");
+		g_autofree char *dev = gp_pairs_text(*lines, "dev");
+		g_autofree char *engine = gp_pairs_text(*lines, "engine");
 
 		if (!g_strcmp0(dev, counter->dev) && !g_strcmp0(engine, counter->engine))
-			total += (double)gp_field_number(*lines, key) *
-				 (factor ? gp_field_number(*lines, factor) : 1);
+			total += (double)gp_pairs_number(*lines, key) *
+				 (factor ? gp_pairs_number(*lines, factor) : 1);
 	}
 	return total;
 }
@@ -109,7 +109,7 @@ static double own_figure(const struct gp_pmu_log *log, const struct gp_pmu_count
 	char **last = counter->engine ? log->last.engines : log->last.clocks;
 
 	if (!*last || !sum(last, counter, "now_ns", NULL) ||
-	    (*first && gp_field_number(*first, "epoch") != gp_field_number(*last, "epoch")))
+	    (*first && gp_pairs_number(*first, "epoch") != gp_pairs_number(*last, "epoch")))
 		return NAN;
 	if (counter->engine)
 		return (sum(last, counter, "busy_ns", NULL) -

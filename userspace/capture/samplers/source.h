@@ -6,7 +6,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-#include "catalogue/block.h"
+#include "util/block.h"
 
 struct gp_hardware {
 	char *dev; /* the name in sysfs, or NULL */
