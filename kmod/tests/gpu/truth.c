@@ -22,6 +22,8 @@ DEFINE_RAW_SPINLOCK(model_lock);
 static LIST_HEAD(engines);
 static struct record *records;
 static unsigned int record_count;
+/* By tag. Unlike the records, these have the time of a job that was preempted and never resumed. */
+static u64 client_ns[256];
 static atomic64_t interrupts;
 static u64 summed_to_ns, any_busy_ns, overlap_ns;
 
@@ -62,6 +64,7 @@ void truth_stop(struct truth_engine *engine, struct truth_job *job, u64 now, enu
 	advance(now);
 	engine->busy = false;
 	job->run_ns += now - engine->run_start_ns;
+	client_ns[job->tag % ARRAY_SIZE(client_ns)] += now - engine->run_start_ns;
 	if (why == TRUTH_PREEMPTED) {
 		job->preemptions++;
 		engine->sums.preemptions++;
@@ -117,6 +120,15 @@ static int device_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(device);
 
+static int clients_show(struct seq_file *file, void *unused)
+{
+	for (int tag = 0; tag < ARRAY_SIZE(client_ns); tag++)
+		if (client_ns[tag])
+			seq_printf(file, "tag=%d busy_ns=%llu\n", tag, READ_ONCE(client_ns[tag]));
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(clients);
+
 static int jobs_show(struct seq_file *file, void *unused)
 {
 	unsigned int count;
@@ -149,6 +161,7 @@ static int reset(void *unused, u64 value)
 	advance(ktime_get_ns());
 	list_for_each_entry(engine, &engines, link)
 		memset(&engine->sums, 0, sizeof(engine->sums));
+	memset(client_ns, 0, sizeof(client_ns));
 	any_busy_ns = 0;
 	overlap_ns = 0;
 	record_count = 0;
@@ -174,6 +187,7 @@ int truth_init(void)
 	dir = debugfs_create_dir("gpuprof_model", NULL);
 	debugfs_create_file("engines", 0444, dir, NULL, &engines_fops);
 	debugfs_create_file("device", 0444, dir, NULL, &device_fops);
+	debugfs_create_file("clients", 0444, dir, NULL, &clients_fops);
 	debugfs_create_file("jobs", 0444, dir, NULL, &jobs_fops);
 	debugfs_create_file_unsafe("reset", 0200, dir, NULL, &reset_fops);
 	return 0;

@@ -17,7 +17,7 @@ extern raw_spinlock_t model_lock;
 /* Zero it and set the first three fields. The model keeps it while the job is preempted. */
 struct truth_job {
 	u32 ctx;
-	/* Whose job it is, as the load client wrote in the job; 0 for any other program. */
+	/* Whose job it is, as the load client wrote in the job: 1 to 255. Any other is 0. */
 	u32 tag;
 	/* The job's number in its context, if the model can tell. */
 	u32 seqno;
