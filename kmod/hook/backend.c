@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Keeps a backend's best hook set attached, and says how it fares. */
 
 #include <linux/module.h>
 #include <linux/seq_file.h>
@@ -7,62 +8,7 @@
 #include "compat/tracepoints.h"
 #include "core/control.h"
 #include "probe.h"
-
-static struct gpuprof_hook *hooks_end(const struct gpuprof_hook_set *set)
-{
-	return set->hooks + set->count;
-}
-
-static const struct gpuprof_hook_set *sets_end(const struct gpuprof_backend *backend)
-{
-	return backend->sets + backend->set_count;
-}
-
-static bool lies_in(const struct gpuprof_hook *hook, const struct module *mod)
-{
-	return hook->site && (!mod || within_module((unsigned long)hook->site, mod));
-}
-
-void gpuprof_backend_offer(struct gpuprof_backend *backend, struct tracepoint *tp,
-			   struct module *mod)
-{
-	const struct gpuprof_hook_set *set;
-	struct gpuprof_hook *hook;
-
-	for (set = backend->sets; set < sets_end(backend); set++)
-		for (hook = set->hooks; hook < hooks_end(set); hook++)
-			gpuprof_probe_offer_tracepoint(hook, tp, mod);
-}
-
-/* A search of all symbols is slow, so it ends as soon as the set cannot be whole. */
-static void search_everywhere(const struct gpuprof_hook_set *set)
-{
-	struct gpuprof_hook *hook;
-
-	for (hook = set->hooks; hook < hooks_end(set); hook++)
-		if (hook->kind == GPUPROF_HOOK_TRACEPOINT && !hook->optional && !hook->site)
-			return;
-	for (hook = set->hooks; hook < hooks_end(set); hook++)
-		if (!hook->optional && !hook->site && !gpuprof_probe_find_function(hook, NULL))
-			return;
-	for (hook = set->hooks; hook < hooks_end(set); hook++)
-		gpuprof_probe_find_function(hook, NULL);
-}
-
-void gpuprof_backend_search(struct gpuprof_backend *backend, struct module *mod)
-{
-	const struct gpuprof_hook_set *set;
-	struct gpuprof_hook *hook;
-
-	for (set = backend->sets; set < sets_end(backend); set++) {
-		bool concerned = !mod;
-
-		for (hook = set->hooks; mod && hook < hooks_end(set); hook++)
-			concerned |= gpuprof_probe_find_function(hook, mod) || lies_in(hook, mod);
-		if (concerned)
-			search_everywhere(set);
-	}
-}
+#include "search.h"
 
 static void detach(struct gpuprof_backend *backend)
 {
@@ -71,7 +17,7 @@ static void detach(struct gpuprof_backend *backend)
 
 	if (!set)
 		return;
-	for (hook = set->hooks; hook < hooks_end(set); hook++)
+	for (hook = set->hooks; hook < gpuprof_hooks_end(set); hook++)
 		gpuprof_probe_detach(hook);
 	tracepoint_synchronize_unregister();
 	backend->active = NULL;
@@ -85,9 +31,9 @@ void gpuprof_backend_forget(struct gpuprof_backend *backend, struct module *mod)
 	const struct gpuprof_hook_set *set;
 	struct gpuprof_hook *hook;
 
-	for (set = backend->sets; set < sets_end(backend); set++) {
-		for (hook = set->hooks; hook < hooks_end(set); hook++) {
-			if (!lies_in(hook, mod))
+	for (set = backend->sets; set < gpuprof_sets_end(backend); set++) {
+		for (hook = set->hooks; hook < gpuprof_hooks_end(set); hook++) {
+			if (!gpuprof_hook_lies_in(hook, mod))
 				continue;
 			if (hook->attached)
 				detach(backend);
@@ -96,9 +42,16 @@ void gpuprof_backend_forget(struct gpuprof_backend *backend, struct module *mod)
 			WRITE_ONCE(backend->refused, NULL);
 		}
 	}
+	if (!mod || !strcmp(mod->name, backend->foreign))
+		backend->foreign[0] = '\0';
 	/* A set may have no hooks. */
 	if (!mod)
 		detach(backend);
+}
+
+void gpuprof_backend_refuse(struct gpuprof_backend *backend, const char *why)
+{
+	cmpxchg(&backend->refused, NULL, why);
 }
 
 /* The first required hook that is missing or has failed, or NULL. */
@@ -106,7 +59,7 @@ static const struct gpuprof_hook *obstacle(const struct gpuprof_hook_set *set)
 {
 	const struct gpuprof_hook *hook;
 
-	for (hook = set->hooks; hook < hooks_end(set); hook++)
+	for (hook = set->hooks; hook < gpuprof_hooks_end(set); hook++)
 		if (!hook->optional && (!hook->site || hook->error))
 			return hook;
 	return NULL;
@@ -116,7 +69,7 @@ static const struct gpuprof_hook_set *best_set(const struct gpuprof_backend *bac
 {
 	const struct gpuprof_hook_set *set;
 
-	for (set = backend->sets; set < sets_end(backend); set++)
+	for (set = backend->sets; set < gpuprof_sets_end(backend); set++)
 		if (!obstacle(set) && (!set->applies || set->applies()))
 			return set;
 	return NULL;
@@ -124,7 +77,7 @@ static const struct gpuprof_hook_set *best_set(const struct gpuprof_backend *bac
 
 static bool attach_hooks(const struct gpuprof_hook_set *set)
 {
-	struct gpuprof_hook *hook = hooks_end(set);
+	struct gpuprof_hook *hook = gpuprof_hooks_end(set);
 
 	while (hook-- > set->hooks) {
 		if (hook->spent)
@@ -136,7 +89,7 @@ static bool attach_hooks(const struct gpuprof_hook_set *set)
 	return true;
 }
 
-void gpuprof_backend_settle(struct gpuprof_backend *backend)
+void gpuprof_backend_update(struct gpuprof_backend *backend)
 {
 	const struct gpuprof_hook_set *set;
 
@@ -161,8 +114,8 @@ static void show_failures(const struct gpuprof_backend *backend, struct seq_file
 	const struct gpuprof_hook_set *set;
 	const struct gpuprof_hook *hook;
 
-	for (set = backend->sets; set < sets_end(backend); set++)
-		for (hook = set->hooks; hook < hooks_end(set); hook++)
+	for (set = backend->sets; set < gpuprof_sets_end(backend); set++)
+		for (hook = set->hooks; hook < gpuprof_hooks_end(set); hook++)
 			if (hook->error)
 				seq_printf(
 					m,
@@ -179,7 +132,7 @@ static void show_attached(const struct gpuprof_backend *backend, struct seq_file
 	bool any_kprobe = false;
 
 	seq_puts(m, "attached");
-	for (hook = set->hooks; hook < hooks_end(set); hook++) {
+	for (hook = set->hooks; hook < gpuprof_hooks_end(set); hook++) {
 		bool kprobe = hook->kind != GPUPROF_HOOK_TRACEPOINT;
 
 		if (!hook->attached)
@@ -202,8 +155,8 @@ static bool needs(const struct gpuprof_backend *backend, bool kprobe)
 	const struct gpuprof_hook_set *set;
 	const struct gpuprof_hook *hook;
 
-	for (set = backend->sets; set < sets_end(backend); set++)
-		for (hook = set->hooks; hook < hooks_end(set); hook++)
+	for (set = backend->sets; set < gpuprof_sets_end(backend); set++)
+		for (hook = set->hooks; hook < gpuprof_hooks_end(set); hook++)
 			if (!hook->optional && (hook->kind != GPUPROF_HOOK_TRACEPOINT) == kprobe)
 				return true;
 	return false;
@@ -214,7 +167,7 @@ static bool any_failed(const struct gpuprof_backend *backend)
 	const struct gpuprof_hook_set *set;
 	const struct gpuprof_hook *hook;
 
-	for (set = backend->sets; set < sets_end(backend); set++) {
+	for (set = backend->sets; set < gpuprof_sets_end(backend); set++) {
 		hook = obstacle(set);
 		if (hook && hook->error)
 			return true;
@@ -249,9 +202,15 @@ void gpuprof_backend_show(const struct gpuprof_backend *backend, struct seq_file
 			seq_puts(m, why);
 		else if (any_failed(backend))
 			seq_puts(m, "the kernel refused a hook");
+		else if (*backend->foreign)
+			seq_puts(m, "the kernel's own code is not loaded");
 		else
 			show_absent(backend, m);
 	}
+	if (*backend->foreign)
+		seq_printf(m,
+			   "; %s is left alone: it was built outside the kernel's tree, so its structs may have another layout",
+			   backend->foreign);
 	show_failures(backend, m);
 	seq_putc(m, '\n');
 }

@@ -5,17 +5,10 @@
 
 #include "hook.h"
 
-struct module;
-
-/* Takes note of a tracepoint; @mod is NULL if it is built in. */
-void gpuprof_backend_offer(struct gpuprof_backend *backend, struct tracepoint *tp,
-			   struct module *mod);
-/* Looks for functions: in a module that has arrived, or if @mod is NULL everywhere. */
-void gpuprof_backend_search(struct gpuprof_backend *backend, struct module *mod);
 /* Lets go of all that lies in @mod, or if that is NULL of everything. */
 void gpuprof_backend_forget(struct gpuprof_backend *backend, struct module *mod);
 /* Attaches the best set that is now whole, or detaches a backend that has refused. */
-void gpuprof_backend_settle(struct gpuprof_backend *backend);
+void gpuprof_backend_update(struct gpuprof_backend *backend);
 /* Writes its line of "backends". */
 void gpuprof_backend_show(const struct gpuprof_backend *backend, struct seq_file *m);
 

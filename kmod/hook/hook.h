@@ -3,6 +3,7 @@
 #define GPUPROF_HOOK_H
 
 #include <linux/kprobes.h>
+#include <linux/module.h>
 #include <linux/tracepoint.h>
 
 #include "compat/kprobe_args.h"
@@ -14,6 +15,11 @@
  * attaches the first set whose required hooks all exist, in a module of any name
  * or built in. It looks again whenever a module arrives, and detaches before a
  * hooked module leaves. It holds no reference on any module.
+ *
+ * A name does not identify code. Two modules may each have a function of one name,
+ * so a set takes its functions from the module that has the most of them. A vendor
+ * may also ship its own copy of a kernel library, with the same names and other
+ * structs: see &gpuprof_hook_set.kernel_layout.
  *
  * A set's hooks are attached last to first and detached first to last. List them
  * in the order of a job's life, and no job is seen to start whose end is not.
@@ -44,6 +50,7 @@ enum gpuprof_hook_kind {
  *	is detached, or attached again, at the next tick.
  * @attached: the hook layer's, as is the rest; a backend may read this one
  * @site: the tracepoint or function of that name, while there is one
+ * @module: the module that holds @site, or "" if it is built in
  * @error: why it could not be attached, or 0
  * @kretprobe: the kretprobe, and inside it the kprobe
  */
@@ -66,6 +73,7 @@ struct gpuprof_hook {
 
 	bool attached;
 	void *site;
+	char module[MODULE_NAME_LEN];
 	int error;
 	struct kretprobe kretprobe;
 };
@@ -94,6 +102,9 @@ struct gpuprof_hook {
  *	measured: nothing stays attached, and "backends" gives this reason
  * @applies: optional; whether the set suits the driver, if its hooks cannot tell.
  *	Asked about once a second while they all exist, and may sleep.
+ * @kernel_layout: its handlers read the hooked code's structs as the kernel's headers
+ *	lay them out. Its hooks are then taken only from code that was built with the
+ *	kernel, and never from a copy such as AMD's amd-sched or a backported drm.ko.
  */
 struct gpuprof_hook_set {
 	struct gpuprof_hook *hooks;
@@ -101,6 +112,7 @@ struct gpuprof_hook_set {
 	const char *note;
 	const char *refusal;
 	bool (*applies)(void);
+	bool kernel_layout;
 };
 
 #define GPUPROF_HOOK_SET(_hooks, ...)                                       \
@@ -124,6 +136,8 @@ struct gpuprof_hook_set {
  * @describe: optional; appends "; ..." to the line of an attached backend
  * @active: the hook layer's, as is the rest: the attached set, or NULL
  * @refused: why the backend gave up, or NULL
+ * @foreign: an out-of-tree module that has the hooks of a set with
+ *	&gpuprof_hook_set.kernel_layout, and is left alone; or ""
  */
 struct gpuprof_backend {
 	const char *name;
@@ -138,14 +152,20 @@ struct gpuprof_backend {
 
 	const struct gpuprof_hook_set *active;
 	const char *refused;
+	char foreign[MODULE_NAME_LEN];
 };
 
 /* Ends with NULL. */
 extern struct gpuprof_backend *const gpuprof_backends[];
 
-/*
- * Gives up on a driver, from any context. The hooks are detached within a second, and
- * stay so until the driver is loaded again. @why must be a string constant.
+/**
+ * gpuprof_backend_refuse() - give up on a driver
+ * @backend: its backend
+ * @why: the reason that "backends" gives; a string constant
+ *
+ * The hooks are detached within a second, and stay so until the driver is loaded again.
+ *
+ * Context: Any.
  */
 void gpuprof_backend_refuse(struct gpuprof_backend *backend, const char *why);
 

@@ -2,11 +2,14 @@
 
 #include <linux/module.h>
 
+#include "compat/modules.h"
 #include "compat/tracepoints.h"
 #include "probe.h"
 
 /* A hooked function may sleep, so more calls can be open than there are CPUs. */
 #define OPEN_CALLS 64
+/* Holds "module:function". */
+#define SYMBOL_LEN (MODULE_NAME_LEN + 64)
 
 static bool kprobes = true;
 module_param(kprobes, bool, 0444);
@@ -29,7 +32,7 @@ static bool field_fits(const struct gpuprof_hook *hook, const struct trace_event
 	return !hook->has_field;
 }
 
-/* Calling a probe of another prototype is fatal under CFI, so doubt means no. */
+/* Calling a probe of another prototype is fatal under CFI, so an unknown one does not fit. */
 static bool prototype_fits(const struct gpuprof_hook *hook, struct tracepoint *tp,
 			   struct module *mod)
 {
@@ -56,44 +59,47 @@ static bool prototype_fits(const struct gpuprof_hook *hook, struct tracepoint *t
 	return fits;
 }
 
-bool gpuprof_probe_offer_tracepoint(struct gpuprof_hook *hook, struct tracepoint *tp,
-				    struct module *mod)
+bool gpuprof_probe_is_tracepoint(const struct gpuprof_hook *hook, struct tracepoint *tp,
+				 struct module *mod)
 {
-	if (hook->kind != GPUPROF_HOOK_TRACEPOINT || hook->site || strcmp(hook->name, tp->name) ||
-	    !prototype_fits(hook, tp, mod))
-		return false;
-	hook->site = tp;
-	return true;
+	return hook->kind == GPUPROF_HOOK_TRACEPOINT && !strcmp(hook->name, tp->name) &&
+	       prototype_fits(hook, tp, mod);
+}
+
+static void qualify(char symbol[SYMBOL_LEN], const char *module, const char *function)
+{
+	snprintf(symbol, SYMBOL_LEN, "%s%s%s", module, *module ? ":" : "", function);
 }
 
 /* Symbol look-up is not exported, but a kprobe that is never armed does one. */
-bool gpuprof_probe_find_function(struct gpuprof_hook *hook, struct module *mod)
+bool gpuprof_probe_find_function(const struct gpuprof_hook *hook, const char *module,
+				 struct gpuprof_function *found)
 {
-	struct kprobe *kp = &hook->kretprobe.kp;
-	char symbol[MODULE_NAME_LEN + 64];
-	int err;
+	char symbol[SYMBOL_LEN];
+	struct kprobe probe = { .symbol_name = symbol, .flags = KPROBE_FLAG_DISABLED };
 
-	if (hook->kind == GPUPROF_HOOK_TRACEPOINT || hook->site || gpuprof_probe_kprobes_missing())
+	if (hook->kind == GPUPROF_HOOK_TRACEPOINT || gpuprof_probe_kprobes_missing())
 		return false;
-	snprintf(symbol, sizeof(symbol), "%s%s%s", mod ? mod->name : "", mod ? ":" : "",
-		 hook->name);
-	*kp = (struct kprobe){ .symbol_name = symbol, .flags = KPROBE_FLAG_DISABLED };
-	err = register_kprobe(kp);
+	qualify(symbol, module, hook->name);
+	found->error = register_kprobe(&probe);
 	/* A failure after the look-up leaves the address, and is for "backends" to show. */
-	hook->site = err == -ENOENT ? NULL : kp->addr;
-	hook->error = hook->site ? err : 0;
-	if (!err)
-		unregister_kprobe(kp);
-	return hook->site;
+	found->address = found->error == -ENOENT ? NULL : probe.addr;
+	if (!found->error)
+		unregister_kprobe(&probe);
+	if (found->address)
+		gpuprof_module_of(found->address, found->module);
+	return found->address;
 }
 
 int gpuprof_probe_attach(struct gpuprof_hook *hook)
 {
 	struct kretprobe *rp = &hook->kretprobe;
+	char symbol[SYMBOL_LEN];
 
 	/* A kprobe that was registered before keeps state that a second time would refuse. */
 	memset(rp, 0, sizeof(*rp));
-	rp->kp.symbol_name = hook->name;
+	qualify(symbol, hook->module, hook->name);
+	rp->kp.symbol_name = symbol;
 
 	switch (hook->kind) {
 	case GPUPROF_HOOK_TRACEPOINT:
@@ -111,6 +117,7 @@ int gpuprof_probe_attach(struct gpuprof_hook *hook)
 		hook->error = register_kretprobe(rp);
 		break;
 	}
+	rp->kp.symbol_name = hook->name;
 	WRITE_ONCE(hook->attached, !hook->error);
 	return hook->error;
 }

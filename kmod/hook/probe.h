@@ -5,16 +5,31 @@
 
 #include "hook.h"
 
-struct module;
-
 /* Why no kprobe can be used, or NULL. */
 const char *gpuprof_probe_kprobes_missing(void);
 
-/* Makes @tp the hook's site if it has the name and prototype. @mod is NULL if built in. */
-bool gpuprof_probe_offer_tracepoint(struct gpuprof_hook *hook, struct tracepoint *tp,
-				    struct module *mod);
-/* Looks for a kprobe's function in @mod, which is quick, or if that is NULL everywhere. */
-bool gpuprof_probe_find_function(struct gpuprof_hook *hook, struct module *mod);
+/* Whether @tp has the hook's name and prototype. @mod holds it, or is NULL if it is built in. */
+bool gpuprof_probe_is_tracepoint(const struct gpuprof_hook *hook, struct tracepoint *tp,
+				 struct module *mod);
+
+/**
+ * struct gpuprof_function - a function that was looked up
+ * @address: where it is
+ * @module: the module that holds it, or "" if it is built in
+ * @error: why it cannot be probed, or 0
+ */
+struct gpuprof_function {
+	void *address;
+	char module[MODULE_NAME_LEN];
+	int error;
+};
+
+/*
+ * Looks for a kprobe's function in @module, which is quick. If that is "", looks in the
+ * kernel and then in every module, and gives the first function of that name.
+ */
+bool gpuprof_probe_find_function(const struct gpuprof_hook *hook, const char *module,
+				 struct gpuprof_function *found);
 
 int gpuprof_probe_attach(struct gpuprof_hook *hook);
 /* A tracepoint's probe may still be running until tracepoint_synchronize_unregister(). */

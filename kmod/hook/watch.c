@@ -10,18 +10,19 @@
 #include "compat/pci.h"
 #include "compat/tracepoints.h"
 #include "core/control.h"
+#include "search.h"
 
 /* Guards all that belongs to the hook layer in backends and their hooks. */
 static DEFINE_MUTEX(hooks_lock);
 /* Notifiers may only take notes while this is false. */
 static bool running;
 
-static void settle_all(void)
+static void update_all(void)
 {
 	struct gpuprof_backend *const *backend;
 
 	for (backend = gpuprof_backends; running && *backend; backend++)
-		gpuprof_backend_settle(*backend);
+		gpuprof_backend_update(*backend);
 }
 
 static void offer_tracepoint(struct tracepoint *tp, void *mod)
@@ -29,7 +30,7 @@ static void offer_tracepoint(struct tracepoint *tp, void *mod)
 	struct gpuprof_backend *const *backend;
 
 	for (backend = gpuprof_backends; *backend; backend++)
-		gpuprof_backend_offer(*backend, tp, mod);
+		gpuprof_search_offer(*backend, tp, mod);
 }
 
 static void offer_module(struct module *mod)
@@ -48,7 +49,7 @@ static void search_all(struct module *mod)
 	struct gpuprof_backend *const *backend;
 
 	for (backend = gpuprof_backends; *backend; backend++)
-		gpuprof_backend_search(*backend, mod);
+		gpuprof_search_functions(*backend, mod);
 }
 
 static void forget_all(struct module *mod)
@@ -59,24 +60,32 @@ static void forget_all(struct module *mod)
 		gpuprof_backend_forget(*backend, mod);
 }
 
-static int on_module(struct notifier_block *block, unsigned long state, void *mod)
+static int on_module_coming(struct notifier_block *block, unsigned long state, void *mod)
 {
 	mutex_lock(&hooks_lock);
 	if (state == MODULE_STATE_COMING) {
 		offer_module(mod);
 		search_all(mod);
-	} else if (state == MODULE_STATE_GOING) {
-		forget_all(mod);
-		gpuprof_handles_forget();
 	}
-	settle_all();
+	update_all();
+	mutex_unlock(&hooks_lock);
+	return NOTIFY_OK;
+}
+
+static int on_module_going(struct notifier_block *block, unsigned long state, void *mod)
+{
+	if (state != MODULE_STATE_GOING)
+		return NOTIFY_OK;
+	mutex_lock(&hooks_lock);
+	forget_all(mod);
+	gpuprof_handles_forget();
 	mutex_unlock(&hooks_lock);
 	return NOTIFY_OK;
 }
 
 /*
  * Only this notifier lists the modules that came before gpuprof. One that is
- * already leaving may have passed on_module(), so its going is heeded here too.
+ * already leaving may have passed on_module_going(), so its going is heeded here too.
  */
 static int on_tracepoint_module(struct notifier_block *block, unsigned long state, void *data)
 {
@@ -104,7 +113,12 @@ static int on_device(struct notifier_block *block, unsigned long action, void *d
 	return NOTIFY_OK;
 }
 
-static struct notifier_block module_block = { .notifier_call = on_module };
+/*
+ * The kernel's own module notifiers make a module's tracepoints ready as it comes, and
+ * warn if a probe is left on one as it goes. So gpuprof comes after them and goes first.
+ */
+static struct notifier_block coming_block = { .notifier_call = on_module_coming, .priority = -1 };
+static struct notifier_block going_block = { .notifier_call = on_module_going, .priority = 2 };
 static struct notifier_block tracepoint_block = { .notifier_call = on_tracepoint_module };
 static struct notifier_block platform_block = { .notifier_call = on_device };
 static struct notifier_block pci_block = { .notifier_call = on_device };
@@ -118,18 +132,13 @@ static void tick(struct work_struct *work)
 
 	mutex_lock(&hooks_lock);
 	/* This is also where a backend that has refused is detached. */
-	settle_all();
+	update_all();
 	for (backend = gpuprof_backends; *backend; backend++)
 		if ((*backend)->active && (*backend)->tick)
 			(*backend)->tick();
 	mutex_unlock(&hooks_lock);
 	gpuprof_core_tick();
 	schedule_delayed_work(&tick_work, HZ);
-}
-
-void gpuprof_backend_refuse(struct gpuprof_backend *backend, const char *why)
-{
-	cmpxchg(&backend->refused, NULL, why);
 }
 
 int gpuprof_backends_show(struct seq_file *m, void *unused)
@@ -169,24 +178,29 @@ int gpuprof_hooks_init(void)
 	err = watch_buses();
 	if (err)
 		return err;
-	err = register_module_notifier(&module_block);
+	err = register_module_notifier(&going_block);
 	if (err)
 		goto unwatch;
+	err = register_module_notifier(&coming_block);
+	if (err)
+		goto unregister_going;
 	err = register_tracepoint_module_notifier(&tracepoint_block);
 	if (err)
-		goto unregister;
+		goto unregister_coming;
 
 	mutex_lock(&hooks_lock);
 	for_each_kernel_tracepoint(offer_tracepoint, NULL);
 	search_all(NULL);
 	running = true;
-	settle_all();
+	update_all();
 	mutex_unlock(&hooks_lock);
 	schedule_delayed_work(&tick_work, HZ);
 	return 0;
 
-unregister:
-	unregister_module_notifier(&module_block);
+unregister_coming:
+	unregister_module_notifier(&coming_block);
+unregister_going:
+	unregister_module_notifier(&going_block);
 unwatch:
 	unwatch_buses();
 	return err;
@@ -203,6 +217,7 @@ void gpuprof_hooks_exit(void)
 	mutex_unlock(&hooks_lock);
 
 	unregister_tracepoint_module_notifier(&tracepoint_block);
-	unregister_module_notifier(&module_block);
+	unregister_module_notifier(&coming_block);
+	unregister_module_notifier(&going_block);
 	unwatch_buses();
 }
