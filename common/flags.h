@@ -10,6 +10,8 @@
 #define GPUPROF_RUN_WAIT_UNKNOWN 0x10
 #define GPUPROF_RUN_ACTIVITY 0x20 /* a process's active time, on no known engine */
 #define GPUPROF_RUN_UNMEASURED 0x40 /* the job's time cannot be seen: not 0, but unknown */
+/* The job held the engine but waited for another: not busy time. Its event is gpuprof_job_stall. */
+#define GPUPROF_RUN_STALLED 0x80
 
 /* Values of "tgid" that name no process. */
 #define GPUPROF_TGID_DRIVER 0
@@ -19,5 +21,6 @@
 #define GPUPROF_DEV_LEN 32
 #define GPUPROF_ENGINE_LEN 24
 #define GPUPROF_COMM_LEN 16
+#define GPUPROF_CGROUP_LEN 256
 
 #endif

@@ -34,6 +34,7 @@ struct gpuprof_key {
  * @width: how many jobs it runs at once; 0 if unknown
  * @order: what one completion says of earlier jobs
  * @estimate: how its time is split among jobs cannot be seen
+ * @reports_ends: the end of every job is reported, so a silent one is never given up
  * @backend: the name of the backend that feeds it
  */
 struct gpuprof_engine_desc {
@@ -42,6 +43,7 @@ struct gpuprof_engine_desc {
 	unsigned int width;
 	enum gpuprof_order order;
 	bool estimate;
+	bool reports_ends;
 	const char *backend;
 };
 
@@ -173,6 +175,8 @@ void gpuprof_job_unmatched(struct gpuprof_device *dev);
  */
 void gpuprof_fence_queue(struct gpuprof_engine *engine, struct gpuprof_key fence);
 void gpuprof_fence_submit(struct gpuprof_engine *engine, struct gpuprof_key fence);
+void gpuprof_fence_run(struct gpuprof_engine *engine, struct gpuprof_key fence, const void *handle);
+void gpuprof_fence_done(struct gpuprof_engine *engine, struct gpuprof_key fence, int error);
 void gpuprof_fence_complete(struct gpuprof_device *dev, struct gpuprof_key fence, int error);
 
 /*

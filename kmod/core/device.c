@@ -224,6 +224,13 @@ static struct gpuprof_engine *engine_named(struct gpuprof_device *dev,
 		/* A driver may come back in another mode. */
 		if (!engine->in_flight && !same_kind(&engine->desc, desc))
 			describe_engine(engine, desc);
+		/* A further ring into the same engine hides how its jobs split the time. */
+		if (desc->estimate && !engine->desc.estimate) {
+			engine->desc.estimate = true;
+			engine->desc.order = desc->order;
+			engine->model.order = desc->order;
+			engine->model.flags |= GPUPROF_RUN_ESTIMATE;
+		}
 		return engine;
 	}
 	if (dev->engine_count == GPUPROF_MAX_ENGINES) {

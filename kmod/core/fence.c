@@ -53,3 +53,13 @@ void gpuprof_fence_complete(struct gpuprof_device *dev, struct gpuprof_key fence
 		dev->sum.unmatched += dev->enabled;
 	gpuprof_unlock(dev, flags);
 }
+
+void gpuprof_fence_run(struct gpuprof_engine *engine, struct gpuprof_key fence, const void *handle)
+{
+	gpuprof_fence_submit(engine, fence);
+}
+
+void gpuprof_fence_done(struct gpuprof_engine *engine, struct gpuprof_key fence, int error)
+{
+	gpuprof_fence_complete(engine->dev, fence, error);
+}
