@@ -2,7 +2,8 @@
 /**
  * DOC: kbase
  *
- * Arm's driver for Midgard, Bifrost, Valhall and later. No struct of its is read.
+ * Arm's driver for Midgard, Bifrost, Valhall and later. gpuprof relies on the
+ * layout of none of its structs.
  *
  * On a job manager (T6xx to G78) a job is an atom, and an engine is a job slot,
  * which holds two. Kprobes follow an atom from its process to its end, through
@@ -16,26 +17,9 @@
 
 #include <linux/seq_file.h>
 
-#include "hook/probe.h"
 #include "kbase.h"
 #include "kbase_slots.h"
 #include "table.h"
-
-/* kbase stops an atom that has run for longer than this. */
-#define LONGEST_ATOM_TICKS 10
-
-/* For how many more ticks there may be atoms and contexts from before gpuprof looked. */
-static unsigned int doubt_ticks;
-static atomic_t strangers;
-
-int gpuprof_kbase_on_use(struct kprobe *kp, struct pt_regs *regs)
-{
-	unsigned long flags;
-
-	gpuprof_mali_context_claim(gpuprof_mali_context_get(gpuprof_arg_ptr(regs, 0), &flags));
-	gpuprof_mali_context_put(flags);
-	return 0;
-}
 
 /* The event numbers a GPU's clocks, the top-level one first, and names no GPU. */
 static void on_frequency(void *unused, unsigned int khz, unsigned int clock)
@@ -54,22 +38,29 @@ static void on_frequency(void *unused, unsigned int khz, unsigned int clock)
 	GPUPROF_TRACEPOINT("mali_job_slots_event", _probe, .system = "mali", .field = "gpu_id", \
 			   .has_field = _has_gpu_id)
 
-struct gpuprof_hook gpuprof_kbase_job_hooks[] = {
-	[GPUPROF_KBASE_INIT_HOOK] = GPUPROF_KPROBE("kbase_jd_init", gpuprof_kbase_on_use,
-						   .optional = true),
-	[GPUPROF_KBASE_SUBMIT_HOOK] = GPUPROF_KPROBE("kbase_jd_submit", gpuprof_kbase_on_use),
-	GPUPROF_KPROBE("kbasep_js_add_job", gpuprof_kbase_on_add_job),
-	GPUPROF_KPROBE("kbase_job_hw_submit", gpuprof_kbase_on_hw_submit),
-	GPUPROF_KPROBE("kbase_gpu_complete_hw", gpuprof_kbase_on_complete),
-	[GPUPROF_KBASE_DONE_HOOK] = GPUPROF_KPROBE("kbase_jd_done", gpuprof_kbase_on_done,
-						   .optional = true),
-	GPUPROF_KRETPROBE("kbase_jm_return_atom_to_js", gpuprof_kbase_on_return,
-			  gpuprof_kbase_on_returned, .data_size = sizeof(void *), .optional = true),
-	GPUPROF_KPROBE("kbase_js_unpull", gpuprof_kbase_on_unpull),
-	GPUPROF_KPROBE("kbase_backend_reset", gpuprof_kbase_on_reset),
-	GPUPROF_KPROBE("kbase_jd_exit", gpuprof_kbase_on_exit, .optional = true),
-	CLOCK_HOOK,
-};
+#define JOB_HOOK(_name, _handler, ...) GPUPROF_KPROBE(_name, gpuprof_kbase_##_handler, __VA_ARGS__)
+
+/* clang-format off */
+#define JOB_HOOKS(prefix) {									\
+	[GPUPROF_KBASE_INIT_HOOK] = JOB_HOOK(prefix "kbase_jd_init", on_use, .optional = true),	\
+	[GPUPROF_KBASE_SUBMIT_HOOK] = JOB_HOOK(prefix "kbase_jd_submit", on_use),		\
+	JOB_HOOK(prefix "kbasep_js_add_job", on_add_job),					\
+	JOB_HOOK(prefix "kbase_job_hw_submit", on_hw_submit),					\
+	JOB_HOOK(prefix "kbase_gpu_complete_hw", on_complete),					\
+	[GPUPROF_KBASE_DONE_HOOK] = JOB_HOOK(prefix "kbase_jd_done", on_done, .optional = true),\
+	GPUPROF_KRETPROBE(prefix "kbase_jm_return_atom_to_js", gpuprof_kbase_on_return,		\
+			  gpuprof_kbase_on_returned, .data_size = sizeof(void *),		\
+			  .optional = true),							\
+	JOB_HOOK(prefix "kbase_js_unpull", on_unpull),						\
+	JOB_HOOK(prefix "kbase_backend_reset", on_reset),					\
+	JOB_HOOK(prefix "kbase_jd_exit", on_exit, .optional = true),				\
+	CLOCK_HOOK,										\
+}
+/* clang-format on */
+
+static struct gpuprof_hook job_hooks[] = JOB_HOOKS("");
+/* Rockchip renames its Midgard driver's functions, to link it beside its Bifrost driver. */
+static struct gpuprof_hook rockchip_hooks[] = JOB_HOOKS("midgard_");
 
 static struct gpuprof_hook activity_hooks[] = {
 	GPUPROF_KPROBE("kbase_csf_ctx_init", gpuprof_kbase_on_use),
@@ -93,6 +84,24 @@ static struct gpuprof_hook old_slot_hooks[] = {
 	CLOCK_HOOK,
 };
 
+static struct gpuprof_hook old_slot_event[] = { SLOT_HOOK(NULL, false) };
+
+/*
+ * A Rockchip kernel often has both drivers, whichever GPU the board has. Two platform
+ * drivers cannot share a name, so there the renamed one is "midgard" and the other "mali".
+ */
+static bool is_rockchip_midgard(void)
+{
+	if (!job_hooks[GPUPROF_KBASE_SUBMIT_HOOK].site && !csf_function->site)
+		return true;
+	return gpuprof_mali_count_bound(NULL) == gpuprof_mali_count_bound("midgard");
+}
+
+static bool has_several_gpus(void)
+{
+	return gpuprof_mali_count_bound(NULL) > 1;
+}
+
 /* The tracepoints are the same on both kinds of GPU. */
 static bool is_csf(void)
 {
@@ -106,42 +115,32 @@ static bool is_csf(void)
 #define SILENT_CSF                                                                        \
 	"this CSF driver reports no GPU time: it has neither the activity functions nor " \
 	"gpu_work_period (CONFIG_MALI_TRACE_POWER_GPU_WORK_PERIOD); gpuprof-counters still works"
+#define UNNUMBERED_GPUS \
+	"this driver's events do not say which of its GPUs they are from; it needs a kernel with kprobes"
 
 static const struct gpuprof_hook_set sets[] = {
-	GPUPROF_HOOK_SET(gpuprof_kbase_job_hooks),
+	GPUPROF_HOOK_SET(rockchip_hooks, .applies = is_rockchip_midgard),
+	GPUPROF_HOOK_SET(job_hooks),
 	GPUPROF_HOOK_SET(activity_hooks, .note = ACTIVITY_NOTE("process's")),
 	GPUPROF_HOOK_SET(period_hooks, .applies = is_csf, .note = ACTIVITY_NOTE("user's")),
 	GPUPROF_HOOK_SET(csf_function, .refusal = SILENT_CSF),
 	GPUPROF_HOOK_SET(csf_event, .applies = is_csf, .refusal = SILENT_CSF),
 	GPUPROF_HOOK_SET(slot_hooks, .note = SLOT_NOTE),
+	GPUPROF_HOOK_SET(old_slot_event, .applies = has_several_gpus, .refusal = UNNUMBERED_GPUS),
 	GPUPROF_HOOK_SET(old_slot_hooks, .note = SLOT_NOTE),
 };
 
-void gpuprof_kbase_met_stranger(void)
+static bool follows_atoms(const struct gpuprof_hook_set *set)
 {
-	atomic_set(&strangers, 1);
-}
-
-/*
- * Three kprobes a job suffice for contexts that were seen to open and atoms that
- * were seen to start. Two more are attached only while there may be others.
- */
-static void doubt_for(unsigned int ticks)
-{
-	const struct gpuprof_hook *init = &gpuprof_kbase_job_hooks[GPUPROF_KBASE_INIT_HOOK];
-
-	doubt_ticks = ticks;
-	gpuprof_kbase_job_hooks[GPUPROF_KBASE_SUBMIT_HOOK].spent = !ticks && init->site &&
-								   !init->error;
-	WRITE_ONCE(gpuprof_kbase_job_hooks[GPUPROF_KBASE_DONE_HOOK].spent, !ticks);
+	return set->hooks == job_hooks || set->hooks == rockchip_hooks;
 }
 
 static void attach(const struct gpuprof_hook_set *set)
 {
 	gpuprof_mali_watch();
-	gpuprof_kbase_gpus_init(set->hooks != gpuprof_kbase_job_hooks);
-	/* A driver that has no GPU yet has no contexts. */
-	doubt_for(gpuprof_mali_device_count() ? LONGEST_ATOM_TICKS : 0);
+	gpuprof_kbase_gpus_init(!follows_atoms(set));
+	if (follows_atoms(set))
+		gpuprof_kbase_kprobes_attach(set);
 }
 
 static void detach(void)
@@ -150,27 +149,14 @@ static void detach(void)
 	gpuprof_mali_unwatch();
 }
 
-/* After a hit that the kernel skipped, the copy of the slots may be wrong too. */
-static bool missed_more(void)
-{
-	static unsigned long before;
-	unsigned long missed = 0;
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(gpuprof_kbase_job_hooks); i++)
-		missed += gpuprof_probe_missed(&gpuprof_kbase_job_hooks[i]);
-	swap(missed, before);
-	return before > missed;
-}
-
 static void tick(void)
 {
-	if (gpuprof_kbase_backend.active->hooks == activity_hooks)
+	const struct gpuprof_hook_set *set = gpuprof_kbase_backend.active;
+
+	if (follows_atoms(set))
+		gpuprof_kbase_kprobes_tick();
+	else if (set->hooks == activity_hooks)
 		gpuprof_kbase_flush_activity();
-	else if (missed_more() || atomic_xchg(&strangers, 0))
-		doubt_for(LONGEST_ATOM_TICKS);
-	else
-		doubt_for(doubt_ticks ? doubt_ticks - 1 : 0);
 }
 
 static void describe(struct seq_file *m)

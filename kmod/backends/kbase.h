@@ -6,21 +6,18 @@
 #include "hook/hook.h"
 #include "mali.h"
 
-#define GPUPROF_KBASE "kbase"
-
-/* kbase.c: for any function that a process calls on its context, given first. */
-int gpuprof_kbase_on_use(struct kprobe *kp, struct pt_regs *regs);
-/* A worker added an atom to a context whose process is not known. */
-void gpuprof_kbase_met_stranger(void);
-/* The job manager's kprobes, and the places of some among them. */
-extern struct gpuprof_hook gpuprof_kbase_job_hooks[];
+/* The places of some hooks in a set of the job manager's kprobes. */
 enum {
 	GPUPROF_KBASE_INIT_HOOK,
 	GPUPROF_KBASE_SUBMIT_HOOK,
 	GPUPROF_KBASE_DONE_HOOK = 5
 };
 
-/* kbase_kprobes.c: the job manager's functions. */
+/* kbase_kprobes.c: the job manager's functions. These two choose which of @set are needed. */
+void gpuprof_kbase_kprobes_attach(const struct gpuprof_hook_set *set);
+void gpuprof_kbase_kprobes_tick(void);
+/* For any function that a process calls on its context, given first; on CSF too. */
+int gpuprof_kbase_on_use(struct kprobe *kp, struct pt_regs *regs);
 int gpuprof_kbase_on_add_job(struct kprobe *kp, struct pt_regs *regs);
 int gpuprof_kbase_on_hw_submit(struct kprobe *kp, struct pt_regs *regs);
 int gpuprof_kbase_on_complete(struct kprobe *kp, struct pt_regs *regs);

@@ -6,7 +6,6 @@
 
 #include "kbase.h"
 #include "kbase_slots.h"
-#include "table.h"
 
 enum {
 	START = 1,
@@ -71,11 +70,7 @@ void gpuprof_kbase_on_slot(void *unused, u32 gpu_id, u32 event, u32 tgid, u32 pi
 
 void gpuprof_kbase_on_old_slot(void *unused, u32 event, u32 tgid, u32 pid, u8 atom)
 {
-	/* With no number, the slots of two GPUs would be taken for one's. */
-	if (unlikely(gpuprof_mali_device_count() > 1))
-		gpuprof_backend_refuse(
-			&gpuprof_kbase_backend,
-			"this driver's events do not say which of its GPUs they are from; it needs a kernel with kprobes");
-	else
+	/* With no number, two GPUs' slots would be taken for one's. The next tick detaches. */
+	if (gpuprof_mali_device_count() <= 1)
 		gpuprof_kbase_on_slot(unused, 0, event, tgid, pid, atom);
 }

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The job manager, followed by its functions. An atom is known by its address. */
 
+#include <linux/gcd.h>
 #include <linux/sched.h>
 
+#include "hook/probe.h"
 #include "kbase.h"
 #include "kbase_slots.h"
 
@@ -11,7 +13,69 @@
 #define CODE_SOFT_STOPPED 3
 #define CODE_TERMINATED 4
 
-static noinline struct gpuprof_kbase_gpu *find_gpu(const void *kbdev)
+/* A context holds its atoms in one array, of this many. */
+#define CONTEXT_ATOMS 256
+/* kbase stops an atom that has run for longer than this. */
+#define LONGEST_ATOM_TICKS 10
+
+/* The set that is attached. It changes only while no handler runs. */
+static const struct gpuprof_hook_set *job_set;
+/* For how many more ticks there may be atoms and contexts from before gpuprof looked. */
+static unsigned int unseen_ticks;
+/* Since the last tick, a worker has added an atom to a context whose process is not known. */
+static atomic_t met_unknown_owner;
+
+/*
+ * Three kprobes a job suffice for contexts that were seen to open and atoms that
+ * were seen to start. Two more are attached only while there may be others.
+ */
+static void expect_unseen(unsigned int ticks)
+{
+	const struct gpuprof_hook *init = &job_set->hooks[GPUPROF_KBASE_INIT_HOOK];
+
+	unseen_ticks = ticks;
+	job_set->hooks[GPUPROF_KBASE_SUBMIT_HOOK].spent = !ticks && init->site && !init->error;
+	WRITE_ONCE(job_set->hooks[GPUPROF_KBASE_DONE_HOOK].spent, !ticks);
+}
+
+void gpuprof_kbase_kprobes_attach(const struct gpuprof_hook_set *set)
+{
+	job_set = set;
+	/* A driver that has no GPU yet has no contexts. */
+	expect_unseen(gpuprof_mali_device_count() ? LONGEST_ATOM_TICKS : 0);
+}
+
+/* After a hit that the kernel skipped, the copy of the slots may be wrong. */
+static bool missed_more(void)
+{
+	static unsigned long before;
+	unsigned long missed = 0;
+	unsigned int i;
+
+	for (i = 0; i < job_set->count; i++)
+		missed += gpuprof_probe_missed(&job_set->hooks[i]);
+	swap(missed, before);
+	return before > missed;
+}
+
+void gpuprof_kbase_kprobes_tick(void)
+{
+	if (missed_more() || atomic_xchg(&met_unknown_owner, 0))
+		expect_unseen(LONGEST_ATOM_TICKS);
+	else
+		expect_unseen(unseen_ticks ? unseen_ticks - 1 : 0);
+}
+
+int gpuprof_kbase_on_use(struct kprobe *kp, struct pt_regs *regs)
+{
+	unsigned long flags;
+
+	gpuprof_mali_context_claim(gpuprof_mali_context_get(gpuprof_arg_ptr(regs, 0), &flags));
+	gpuprof_mali_context_put(flags);
+	return 0;
+}
+
+static struct gpuprof_kbase_gpu *find_gpu(const void *kbdev)
 {
 	unsigned int generation = READ_ONCE(gpuprof_mali_generation);
 	struct gpuprof_kbase_gpu *gpu = gpuprof_kbase_gpu(gpuprof_mali_device(kbdev));
@@ -25,7 +89,7 @@ static noinline struct gpuprof_kbase_gpu *find_gpu(const void *kbdev)
 }
 
 /* For a function whose first argument is the kbase_device. */
-static __always_inline struct gpuprof_kbase_gpu *gpu_of(struct pt_regs *regs)
+static struct gpuprof_kbase_gpu *gpu_of(struct pt_regs *regs)
 {
 	const void *kbdev = gpuprof_arg_ptr(regs, 0);
 	struct gpuprof_kbase_gpu *gpu;
@@ -38,9 +102,21 @@ static __always_inline struct gpuprof_kbase_gpu *gpu_of(struct pt_regs *regs)
 	return find_gpu(kbdev);
 }
 
-/* The driver adds a context's atoms one at a time, which guards their numbering. */
-static __always_inline void queue(struct gpuprof_device *dev, struct gpuprof_mali_context *context,
-				  u64 atom, const struct gpuprof_owner *owner)
+/* An atom's size differs by release, so it is learnt from the addresses that are seen. */
+static void widen_range(struct gpuprof_atom_range *range, unsigned long atom)
+{
+	unsigned long lowest = range->lowest ?: atom;
+	unsigned long distance = atom > lowest ? atom - lowest : lowest - atom;
+
+	if (!range->stride || distance % range->stride)
+		range->stride = gcd(range->stride, distance);
+	range->lowest = min(lowest, atom);
+	range->highest = max(range->highest, atom);
+}
+
+/* The driver adds a context's atoms one at a time, which guards their numbering and range. */
+static void queue(struct gpuprof_device *dev, struct gpuprof_mali_context *context, u64 atom,
+		  const struct gpuprof_owner *owner)
 {
 	struct gpuprof_job_desc desc = {
 		.key = gpuprof_atom_key(atom),
@@ -49,11 +125,13 @@ static __always_inline void queue(struct gpuprof_device *dev, struct gpuprof_mal
 		.owner = owner,
 	};
 
+	widen_range(&context->atoms, atom);
 	if (gpuprof_job_queue_once(dev, &desc))
 		context->seqno++;
 }
 
-static noinline void queue_slowly(const void *kctx, u64 atom)
+/* For a context's first atom, and for one that another thread adds than the last did. */
+static void queue_locked(const void *kctx, u64 atom)
 {
 	bool in_worker = current->flags & PF_KTHREAD;
 	struct gpuprof_mali_context *context;
@@ -63,7 +141,7 @@ static noinline void queue_slowly(const void *kctx, u64 atom)
 	context = gpuprof_mali_context_get(kctx, &flags);
 	tgid = context->owner.tgid;
 	if (in_worker && tgid == GPUPROF_TGID_UNKNOWN)
-		gpuprof_kbase_met_stranger();
+		atomic_set(&met_unknown_owner, 1);
 	/* Another process may have inherited the file, or be resuming the system. */
 	if (!in_worker && (tgid == GPUPROF_TGID_UNKNOWN || tgid == current->tgid))
 		gpuprof_mali_context_claim(context);
@@ -86,12 +164,12 @@ int gpuprof_kbase_on_add_job(struct kprobe *kp, struct pt_regs *regs)
 	if (likely(dev && context->owner.pid == current->pid))
 		queue(dev, context, gpuprof_arg(regs, 1), NULL);
 	else
-		queue_slowly(gpuprof_arg_ptr(regs, 0), gpuprof_arg(regs, 1));
+		queue_locked(gpuprof_arg_ptr(regs, 0), gpuprof_arg(regs, 1));
 	return 0;
 }
 
 /* An atom added before gpuprof looked still takes the slot's time. */
-static noinline void adopt(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom)
+static void adopt(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom)
 {
 	struct gpuprof_job_desc desc = {
 		.key = gpuprof_atom_key(atom),
@@ -115,10 +193,13 @@ int gpuprof_kbase_on_hw_submit(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
-/* The hook stays for a tick after it is spent, for a completion that counted on it. */
-static __always_inline bool names_completions(void)
+/*
+ * Whether kbase_jd_done() will say which atom ended. Its hook stays attached for a tick
+ * after this turns false, for a completion that was already counting on it.
+ */
+static bool names_completions(void)
 {
-	const struct gpuprof_hook *hook = &gpuprof_kbase_job_hooks[GPUPROF_KBASE_DONE_HOOK];
+	const struct gpuprof_hook *hook = &job_set->hooks[GPUPROF_KBASE_DONE_HOOK];
 
 	return !READ_ONCE(hook->spent) && READ_ONCE(hook->attached);
 }
@@ -262,19 +343,28 @@ int gpuprof_kbase_on_reset(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
-/* kbase_jd_exit(kctx). The atoms of a closed context that had yet to run never will. */
+/*
+ * kbase_jd_exit(kctx). The atoms of a closed context that had yet to run never will.
+ * Any user of the GPU can get here, with preemption off, so only the places in this
+ * context's own array are looked up. Atoms that lie in no such array are left to time out.
+ */
 int gpuprof_kbase_on_exit(struct kprobe *kp, struct pt_regs *regs)
 {
 	const void *kctx = gpuprof_arg_ptr(regs, 0);
 	struct gpuprof_mali_context *context, last = {};
-	unsigned long flags;
+	unsigned long flags, steps, i;
 
 	context = gpuprof_mali_context_find(kctx, &flags);
 	if (context)
 		last = *context;
 	gpuprof_mali_context_put(flags);
 	gpuprof_mali_context_forget(kctx);
-	if (last.dev)
-		gpuprof_jobs_cancel(last.dev, last.id);
+
+	steps = last.atoms.stride ? (last.atoms.highest - last.atoms.lowest) / last.atoms.stride : 0;
+	if (!last.dev || steps >= CONTEXT_ATOMS)
+		return 0;
+	for (i = 0; i <= steps; i++)
+		gpuprof_job_drop(last.dev, gpuprof_atom_key(last.atoms.lowest + i * last.atoms.stride),
+				 GPUPROF_DROP_CANCELLED);
 	return 0;
 }

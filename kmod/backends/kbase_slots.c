@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The copy of each GPU's job slots, which the kprobes and the tracepoint both keep. */
 
 #include <linux/seq_file.h>
 #include <linux/spinlock.h>
 
-#include "kbase.h"
 #include "kbase_slots.h"
 
 struct gpuprof_kbase_gpu gpuprof_kbase_gpus[GPUPROF_MALI_GPUS];
@@ -43,7 +43,7 @@ static void claim(struct gpuprof_kbase_gpu *gpu, struct gpuprof_device *dev)
 	smp_store_release(&gpu->dev, dev);
 }
 
-struct gpuprof_kbase_gpu *gpuprof_kbase_gpu_add(struct gpuprof_device *dev)
+static struct gpuprof_kbase_gpu *add_gpu(struct gpuprof_device *dev)
 {
 	struct gpuprof_kbase_gpu *gpu, *found = NULL;
 	unsigned long flags;
@@ -63,6 +63,28 @@ struct gpuprof_kbase_gpu *gpuprof_kbase_gpu_add(struct gpuprof_device *dev)
 	return found;
 }
 
+struct gpuprof_kbase_gpu *gpuprof_kbase_gpu(struct gpuprof_device *dev)
+{
+	struct gpuprof_kbase_gpu *gpu;
+
+	if (!dev)
+		return NULL;
+	gpuprof_kbase_for_each_gpu(gpu)
+		/* Pairs with the release in claim(). */
+		if (smp_load_acquire(&gpu->dev) == dev)
+			return gpu;
+	return add_gpu(dev);
+}
+
+struct gpuprof_key gpuprof_slot_pop(struct gpuprof_slot *slot)
+{
+	u64 atom = slot->head;
+
+	slot->head = slot->next;
+	slot->next = 0;
+	return gpuprof_atom_key(atom);
+}
+
 void gpuprof_slot_evict(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom)
 {
 	if (atom == READ_ONCE(slot->head))
@@ -72,4 +94,25 @@ void gpuprof_slot_evict(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot
 	else
 		return;
 	gpuprof_job_evict(gpu->dev, gpuprof_atom_key(atom));
+}
+
+/*
+ * kbase may pull an atom back from second place and say nothing. It then stays in
+ * the driver's ring of two until it is the head. So an atom that is handed over
+ * again never began, and nor did the head if there is room for a third.
+ */
+bool gpuprof_slot_submit(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom)
+{
+	if (atom == slot->head || atom == slot->next)
+		gpuprof_slot_evict(gpu, slot, atom);
+	else if (slot->next)
+		gpuprof_slot_evict(gpu, slot, slot->head);
+	*(slot->head ? &slot->next : &slot->head) = atom;
+	return gpuprof_job_submit(gpu->dev, slot->engine, gpuprof_atom_key(atom));
+}
+
+void gpuprof_slot_complete(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, int error)
+{
+	if (!gpuprof_job_complete(gpu->dev, gpuprof_slot_pop(slot), error))
+		gpuprof_job_unmatched(gpu->dev);
 }

@@ -54,69 +54,28 @@ extern struct gpuprof_kbase_gpu gpuprof_kbase_gpus[GPUPROF_MALI_GPUS];
 void gpuprof_kbase_gpus_init(bool estimate);
 /* Tells "backends" of GPUs that there was no room for. */
 void gpuprof_kbase_gpus_describe(struct seq_file *m);
-struct gpuprof_kbase_gpu *gpuprof_kbase_gpu_add(struct gpuprof_device *dev);
+/* Adds the GPU if it is new. NULL if @dev is, or there is no room. */
+struct gpuprof_kbase_gpu *gpuprof_kbase_gpu(struct gpuprof_device *dev);
 
-/* NULL if @dev is, or there is no room. */
-static __always_inline struct gpuprof_kbase_gpu *gpuprof_kbase_gpu(struct gpuprof_device *dev)
-{
-	struct gpuprof_kbase_gpu *gpu;
-
-	if (unlikely(!dev))
-		return NULL;
-	gpuprof_kbase_for_each_gpu(gpu)
-		/* Pairs with the release in gpuprof_kbase_gpu_add(). */
-		if (smp_load_acquire(&gpu->dev) == dev)
-			return gpu;
-	return gpuprof_kbase_gpu_add(dev);
-}
-
-static __always_inline struct gpuprof_slot *gpuprof_kbase_slot(struct gpuprof_kbase_gpu *gpu,
-							       unsigned int js)
+/* NULL if @gpu is, or has no such slot. */
+static inline struct gpuprof_slot *gpuprof_kbase_slot(struct gpuprof_kbase_gpu *gpu,
+						      unsigned int js)
 {
 	return gpu && js < GPUPROF_MALI_SLOTS && gpu->slots[js].engine ? &gpu->slots[js] : NULL;
 }
 
-static __always_inline struct gpuprof_key gpuprof_atom_key(u64 atom)
+static inline struct gpuprof_key gpuprof_atom_key(u64 atom)
 {
 	return (struct gpuprof_key){ .major = atom };
 }
 
+/* Hands @atom over, and returns false if the core does not know it. */
+bool gpuprof_slot_submit(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom);
 /* If the slot holds @atom, takes it out as one that never began. */
 void gpuprof_slot_evict(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, u64 atom);
-
-/*
- * Hands @atom over, and returns false if the core does not know it.
- *
- * kbase may pull an atom back from second place and say nothing. It then stays in
- * the driver's ring of two until it is the head. So an atom that is handed over
- * again never began, and nor did the head if there is room for a third.
- */
-static __always_inline bool gpuprof_slot_submit(struct gpuprof_kbase_gpu *gpu,
-						struct gpuprof_slot *slot, u64 atom)
-{
-	if (unlikely(atom == slot->head || atom == slot->next))
-		gpuprof_slot_evict(gpu, slot, atom);
-	else if (unlikely(slot->next))
-		gpuprof_slot_evict(gpu, slot, slot->head);
-	*(slot->head ? &slot->next : &slot->head) = atom;
-	return gpuprof_job_submit(gpu->dev, slot->engine, gpuprof_atom_key(atom));
-}
-
-/* Takes the head out. Its key names no job if the slot was empty. */
-static __always_inline struct gpuprof_key gpuprof_slot_pop(struct gpuprof_slot *slot)
-{
-	u64 atom = slot->head;
-
-	slot->head = slot->next;
-	slot->next = 0;
-	return gpuprof_atom_key(atom);
-}
-
-static __always_inline void gpuprof_slot_complete(struct gpuprof_kbase_gpu *gpu,
-						  struct gpuprof_slot *slot, int error)
-{
-	if (!gpuprof_job_complete(gpu->dev, gpuprof_slot_pop(slot), error))
-		gpuprof_job_unmatched(gpu->dev);
-}
+/* Takes the head out, and tells the core nothing. The key names no job if the slot was empty. */
+struct gpuprof_key gpuprof_slot_pop(struct gpuprof_slot *slot);
+/* The head has ended, with 0 or a negative errno. */
+void gpuprof_slot_complete(struct gpuprof_kbase_gpu *gpu, struct gpuprof_slot *slot, int error);
 
 #endif

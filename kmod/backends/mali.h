@@ -4,24 +4,30 @@
 #define GPUPROF_MALI_H
 
 #include <linux/kernel.h>
+#include <linux/string.h>
 
+#include "common/rings.h"
 #include "core/core.h"
 
 struct seq_file;
 
 #define GPUPROF_MALI_GPUS 4
-#define GPUPROF_MALI_SLOTS 3
+/* The name of the backend for Arm's kbase. */
+#define GPUPROF_KBASE "kbase"
+
+/* Gives @desc the name of a Mali's engine, such as "js0" or "pp3", and that engine's role. */
+static inline void gpuprof_mali_name_engine(struct gpuprof_engine_desc *desc, const char *name)
+{
+	struct gpuprof_ring ring;
+
+	gpuprof_ring_of_engine(name, &ring);
+	strscpy(desc->name, ring.engine, sizeof(desc->name));
+	desc->role = ring.role;
+}
 
 static inline void gpuprof_mali_name_slot(struct gpuprof_engine_desc *desc, unsigned int slot)
 {
-	static const char *const roles[GPUPROF_MALI_SLOTS] = {
-		"fragment",
-		"vertex, tiler and compute",
-		"compute",
-	};
-
-	snprintf(desc->name, sizeof(desc->name), "js%u", slot);
-	desc->role = roles[slot];
+	gpuprof_mali_name_engine(desc, gpuprof_mali_slot_name(slot));
 }
 
 /*
@@ -41,7 +47,10 @@ struct gpuprof_device *gpuprof_mali_device_of(const void *kctx);
 unsigned int gpuprof_mali_device_count(void);
 /* Changes when a GPU goes, after which its driver data may be another's. */
 extern unsigned int gpuprof_mali_generation;
-/* Whether some GPU has that file in sysfs. May sleep. */
+/* These two ask the bus, so they need no _watch(), and may sleep. */
+/* How many GPUs the driver of that name has; with NULL, all of Arm's drivers. */
+unsigned int gpuprof_mali_count_bound(const char *driver);
+/* Whether some GPU has that file in sysfs. */
 bool gpuprof_mali_has_attribute(const char *name);
 
 /**
@@ -52,6 +61,10 @@ bool gpuprof_mali_has_attribute(const char *name);
  * @since_ns: a kbase context on CSF has been active since then; an Utgard job was made then
  * @active: how many of a CSF context's queue groups are active
  * @owner: the process
+ * @atoms: where the atoms that a kbase context has used lie, in its array of them
+ * @atoms.lowest: the lowest address; 0 if it has used none
+ * @atoms.highest: the highest
+ * @atoms.stride: the greatest number that divides the distance between any two
  */
 struct gpuprof_mali_context {
 	struct gpuprof_device *dev;
@@ -60,6 +73,9 @@ struct gpuprof_mali_context {
 	u64 since_ns;
 	unsigned int active;
 	struct gpuprof_owner owner;
+	struct gpuprof_atom_range {
+		unsigned long lowest, highest, stride;
+	} atoms;
 };
 
 /*
@@ -75,7 +91,7 @@ void gpuprof_mali_context_put(unsigned long flags);
  * caller would see another's fields.
  */
 struct gpuprof_mali_context *gpuprof_mali_context_peek(const void *key);
-/* Makes the current task the owner. A context that had another process starts afresh. */
+/* Makes the current task the owner. A context that had another process gets a new number. */
 void gpuprof_mali_context_claim(struct gpuprof_mali_context *context);
 void gpuprof_mali_context_forget(const void *key);
 void gpuprof_mali_contexts_clear(void);

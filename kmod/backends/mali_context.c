@@ -29,12 +29,12 @@ static DEFINE_RAW_SPINLOCK(table_lock);
 static struct entry table[ENTRIES];
 static u64 uses, last_id, pushed_out;
 
-static __always_inline struct entry *first_way(const void *key)
+static struct entry *first_way(const void *key)
 {
 	return &table[hash_ptr(key, HASH_BITS_USED)];
 }
 
-static __always_inline struct entry *find(const void *key)
+static struct entry *find(const void *key)
 {
 	struct entry *entry = first_way(key), *end = entry + WAYS;
 
@@ -50,7 +50,7 @@ static void start_afresh(struct gpuprof_mali_context *context)
 }
 
 /* A free entry counts as never used. */
-static noinline struct entry *add(const void *key)
+static struct entry *add(const void *key)
 {
 	struct entry *oldest = first_way(key), *end = oldest + WAYS, *entry;
 
@@ -107,8 +107,13 @@ void gpuprof_mali_context_claim(struct gpuprof_mali_context *context)
 
 	gpuprof_owner_current(&owner);
 	if (context->owner.tgid != GPUPROF_TGID_UNKNOWN &&
-	    (context->owner.tgid != owner.tgid || context->owner.start_ns != owner.start_ns))
+	    (context->owner.tgid != owner.tgid || context->owner.start_ns != owner.start_ns)) {
+		struct gpuprof_atom_range atoms = context->atoms;
+
 		start_afresh(context);
+		/* The file may have been handed on with the first process's atoms still queued. */
+		context->atoms = atoms;
+	}
 	context->owner = owner;
 }
 

@@ -219,6 +219,28 @@ struct gpuprof_device *gpuprof_mali_device_of(const void *kctx)
 	return gpuprof_mali_device_by_id(0);
 }
 
+struct tally {
+	const char *driver;
+	unsigned int count;
+};
+
+static int count_gpu(struct device *dev, void *data)
+{
+	struct tally *tally = data;
+
+	if (is_gpu(dev) && (!tally->driver || !strcmp(dev_driver_string(dev), tally->driver)))
+		tally->count++;
+	return 0;
+}
+
+unsigned int gpuprof_mali_count_bound(const char *driver)
+{
+	struct tally tally = { .driver = driver };
+
+	bus_for_each_dev(&platform_bus_type, NULL, &tally, count_gpu);
+	return tally.count;
+}
+
 static int has_attribute(struct device *dev, void *name)
 {
 	return is_gpu(dev) && gpuprof_device_has_file(dev, name);

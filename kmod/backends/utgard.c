@@ -57,7 +57,7 @@ static const u32 pp_offsets[] = {
 /**
  * struct core - the GP or a PP
  * @group: the group that it runs a job in or, if numbered by use, belongs to
- * @dev: the device that has that job on its books, or NULL if the core is idle
+ * @dev: the device that has that job in flight, or NULL if the core is idle
  * @key: the job's name there
  */
 struct core {
@@ -91,17 +91,15 @@ static struct gpuprof_engine *engine_of(struct gpuprof_device *dev, const struct
 {
 	struct gpuprof_engine *engine = gpuprof_engine_find(core);
 	struct gpuprof_engine_desc desc;
+	char name[GPUPROF_ENGINE_LEN];
 
-	if (likely(engine))
+	if (engine)
 		return engine;
-	desc = (struct gpuprof_engine_desc){ .name = "gp",
-					     .role = "vertex and tiler",
-					     .width = 1,
-					     .backend = NAME };
-	if (core != &gpu.gp) {
-		snprintf(desc.name, sizeof(desc.name), "pp%u", (unsigned int)(core - gpu.pp));
-		desc.role = gpu.by_use ? "fragment; numbered by first use" : "fragment";
-	}
+	desc = (struct gpuprof_engine_desc){ .width = 1, .backend = NAME };
+	snprintf(name, sizeof(name), "pp%u", (unsigned int)(core - gpu.pp));
+	gpuprof_mali_name_engine(&desc, core == &gpu.gp ? "gp" : name);
+	if (core != &gpu.gp && gpu.by_use)
+		desc.role = "fragment; numbered by first use";
 	return gpuprof_engine_get(dev, core, &desc);
 }
 
@@ -297,7 +295,7 @@ static int on_complete_pp(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
-/* A job that is still on the books never ran: its session ended, or what it waited for failed. */
+/* A job that is still in flight never ran: its session ended, or what it waited for failed. */
 static int on_delete(struct kprobe *kp, struct pt_regs *regs)
 {
 	struct gpuprof_device *dev = gpuprof_mali_device_by_id(0);

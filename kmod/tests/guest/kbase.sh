@@ -4,7 +4,7 @@
 kernels="6.12 test"
 more_kernels="5.10 6.1 7.3 arm64 armhf"
 vm="--icount --cpus 1"
-fixtures="kbase kbase_old"
+fixtures="kbase kbase_old kbase_csf"
 
 . "$TOP/kmod/tests/guest/lib/kbase_fixture.sh"
 
@@ -54,6 +54,57 @@ sequences() {
 	mali "atom 0 100000" "atom 0 100000" "atom 0 100000" "atom 1 1000 blocked"
 	equal "closing a context cancels the atoms that were not on a slot" \
 		"$(total finished) $(total dropped_cancelled) $(total in_flight)" "2 2 0"
+}
+
+# Print how many instructions gpuprof spends on closing a context with three atoms that cannot run.
+close_cost() {
+	mali "atom 1 0 blocked" "atom 1 0 blocked" "atom 1 0 blocked"
+	field "$KBASE_TRUTH/truth" close_ns
+}
+
+closing() {
+	local alone crowded
+
+	zero_both
+	close_cost >/dev/null
+	alone=$(close_cost)
+	yes "atom 1 0 blocked" | head -n 256 >blocked.commands
+	{
+		cat blocked.commands >&3
+		cat blocked.commands >&4
+		crowded=$(close_cost)
+		equal "closing a context leaves the atoms of others" "$(total in_flight)" 512
+	} 3>/dev/mali0 4>/dev/mali0
+	at_most "and does not look at them: $alone instructions alone" "$crowded" $((alone * 5 / 4))
+	equal "a full context's atoms are all cancelled" \
+		"$(total dropped_cancelled) $(total in_flight)" "521 0"
+}
+
+# rockchip WHAT HOOK: a job on the lone GPU is counted, through that function.
+rockchip() {
+	wait_until backend_says "kprobe $2,"
+	zero_both
+	mali "atom 0 1000" "atom 1 1000 stop" "wait 0"
+	equal "$1" "$(total finished) $(field "$DEBUGFS/engines" preemptions)" "2 1"
+}
+
+renamed_functions() {
+	load kbase_old
+	rockchip "Rockchip's Midgard driver is followed by its own names" midgard_kbase_job_hw_submit
+	unload kbase_old
+	load kbase_old driver=midgard
+	load kbase gpus=0
+	rockchip "also beside a Bifrost driver that has no GPU" midgard_kbase_job_hw_submit
+	unload kbase
+	load kbase_csf gpus=0
+	rockchip "or a CSF driver" midgard_kbase_job_hw_submit
+	unload kbase_csf
+	unload kbase_old
+	load kbase_old driver=midgard gpus=0
+	load kbase
+	rockchip "and is passed over where the other driver has the GPU" kbase_job_hw_submit
+	unload kbase_old
+	unload kbase
 }
 
 clock() {
@@ -111,6 +162,7 @@ guest() {
 	echo 0 >"$TRACEFS/events/gpuprof/enable"
 	echo 1 >"$TRACEFS/tracing_on"
 	sequences
+	closing
 	clock
 	late_arrival
 
@@ -124,6 +176,7 @@ guest() {
 	mali "atom 2 1000" "wait 0"
 	equal "a driver of an unknown name has a numbered GPU" "$(total finished dev=mali0)" 1
 	unload kbase
+	renamed_functions
 
 	unload gpuprof
 	load kbase gpus=2
@@ -164,7 +217,7 @@ check() {
 	done
 	equal "late: no end is left unmatched" "$(field late/devices unmatched)" 0
 	contains "the summary says what js0 does" "$(grep js0 kprobes/summary)" fragment
-	contains "and js1" "$(grep js1 kprobes/summary)" "vertex, tiler and compute"
+	contains "and js1" "$(grep js1 kprobes/summary)" "vertex, tiler, compute"
 
 	report --json kprobes.dat >kprobes.json
 	for js in js0 js1 js2; do

@@ -42,7 +42,7 @@ panfrost() {
 		unload panfrost
 	done
 	equal "js0 has its role" "$(role js0)" fragment
-	equal "and so has js1" "$(role js1)" "vertex, tiler and compute"
+	equal "and so has js1" "$(role js1)" "vertex, tiler, compute"
 
 	run_as 'driver=panfrost names=pan_js,pan_js,pan_js' 'job 0 0 3000' 'job 0 1 1000' 'job 0 2 2000'
 	equal "pan_js in no array: one class of three, as an estimate" "$(engines)" "js:3:3~"

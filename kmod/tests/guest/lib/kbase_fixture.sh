@@ -112,7 +112,7 @@ check_run() {
 	done
 	at_least "$1: atoms were soft-stopped" "$(field "$1/truth" preemptions kind=slot)" 15
 	at_least "$1: atoms were evicted" "$(field "$1/truth" evictions)" 15
-	lacks "$1: no kprobe was skipped" "$(grep '^kbase:.*nmissed=[1-9]' "$1/backends")" kbase
+	equal "$1: no kprobe was skipped" "$(grep '^kbase:.*nmissed=[1-9]' "$1/backends")" ""
 	equal "$1: only what the driver cancelled was dropped" \
 		"$(field "$1/devices" dropped) $(field "$1/devices" dropped_cancelled)" \
 		"$(field "$1/truth" cancelled) $(field "$1/truth" cancelled)"
