@@ -1,0 +1,168 @@
+# SPDX-License-Identifier: GPL-2.0
+# Debian's own i915 and xe on the software GPU, in each mode: a table of what really ran
+# against debugfs, and against the report on a recording of gpuprof's events alone.
+kernels="6.12"
+more_kernels="7.3"
+gpus="intel-skl-gt3 intel-adl intel-adl-guc intel-adl-xe"
+vm="--icount"
+
+. "$TOP/kmod/tests/guest/lib/intel.sh"
+
+mixes=$(seq -f mix%g "$([ -z "$GPUPROF_SOAK" ] && echo 6 || echo 200)")
+plain="shares recorded preempted held unwaited two_videos pinned parallel"
+
+shares() {
+	intel_load -t 1 -n 20 -u 10000 -d 2 -f >fdinfo &
+	intel_load -t 2 -n 20 -u 20000 -d 2
+}
+
+# As the README has it: the recording ends as the programs exit.
+recorded() {
+	echo 0 >"$TRACEFS/events/gpuprof/enable"
+	trace-cmd record -e gpuprof sh -c \
+		'intel_load -t 1 -n 20 -u 10000 -d 2 & intel_load -t 2 -n 20 -u 20000 -d 2; wait' \
+		>record.log 2>&1
+}
+
+preempted() {
+	intel_load -t 1 -n 10 -u 20000 -d 2 "$@" &
+	intel_load -t 2 -n 30 -u 1000 -s 7000 -p 1000
+}
+
+# The driver asks for the engine up to 5 ms before it gets it.
+held() {
+	preempted -k 4
+}
+
+unwaited() {
+	intel_load -n 3 -u 30000 -s 50000 -x 500000
+}
+
+two_videos() {
+	intel_load -t 1 -e balanced -n 18 -u 10000 -d 2 &
+	intel_load -t 2 -e balanced -n 12 -u 10000 -d 2
+}
+
+pinned() {
+	intel_load -t 1 -e vcs0 -n 20 -u 10000 -d 2 &
+	intel_load -t 2 -e balanced -n 20 -u 10000 -d 2 &
+	intel_load -t 3 -e balanced -n 20 -u 5000 -d 2
+}
+
+parallel() {
+	intel_load -e parallel -n 10 -u 10000 -d 2
+}
+
+# Execlists hands the second stage over early, to spin until the first ends.
+semaphore() {
+	intel_load -e vcs0 -u 5000 -c rcs0 -U 1000 -n 20
+}
+
+# i915 timeslices a context against its own next job.
+alone() {
+	intel_load -n 4 -d 4 -u 500000
+}
+
+hang() {
+	intel_load -t 1 -n 1 -H &
+	intel_load -t 2 -n 3 -u 1000 -s 20000
+}
+
+# i915 runs the jobs of a process that has gone, and xe cancels them.
+exited() {
+	intel_load -n 8 -d 8 -u 20000 -x 30000
+	sleep 0.3
+}
+
+loaded_late() {
+	echo 0 >"$TRACEFS/events/gpuprof/enable"
+	unload gpuprof
+	intel_load -n 150 -d 8 -u 20000 &
+	sleep 0.05
+	insmod /run/gpuprof.ko
+	echo 1 >"$MODEL/reset"
+	echo 1 >"$TRACEFS/events/gpuprof/enable"
+}
+
+guest() {
+	local name
+
+	# Time leaps while the guest waits for a file from the host.
+	cp "$MODULES/gpuprof.ko" /run/
+	load gpuprof
+	for name in $plain semaphore alone exited; do
+		scene "$name"
+	done
+	for name in $mixes; do
+		scene "$name" mix "${name#mix}"
+	done
+	scene hang
+	scene loaded_late
+	unload gpuprof
+}
+
+# The model feeds fdinfo as hardware does, so it must agree with the model's log.
+check_fdinfo() {
+	within "$GPU: the driver's own figure for load1" \
+		"$(awk '/^drm-engine-render:/ { print $2 } /^drm-cycles-rcs:/ { print $2 / 0.0192 }' fdinfo)" \
+		"$(field shares/model/clients busy_ns tag=1)" 0.5
+}
+
+check_semaphore() {
+	local stalled
+
+	at_most "$GPU semaphore: stages that wait for each other do not overlap, in debugfs" \
+		"$(field semaphore/devices overlap_ns)" 2e6
+	at_most "$GPU semaphore: nor in the report" "$(reported semaphore '.devices[0].overlap_ns')" 2e6
+	contains "$GPU semaphore: the verdict names the engine that was waited for" \
+		"$(report --json --frames "engine:$(reported semaphore \
+			'.devices[0].engines[] | select(.role == "render") | .name')" semaphore/trace 2>/dev/null |
+			jq -r .verdict.engine)" vcs
+	under_guc && return
+	stalled=$(field semaphore/model/engines stalled_ns engine=rcs0)
+	within "$GPU semaphore: rcs0 stalled, in debugfs" \
+		"$(field semaphore/engines stalled_ns engine=rcs0)" "$stalled" 2
+	within "$GPU semaphore: and in the report" \
+		"$(reported semaphore '.devices[0].engines[] | select(.name == "rcs0") | .stalled_ns')" "$stalled" 2
+}
+
+check_alone() {
+	equal "$GPU alone: a job with no rival is not preempted" \
+		"$(field alone/engines preemptions) $(reported alone '[.devices[].engines[].preemptions] | add')" "0 0"
+}
+
+check_exited() {
+	[ "$(driver)" = xe ] || return 0
+	equal "$GPU exited: the jobs that never ran are cancelled, not errors" \
+		"$(field exited/devices dropped_cancelled) $(field exited/engines errors)" "6 1"
+}
+
+check_hang() {
+	equal "$GPU hang: it is the one error" \
+		"$(field hang/engines errors) $(reported hang '[.devices[].engines[].errors] | add')" "1 1"
+}
+
+# The jobs in flight at the start cannot be known, but must not be billed to another.
+check_loaded_late() {
+	local true_ns
+
+	true_ns=$(field loaded_late/model/engines busy_ns)
+	compare loaded_late
+	holds loaded_late job
+	between "$GPU loaded_late: the process has its later jobs, and no more than it ran" \
+		"$(field loaded_late/clients busy_ns comm=load1)" $((true_ns - 9 * 20000000)) $((true_ns * 102 / 100))
+	at_most "$GPU loaded_late: no job has the queue's time" \
+		"$(reported loaded_late '[.devices[].engines[].run_ms.max] | max')" 20.1
+}
+
+check() {
+	local name
+
+	name_engines
+	# shellcheck disable=SC2086 # one argument per scene
+	as_true $plain semaphore alone exited hang $mixes
+	! is_wanted shares || check_fdinfo
+	for name in semaphore alone exited hang loaded_late; do
+		! is_wanted "$name" || "check_$name"
+	done
+}
