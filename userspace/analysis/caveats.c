@@ -3,31 +3,18 @@
 
 #include <inttypes.h>
 
-#include "analysis/names.h"
+#include "common/rings.h"
 #include "analysis/steps.h"
-
-/* A decoder that has warned of something knows its cause better. */
-static bool has_warning(const struct gp_report *report, unsigned int among, const char *kind)
-{
-	for (unsigned int i = 0; i < among; i++) {
-		if (!strcmp(g_array_index(report->timeline->warnings, struct gp_warning, i).kind,
-			    kind))
-			return true;
-	}
-	return false;
-}
 
 static void check_clock(struct gp_report *report, const struct gp_device_report *device)
 {
 	if (device->throttled_ns)
-		gp_timeline_warn(
-			report->timeline, "throttled",
+		gp_warn(report->warnings, "throttled",
 			"%s: the clock's ceiling was lowered, as far as %g MHz, for %.1f%% of the time (thermal throttling or a power limit)",
 			device->name, device->lowest_ceiling_khz / 1e3,
 			gp_window_pct(report, device->throttled_ns));
 	if (device->assumed_clock_ns > device->busy_ns / 100)
-		gp_timeline_warn(
-			report->timeline, "clock-assumed",
+		gp_warn(report->warnings, "clock-assumed",
 			"%s: %.1f ms of work ran before the clock was first recorded; its cycles assume that first clock",
 			device->name, device->assumed_clock_ns / 1e6);
 }
@@ -71,7 +58,7 @@ static void check_estimates(struct gp_report *report, unsigned int index)
 		     report->devices[index].name, shares->str);
 }
 
-static void check_engines(struct gp_report *report, unsigned int index, unsigned int earlier)
+static void check_engines(struct gp_report *report, unsigned int index)
 {
 	const struct gp_device_report *device = &report->devices[index];
 	bool intel = false, activity = false;
@@ -81,16 +68,15 @@ static void check_engines(struct gp_report *report, unsigned int index, unsigned
 
 		if (engine->device != index || !engine->used)
 			continue;
-		intel |= gp_engine_kind(engine->name)->intel;
+		intel |= gp_engine_kind(engine->name).intel_class != GPUPROF_INTEL_NONE;
 		activity |= engine->activity;
 		if (engine->width > 1)
 			note(report,
 			     "%s on %s is a class of %s%u engines. Which of them ran a job is unknown, and 100%% busy means all of them.",
 			     engine->name, device->name, engine->width_known ? "" : "at least ",
 			     engine->width);
-		if (engine->unmeasured && !has_warning(report, earlier, "unmeasured"))
-			gp_timeline_warn(
-				report->timeline, "unmeasured",
+		if (engine->unmeasured && !gp_has_warning(report->timeline->warnings, "unmeasured"))
+			gp_warn(report->warnings, "unmeasured",
 				"%s: the time of %" PRIu64
 				" jobs on %s cannot be seen, so it may be busier than shown",
 				device->name, engine->unmeasured, engine->name);
@@ -105,29 +91,26 @@ static void check_engines(struct gp_report *report, unsigned int index, unsigned
 
 void gp_add_caveats(struct gp_report *report)
 {
-	unsigned int earlier = report->timeline->warnings->len;
-
 	for (size_t i = 0; i < report->n_devices; i++) {
 		const struct gp_device *device = report->devices[i].recorded;
 
-		if (device->lost && !has_warning(report, earlier, "lost-jobs") &&
-		    !has_warning(report, earlier, "lost-events"))
-			gp_timeline_warn(report->timeline, "lost-jobs",
-					 "%s: the end of %" PRIu64
-					 " jobs was not seen, so they are not counted",
-					 device->name, device->lost);
+		if (device->lost && !gp_has_warning(report->timeline->warnings, "lost-jobs") &&
+		    !gp_has_warning(report->timeline->warnings, "lost-events"))
+			gp_warn(report->warnings, "lost-jobs",
+				"%s: the end of %" PRIu64
+				" jobs was not seen, so they are not counted",
+				device->name, device->lost);
 		if (!report->devices[i].used)
 			continue;
 		check_estimates(report, i);
-		check_engines(report, i, earlier);
+		check_engines(report, i);
 		check_clock(report, &report->devices[i]);
 		check_clock_cover(report, &report->devices[i]);
 	}
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
 		if (!stream->estimated)
 			continue;
-		gp_timeline_warn(
-			report->timeline, "estimated-fps",
+		gp_warn(report->warnings, "estimated-fps",
 			"there are no frame marks, so FPS is an estimate that takes each job on %s for a frame; use gpuprof-record, or choose with --frames",
 			strchr(stream->source, ':') + 1);
 		break;

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/counters/derived.h"
 #include "analysis/headline.h"
 #include "analysis/steps.h"
 
@@ -76,29 +75,29 @@ static void add_totals(GArray *figures, const struct gp_report *report)
 	add(figures, BRIEF, busiest ? busiest->mean_khz / 1e3 : NAN, "mean_mhz");
 }
 
-static void add_derived(GArray *figures, const struct gp_derived *derived)
+static void add_counters(GArray *figures, const struct gp_report *report)
 {
 	double load_pct = NAN, min_khz = NAN;
 
-	for (size_t i = 0; i < derived->series->len; i++) {
-		const struct gp_series *series = derived->series->pdata[i];
+	for (size_t i = 0; i < report->series->len; i++) {
+		const struct gp_series *series = report->series->pdata[i];
 
 		add(figures, BRIEF, series->total, "expr.%s", series->name);
 	}
-	for (size_t i = 0; i < derived->counters->len; i++) {
-		const struct gp_series *series = derived->counters->pdata[i];
+	for (size_t i = 0; i < report->counters->len; i++) {
+		const struct gp_series *series = report->counters->pdata[i];
 
 		add(figures, COUNT, series->total, "counter.%s", series->name);
 	}
-	gp_array_for_each(const struct gp_advice, advice, derived->advice)
+	gp_array_for_each(const struct gp_advice, advice, report->advice)
 		add(figures, BRIEF, advice->value, "advice.%s", advice->rule);
-	gp_array_for_each(const struct gp_headroom, headroom, derived->headroom) {
+	gp_array_for_each(const struct gp_headroom, headroom, report->headroom) {
 		load_pct = fmax(load_pct, gp_headroom_load_pct(headroom));
 		min_khz = fmax(min_khz, headroom->active.min_khz);
 	}
-	if (derived->has_target)
+	if (report->has_target)
 		add(figures, BRIEF, load_pct, "target_load_pct");
-	if (!isnan(derived->target_fps))
+	if (!isnan(report->target_fps))
 		add(figures, BRIEF, min_khz / 1e3, "min_mhz");
 }
 
@@ -125,8 +124,7 @@ static GArray *figures_of(const struct gp_report *report)
 		add(figures, BRIEF, engine->busy_ns / 1e6, "%s.busy_ms", engine->label);
 		add(figures, COUNT, engine->jobs, "%s.jobs", engine->label);
 	}
-	if (report->derived)
-		add_derived(figures, report->derived);
+	add_counters(figures, report);
 	return figures;
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs the steps of analysis, and owns what they make. */
 
-#include "analysis/counters/derived.h"
 #include "analysis/frames/owners.h"
 #include "analysis/steps.h"
 #include "util/error.h"
@@ -18,6 +17,11 @@ static void clear_verdict(struct gp_verdict *verdict)
 {
 	g_free(verdict->summary);
 	g_free(verdict->evidence);
+}
+
+static void clear_warning(void *data)
+{
+	g_free(((struct gp_warning *)data)->message);
 }
 
 static void clear_process(void *data)
@@ -42,19 +46,22 @@ static void clear_stream(void *data)
 	g_free(stream->frame_engine_ns);
 }
 
-static struct gp_report *empty_report(struct gp_timeline *timeline)
+static struct gp_report *empty_report(const struct gp_timeline *timeline)
 {
 	struct gp_report *report = g_new0(struct gp_report, 1);
 
 	report->timeline = timeline;
 	report->n_devices = timeline->devices->len;
 	report->n_engines = timeline->engines->len;
-	report->task_in_scope = g_new0(bool, timeline->tasks->len);
+	report->thread_in_scope = g_new0(bool, timeline->threads->len);
 	report->devices = g_new0(struct gp_device_report, report->n_devices);
 	report->engines = g_new0(struct gp_engine_report, report->n_engines);
 	report->processes = array_of(sizeof(struct gp_process_report), clear_process);
 	report->streams = array_of(sizeof(struct gp_stream_report), clear_stream);
 	report->notes = g_ptr_array_new_with_free_func(g_free);
+	report->warnings = array_of(sizeof(struct gp_warning), clear_warning);
+	gp_array_for_each(const struct gp_warning, warning, timeline->warnings)
+		gp_warn(report->warnings, warning->kind, "%s", warning->message);
 
 	for (size_t i = 0; i < report->n_devices; i++) {
 		const struct gp_device *recorded = &g_array_index(timeline->devices,
@@ -82,7 +89,7 @@ static bool has_content(const struct gp_report *report, GError **error)
 	return any || gp_fail(error, "no GPU work lies between --from and --to");
 }
 
-struct gp_report *gp_report_new(struct gp_timeline *timeline,
+struct gp_report *gp_report_new(const struct gp_timeline *timeline,
 				const struct gp_report_options *options, GError **error)
 {
 	struct gp_report *report = empty_report(timeline);
@@ -101,7 +108,8 @@ struct gp_report *gp_report_new(struct gp_timeline *timeline,
 	gp_explain_slow_frames(report);
 	gp_give_verdicts(report);
 	gp_add_caveats(report);
-	return report;
+	if (gp_measure_counters(report, options->counters, error))
+		return report;
 
 fail:
 	gp_report_free(report);
@@ -120,7 +128,8 @@ void gp_report_free(struct gp_report *report)
 	}
 	for (size_t i = 0; i < report->n_engines; i++)
 		g_free(report->engines[i].label);
-	gp_derived_free(report->derived);
+	gp_free_counters(report);
+	g_array_unref(report->warnings);
 	gp_owners_free(report->owners);
 	g_ptr_array_unref(report->notes);
 	clear_verdict(&report->verdict);
@@ -128,7 +137,7 @@ void gp_report_free(struct gp_report *report)
 	g_array_unref(report->processes);
 	g_free(report->engines);
 	g_free(report->devices);
-	g_free(report->task_in_scope);
+	g_free(report->thread_in_scope);
 	g_free(report->scope);
 	g_free(report);
 }

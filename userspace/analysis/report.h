@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "analysis/counters/figures.h"
 #include "timeline/timeline.h"
 
 #define GP_SLOWEST_FRAMES 5
@@ -27,6 +28,7 @@ struct gp_report_options {
 	bool all_processes; /* ignore the scope that gpuprof-record noted */
 	char **frames; /* the sources wanted, or NULL for the default */
 	double refresh_hz; /* 0 to infer it */
+	const struct gp_counter_options *counters; /* may be NULL; must outlive the report */
 	bool keep_frames; /* fill gp_stream_report.frames, which costs memory */
 };
 
@@ -106,6 +108,7 @@ struct gp_engine_share {
 };
 
 struct gp_process_report {
+	uint32_t row; /* in the timeline */
 	int32_t tgid;
 	const char *comm;
 	uint64_t jobs;
@@ -138,6 +141,7 @@ struct gp_frame {
 
 /* What one process ran on one engine during a frame. */
 struct gp_frame_work {
+	uint32_t process; /* its row in the timeline */
 	int32_t tgid;
 	const char *comm;
 	unsigned int engine;
@@ -185,16 +189,17 @@ struct gp_stream_report {
 	bool even; /* its frames are as alike as those that a clock paces */
 	bool by_jobs; /* its marks are the ends of jobs */
 	int device; /* or GP_NONE */
+	void *owner; /* see gp_owner_key() */
 	int recorded; /* its index in the timeline, or GP_NONE */
 	GArray *columns; /* unsigned int: the engines that its frames may use */
 };
 
 struct gp_report {
-	struct gp_timeline *timeline; /* borrowed; analysis adds to its warnings */
+	const struct gp_timeline *timeline; /* borrowed */
 	int64_t start_ns, end_ns;
 	int64_t max_delay_ns; /* from the queueing of a job in scope to the start of one of its runs */
 	char *scope; /* "pid 12", or NULL if all processes are covered */
-	bool *task_in_scope; /* indexed like the timeline's tasks */
+	bool *thread_in_scope; /* indexed like the timeline's threads */
 	struct gp_device_report *devices; /* like its devices */
 	struct gp_engine_report *engines; /* like its engines */
 	size_t n_devices, n_engines;
@@ -202,17 +207,36 @@ struct gp_report {
 	GArray *streams; /* struct gp_stream_report, the main one first */
 	struct gp_verdict verdict; /* the main stream's, or one from the engines' load */
 	GPtrArray *notes; /* sentences on how to read the figures; none is a warning */
+	GArray *warnings; /* struct gp_warning: the timeline's, and then those of analysis */
+
+	const char *counted_gpu; /* its name in the catalogue; NULL if no counter can be used */
+	GPtrArray *series, *counters; /* struct gp_series: the expressions, and the counters */
+	int64_t bin_ns; /* of a series, from start_ns */
+	size_t bin_count; /* the last may be shorter */
+	const int64_t *marks_ns; /* the main stream's: one more than it has frames */
+	size_t frame_count;
+	bool has_target; /* a target clock was asked for */
+	double target_fps;
+	GArray *headroom; /* struct gp_headroom */
+	GArray *advice; /* struct gp_advice */
+
+	/* For analysis alone: */
 	struct gp_owners *owners;
-	struct gp_derived *derived; /* NULL until gp_derive() */
+	struct gp_variables *variables; /* owns the strings of series, headroom and advice */
 };
 
 /* Fails, naming the cause, if the options leave no GPU work and no frame. */
-struct gp_report *gp_report_new(struct gp_timeline *timeline,
+struct gp_report *gp_report_new(const struct gp_timeline *timeline,
 				const struct gp_report_options *options, GError **error);
 void gp_report_free(struct gp_report *report);
 
 /* @part of the window, in percent. */
-double gp_window_pct(const struct gp_report *report, double part_ns);
+static inline double gp_window_pct(const struct gp_report *report, double part_ns)
+{
+	int64_t length_ns = report->end_ns - report->start_ns;
+
+	return length_ns > 0 ? 100 * (part_ns / length_ns) : NAN;
+}
 
 /* "gpu", "cpu", "display", or NULL */
 const char *gp_bound_name(enum gp_bound bound);
@@ -247,12 +271,12 @@ static inline double gp_frame_busy_ns(const struct gp_stream_report *stream,
 	return isnan(stream->gpu_busy.mean_ns) ? NAN : (double)frame->gpu_busy_ns;
 }
 
-/* The name of a task's process, or what stands for it. One with no pid may be a user's. */
-static inline const char *gp_task_name(const struct gp_task *task)
+/* A process's name, or what stands for it. One with no pid may be a user's. */
+static inline const char *gp_process_name(const struct gp_process *process)
 {
-	if (task->tgid > 0 || (task->tgid < 0 && *task->comm))
-		return task->comm;
-	return task->tgid == GPUPROF_TGID_DRIVER ? "(driver)" : "(unknown)";
+	if (process->tgid > 0 || (process->tgid < 0 && *process->comm))
+		return process->comm;
+	return process->tgid == GPUPROF_TGID_DRIVER ? "(driver)" : "(unknown)";
 }
 
 /* Whether the report counts @run, and which part of it. */
@@ -261,7 +285,7 @@ static inline bool gp_run_clip(const struct gp_report *report, const struct gp_r
 {
 	*from_ns = MAX(run->start_ns, report->start_ns);
 	*to_ns = MIN(run->end_ns, report->end_ns);
-	return *from_ns <= *to_ns && report->task_in_scope[run->task];
+	return *from_ns <= *to_ns && report->thread_in_scope[run->thread];
 }
 
 /* Whether a run that the report counts also counts as a job. */

@@ -29,7 +29,7 @@ static float select_rank(float *values, ssize_t low, ssize_t high, ssize_t rank)
 }
 
 /* Asked for in rising order, each need only look above @from, the rank of the one before. */
-static double percentile(struct gp_samples *samples, unsigned int per_mille, size_t *from)
+static double percentile(struct gp_durations *samples, unsigned int per_mille, size_t *from)
 {
 	size_t rank = ((uint64_t)samples->count * per_mille + 999) / 1000 - 1;
 	double ns = select_rank(samples->values_ns, *from, samples->count - 1, rank);
@@ -38,7 +38,7 @@ static double percentile(struct gp_samples *samples, unsigned int per_mille, siz
 	return ns == (float)samples->max_ns ? samples->max_ns : ns;
 }
 
-struct gp_stats gp_samples_finish(struct gp_samples *samples)
+struct gp_stats gp_durations_finish(struct gp_durations *samples)
 {
 	struct gp_stats stats = { NAN, NAN, NAN, NAN, NAN, NAN };
 	size_t from = 0;

@@ -8,14 +8,14 @@
 #include "analysis/report.h"
 
 /* Floats halve the memory, and cost a percentile at most one part in 16 million. */
-struct gp_samples {
+struct gp_durations {
 	float *values_ns; /* room for all, or NULL to go without percentiles */
 	size_t count;
 	double sum_ns;
 	double max_ns;
 };
 
-static inline void gp_samples_add(struct gp_samples *samples, double ns)
+static inline void gp_durations_add(struct gp_durations *samples, double ns)
 {
 	if (isnan(ns))
 		return;
@@ -27,6 +27,6 @@ static inline void gp_samples_add(struct gp_samples *samples, double ns)
 }
 
 /* Percentiles are by nearest rank. Frees the values. */
-struct gp_stats gp_samples_finish(struct gp_samples *samples);
+struct gp_stats gp_durations_finish(struct gp_durations *samples);
 
 #endif

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "analysis/report.h"
+#include "common/rings.h"
 #include "util/array.h"
 
 bool gp_find_window(struct gp_report *report, const struct gp_report_options *options,
@@ -22,6 +23,9 @@ void gp_measure_frames(struct gp_report *report, const struct gp_report_options 
 void gp_explain_slow_frames(struct gp_report *report);
 void gp_give_verdicts(struct gp_report *report);
 void gp_add_caveats(struct gp_report *report);
+bool gp_measure_counters(struct gp_report *report, const struct gp_counter_options *options,
+			 GError **error);
+void gp_free_counters(struct gp_report *report);
 
 /* What the steps share. */
 
@@ -33,9 +37,33 @@ void gp_clock_add_busy(struct gp_device_report *device, int64_t from_ns, int64_t
 /* For arrays of struct gp_engine_share: the busiest first. */
 int gp_compare_shares(const void *a, const void *b);
 
-static inline const struct gp_task *gp_task_at(const struct gp_report *report, uint32_t task)
+/* What a stream and the jobs that it may own have in common. All with no pid count as one. */
+static inline void *gp_owner_key(const struct gp_report *report, uint32_t process)
 {
-	return &g_array_index(report->timeline->tasks, struct gp_task, task);
+	int32_t tgid = gp_process_at(report->timeline, process)->tgid;
+
+	return GINT_TO_POINTER(tgid > 0 ? (int32_t)process + 1 : tgid);
+}
+
+static inline void *gp_thread_owner(const struct gp_report *report, uint32_t thread)
+{
+	return gp_owner_key(report, gp_thread_at(report->timeline, thread)->process);
+}
+
+static inline struct gpuprof_ring gp_engine_kind(const char *name)
+{
+	struct gpuprof_ring ring;
+
+	gpuprof_ring_of_engine(name, &ring);
+	return ring;
+}
+
+static inline bool gp_has_warning(const GArray *warnings, const char *kind)
+{
+	gp_array_for_each(const struct gp_warning, warning, warnings)
+		if (!strcmp(warning->kind, kind))
+			return true;
+	return false;
 }
 
 static inline double gp_ratio(double part, double whole)

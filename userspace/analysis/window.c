@@ -2,7 +2,6 @@
 /* Which processes a report covers, and over what time. */
 
 #include "analysis/steps.h"
-#include "analysis/counters/samples.h"
 #include "util/error.h"
 
 #define LISTED_PROCESSES 10
@@ -16,12 +15,12 @@ static bool comm_matches(const char *recorded, const char *wanted)
 
 static void scope_by_options(struct gp_report *report, const struct gp_report_options *options)
 {
-	for (uint32_t i = 0; i < report->timeline->tasks->len; i++) {
-		const struct gp_task *task = gp_task_at(report, i);
+	for (uint32_t i = 0; i < report->timeline->threads->len; i++) {
+		const struct gp_process *process = gp_process_of(report->timeline, i);
 
-		report->task_in_scope[i] = (!options->pid || task->tgid == options->pid) &&
-					   (!options->comm ||
-					    comm_matches(task->comm, options->comm));
+		report->thread_in_scope[i] = (!options->pid || process->tgid == options->pid) &&
+					     (!options->comm ||
+					      comm_matches(process->comm, options->comm));
 	}
 	if (options->pid && options->comm)
 		report->scope = g_strdup_printf("pid %d named %s", options->pid, options->comm);
@@ -33,14 +32,8 @@ static void scope_by_options(struct gp_report *report, const struct gp_report_op
 
 static void scope_by_program(struct gp_report *report)
 {
-	g_autoptr(GHashTable) tgids = g_hash_table_new(g_int_hash, g_int_equal);
-	const GArray *program = report->timeline->program;
-
-	gp_array_for_each(int32_t, tgid, program)
-		g_hash_table_add(tgids, tgid);
-	for (uint32_t i = 0; i < report->timeline->tasks->len; i++)
-		report->task_in_scope[i] = g_hash_table_contains(tgids,
-								 &gp_task_at(report, i)->tgid);
+	for (uint32_t i = 0; i < report->timeline->threads->len; i++)
+		report->thread_in_scope[i] = gp_process_of(report->timeline, i)->in_program;
 	report->scope = g_strdup("the recorded program and its children");
 }
 
@@ -50,12 +43,12 @@ static bool is_anonymous_flip(const struct gp_report *report, const struct gp_ma
 	const struct gp_stream *stream = &g_array_index(report->timeline->streams, struct gp_stream,
 							mark->stream);
 
-	return stream->display && stream->tgid <= 0;
+	return stream->display && gp_process_at(report->timeline, stream->process)->tgid <= 0;
 }
 
 bool gp_mark_in_scope(const struct gp_report *report, const struct gp_mark *mark)
 {
-	return report->task_in_scope[mark->task] || is_anonymous_flip(report, mark);
+	return report->thread_in_scope[mark->thread] || is_anonymous_flip(report, mark);
 }
 
 static void widen(struct gp_report *report, int64_t from_ns, int64_t to_ns)
@@ -67,28 +60,26 @@ static void widen(struct gp_report *report, int64_t from_ns, int64_t to_ns)
 static void span_work(struct gp_report *report)
 {
 	const struct gp_timeline *timeline = report->timeline;
-	struct gp_samples *samples;
 
 	report->start_ns = INT64_MAX;
 	report->end_ns = INT64_MIN;
 	gp_array_for_each(const struct gp_run, run, timeline->runs) {
-		if (!report->task_in_scope[run->task])
+		if (!report->thread_in_scope[run->thread])
 			continue;
-		widen(report, MIN(run->queued_ns, run->start_ns), run->end_ns);
-		report->max_delay_ns = MAX(report->max_delay_ns, run->start_ns - run->queued_ns);
+		widen(report, gp_queued_ns(timeline, run), run->end_ns);
+		report->max_delay_ns = MAX(report->max_delay_ns,
+					   run->start_ns - gp_queued_ns(timeline, run));
 	}
 	gp_array_for_each(const struct gp_mark, mark, timeline->marks) {
-		if (report->task_in_scope[mark->task])
+		if (report->thread_in_scope[mark->thread])
 			widen(report, mark->time_ns, mark->time_ns);
 	}
 	if (timeline->runs->len || timeline->marks->len)
 		return;
 
 	/* Some drivers give counters and no job events. */
-	samples = gp_samples_read(timeline->notes);
-	if (samples && samples->count)
-		widen(report, MAX(samples->start_ns, 0), MAX(samples->end_ns, 0));
-	gp_samples_free(samples);
+	gp_array_for_each(const struct gp_counter_sample, sample, timeline->counter_samples)
+		widen(report, MAX(sample->start_ns, 0), MAX(sample->end_ns, 0));
 }
 
 static bool fail_empty_scope(const struct gp_report *report, GError **error)
@@ -96,15 +87,16 @@ static bool fail_empty_scope(const struct gp_report *report, GError **error)
 	g_autoptr(GHashTable) listed = g_hash_table_new(g_int_hash, g_int_equal);
 	g_autoptr(GString) list = g_string_new(NULL);
 
-	gp_array_for_each(struct gp_task, task, report->timeline->tasks) {
-		if (task->tgid <= 0 || !g_hash_table_add(listed, &task->tgid))
+	gp_array_for_each(struct gp_process, process, report->timeline->processes) {
+		if (process->tgid <= 0 || !process->uses_gpu ||
+		    !g_hash_table_add(listed, &process->tgid))
 			continue;
 		if (g_hash_table_size(listed) > LISTED_PROCESSES) {
 			g_string_append(list, " ...");
 			break;
 		}
-		g_string_append_printf(list, "%s %s (%d)", list->len ? "," : "; it has", task->comm,
-				       task->tgid);
+		g_string_append_printf(list, "%s %s (%d)", list->len ? "," : "; it has",
+				       process->comm, process->tgid);
 	}
 	return gp_fail(error, "the recording has no GPU work of %s%s\n%s", report->scope, list->str,
 		       "Use --all, and neither --pid nor --comm, to cover every process.");
@@ -168,9 +160,4 @@ bool gp_find_window(struct gp_report *report, const struct gp_report_options *op
 			       MAX(report->start_ns / 1e9 - timeline->first_ns / 1e9, 0),
 			       report->end_ns / 1e9 - timeline->first_ns / 1e9);
 	return true;
-}
-
-double gp_window_pct(const struct gp_report *report, double part_ns)
-{
-	return 100 * gp_ratio(part_ns, report->end_ns - report->start_ns);
 }

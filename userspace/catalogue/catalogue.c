@@ -58,7 +58,7 @@ struct gp_definition *gp_catalogue_define(struct gp_catalogue *catalogue, enum g
 }
 
 void gp_catalogue_set(struct gp_catalogue *catalogue, struct gp_definition *definition,
-		      enum gp_field field, const char *value)
+		      enum gp_detail field, const char *value)
 {
 	if (value && *value)
 		definition->fields[field] = g_string_chunk_insert_const(catalogue->strings, value);

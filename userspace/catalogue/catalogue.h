@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "catalogue/block.h"
+#include "util/block.h"
 
 #define GP_CATALOGUE_MAX_BYTES (4 << 20)
 #define GP_CATALOGUE_MAX_NAMES 30000
@@ -22,7 +22,7 @@ enum gp_kind {
 };
 
 /* The keys of a section; Documentation/counters.md says what they mean. */
-enum gp_field {
+enum gp_detail {
 	GP_FIELD_GPUS,
 	GP_FIELD_IDS,
 	GP_FIELD_GROUPS,
@@ -108,7 +108,7 @@ bool gp_catalogue_finish(struct gp_catalogue *catalogue, GError **error);
 struct gp_definition *gp_catalogue_define(struct gp_catalogue *catalogue, enum gp_kind kind,
 					  const char *name, const char *file, unsigned int line);
 void gp_catalogue_set(struct gp_catalogue *catalogue, struct gp_definition *definition,
-		      enum gp_field field, const char *value);
+		      enum gp_detail field, const char *value);
 bool gp_catalogue_read_ini(struct gp_catalogue *catalogue, const char *file, const char *text,
 			   enum gp_origin origin, GError **error);
 bool gp_catalogue_read_xml(struct gp_catalogue *catalogue, const char *file, const char *text,

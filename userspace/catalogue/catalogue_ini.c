@@ -186,7 +186,7 @@ static bool read_row(struct reader *reader, const char *name, const char *value)
 	return true;
 }
 
-static bool check_value(struct reader *reader, enum gp_field field, const char *value)
+static bool check_value(struct reader *reader, enum gp_detail field, const char *value)
 {
 	g_autofree char *location = NULL;
 	struct gp_location at;
@@ -230,7 +230,7 @@ static bool read_key(struct reader *reader, const char *key, char *value)
 	g_autoptr(GString) known = g_string_new(NULL);
 	struct gp_definition *definition = reader->catalogue->definitions->pdata[reader->first];
 
-	for (enum gp_field field = 0; field < GP_FIELDS; field++) {
+	for (enum gp_detail field = 0; field < GP_FIELDS; field++) {
 		if (!(keys[field].kinds & 1 << definition->kind))
 			continue;
 		g_string_append_printf(known, "%s%s", known->len ? ", " : "", keys[field].name);

@@ -139,7 +139,7 @@ static void apply(struct gp_dictionary *dictionary, const struct gp_definition *
 		add_name(dictionary, entry, definition->name);
 	for (char **alias = aliases; *alias; alias++)
 		add_name(dictionary, entry, *alias);
-	for (enum gp_field field = 0; field < GP_FIELDS; field++)
+	for (enum gp_detail field = 0; field < GP_FIELDS; field++)
 		if (definition->fields[field])
 			entry->is.fields[field] = definition->fields[field];
 	if (definition->fields[GP_FIELD_SCALE])

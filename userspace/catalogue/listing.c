@@ -155,7 +155,7 @@ static void print_needs(FILE *out, struct gp_dictionary *dictionary, const struc
 static char *explanation(struct gp_dictionary *dictionary, const struct gp_entry *entry)
 {
 	static const struct {
-		enum gp_field field;
+		enum gp_detail field;
 		const char *label;
 	} prose[] = {
 		{ GP_FIELD_NORMAL, "Normal:" },	  { GP_FIELD_ACTION, "To do:" },

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "analysis/check.h"
-#include "analysis/counters/derived.h"
 #include "analysis/headline.h"
 #include "output/pictures.h"
 #include "import/load.h"
@@ -21,7 +20,7 @@ static struct {
 	gboolean json, strict, all, compare;
 	char *csv, *media_csv, *from, *to, *pid, *comm, *refresh_hz;
 	char **frames, **checks, **files;
-	struct gp_derived_options derived;
+	struct gp_counter_options counters;
 } args;
 
 /* Outputs that are one file each. */
@@ -154,7 +153,7 @@ static bool parse_command_line(int argc, char **argv, struct request *request, G
 	g_option_context_set_description(
 		context,
 		"Exit status: 0 reported, 1 bad input, 2 bad usage, 3 a --check or --strict failed.");
-	g_option_context_set_main_group(context, gp_derived_option_group(&args.derived));
+	g_option_context_set_main_group(context, gp_counter_option_group(&args.counters));
 	g_option_context_add_main_entries(context, entries, NULL);
 	for (struct file_output *output = file_outputs; output->option; output++) {
 		GOptionEntry entry[2] = { { output->option, 0, 0, G_OPTION_ARG_FILENAME,
@@ -172,18 +171,19 @@ static bool parse_command_line(int argc, char **argv, struct request *request, G
 	if (args.refresh_hz &&
 	    !gp_option_positive("--refresh-hz", args.refresh_hz, &options->refresh_hz, error))
 		return false;
+	options->counters = &args.counters;
 	options->pid = pid;
 	options->comm = args.comm;
 	options->all_processes = args.all;
 	return parse_time("--from", args.from, &options->from, error) &&
 	       parse_time("--to", args.to, &options->to, error) && parse_frames(request, error) &&
 	       parse_checks(request, error) && check_outputs(request, error) &&
-	       gp_derived_options_check(&args.derived, error);
+	       gp_counter_options_check(&args.counters, error);
 }
 
 static void free_recording(struct gp_report *report)
 {
-	struct gp_timeline *timeline = report ? report->timeline : NULL;
+	struct gp_timeline *timeline = report ? (struct gp_timeline *)report->timeline : NULL;
 
 	gp_report_free(report);
 	gp_timeline_free(timeline);
@@ -197,7 +197,8 @@ static struct gp_report *read_recording(const struct request *request, char *con
 	struct gp_progress progress;
 	struct gp_load_options load = {
 		.markers = (const char *const *)request->markers->pdata,
-		.media_csv_dir = args.media_csv,
+		.take_media = args.media_csv ? gp_write_media_csv : NULL,
+		.media_data = args.media_csv,
 		.progress = gp_progress_update,
 		.progress_data = &progress,
 	};
@@ -211,9 +212,8 @@ static struct gp_report *read_recording(const struct request *request, char *con
 		return NULL;
 
 	report = gp_report_new(timeline, &request->options, error);
-	if (report && !gp_derive(report, &args.derived, error))
-		g_clear_pointer(&report, gp_report_free);
-	gp_array_for_each(const struct gp_warning, warning, timeline->warnings)
+	gp_array_for_each(const struct gp_warning, warning,
+			  (report ? report->warnings : timeline->warnings))
 		gp_message("%swarning (%s): %s", prefix, warning->kind, warning->message);
 	if (!report) {
 		g_prefix_error(error, "%s", prefix);
@@ -284,8 +284,7 @@ static int judge(const struct request *request, const struct gp_report *before,
 		if (!check->passed)
 			status = GP_EXIT_CHECK;
 	}
-	if (args.strict &&
-	    (report->timeline->warnings->len || (before && before->timeline->warnings->len))) {
+	if (args.strict && (report->warnings->len || (before && before->warnings->len))) {
 		gp_message("there are warnings, which --strict does not allow");
 		status = GP_EXIT_CHECK;
 	}
@@ -315,6 +314,6 @@ int main(int argc, char **argv)
 
 	free_recording(before);
 	free_recording(report);
-	gp_derived_options_clear(&args.derived);
+	gp_counter_options_clear(&args.counters);
 	return status;
 }

@@ -3,55 +3,50 @@
 
 #include <inttypes.h>
 
-#include "import/jobs.h"
-#include "import/state.h"
-#include "timeline/sort.h"
+#include "import/decode.h"
+#include "timeline/limits.h"
+#include "timeline/names.h"
 #include "util/error.h"
 
 #define HIDDEN_ADDRESSES \
 	"the kernel printed (ptrval) for addresses, as it does until it has randomness; record a trace.dat, or later"
 #define LISTED_TYPES 12
 
+struct gp_decode {
+	struct gp_builder *builder;
+	void **states; /* one per row of gp_decoders[] */
+	struct gp_names names;
+	GPtrArray *types; /* struct gp_event_type */
+};
+
 static void free_type(void *data)
 {
 	struct gp_event_type *type = data;
 
 	g_free(type->name);
-	g_free(type);
+	for (struct gp_event_type *next; type; type = next) {
+		next = type->next;
+		g_free(type);
+	}
 }
 
-static void free_thread(void *data)
+struct gp_decode *gp_decode_new(const struct gp_load_options *options)
 {
-	struct gp_thread *thread = data;
-
-	g_free(thread->comm);
-	g_free(thread);
-}
-
-struct gp_decode *gp_decode_new(const char *const *markers)
-{
-	static const char *const none[] = { NULL };
 	struct gp_decode *decode = g_new0(struct gp_decode, 1);
 	size_t count = 0;
 
-	decode->timeline = gp_timeline_new();
-	decode->timeline->first_ns = INT64_MAX;
-	decode->markers = markers ?: none;
+	decode->builder = gp_builder_new();
 	gp_names_init(&decode->names);
 	decode->types = g_ptr_array_new_with_free_func(free_type);
-	decode->buffers = g_array_new(FALSE, TRUE, sizeof(struct gp_buffer));
-	decode->gaps = g_array_new(FALSE, FALSE, sizeof(struct gp_gap));
-	decode->strays = g_array_new(FALSE, FALSE, sizeof(struct gp_stray));
-	decode->engine_extras = g_array_new(FALSE, TRUE, sizeof(struct gp_engine_extra));
-	decode->stream_ranks = g_array_new(FALSE, FALSE, sizeof(enum gp_stream_rank));
-	decode->threads = g_hash_table_new_full(NULL, NULL, NULL, free_thread);
-	decode->job_pool = gp_job_pool_new(decode);
 
 	while (gp_decoders[count])
 		count++;
 	decode->states = g_new0(void *, count);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
 		decode->states[i] = g_malloc0(gp_decoders[i]->state_size);
+		if (gp_decoders[i]->start)
+			gp_decoders[i]->start(decode->states[i], options);
+	}
 	return decode;
 }
 
@@ -63,76 +58,39 @@ void gp_decode_free(struct gp_decode *decode)
 		g_free(decode->states[i]);
 	}
 	g_free(decode->states);
-	gp_job_pool_free(decode->job_pool);
-	g_hash_table_unref(decode->threads);
-	g_array_unref(decode->stream_ranks);
-	g_array_unref(decode->engine_extras);
-	g_array_unref(decode->strays);
-	g_array_unref(decode->gaps);
-	g_array_unref(decode->buffers);
 	g_ptr_array_unref(decode->types);
 	gp_names_clear(&decode->names);
-	gp_timeline_free(decode->timeline);
-	g_free(decode->error);
+	gp_builder_free(decode->builder);
 	g_free(decode);
 }
 
-struct gp_timeline *gp_decode_timeline(struct gp_decode *decode)
+struct gp_builder *gp_decode_builder(struct gp_decode *decode)
 {
-	return decode->timeline;
-}
-
-const char *const *gp_decode_markers(struct gp_decode *decode)
-{
-	return decode->markers;
-}
-
-void gp_decode_fail(struct gp_decode *decode, const char *format, ...)
-{
-	va_list args;
-
-	if (decode->error)
-		return;
-	va_start(args, format);
-	decode->error = g_strdup_vprintf(format, args);
-	va_end(args);
-}
-
-bool gp_decode_failed(const struct gp_decode *decode)
-{
-	return decode->error;
-}
-
-bool gp_decode_within(struct gp_decode *decode, size_t count, size_t limit, const char *what)
-{
-	if (count > limit)
-		gp_decode_fail(
-			decode,
-			"it has more than %zu %s, which is the limit; record less, or split it",
-			limit, what);
-	return count <= limit;
+	return decode->builder;
 }
 
 static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
 {
-	for (size_t i = 0; gp_decoders[i] && type->handler_count < GP_MAX_HANDLERS; i++) {
+	for (size_t i = 0; gp_decoders[i]; i++) {
 		const struct gp_handler *handler = gp_decoders[i]->handlers;
 
-		while (handler && handler->name &&
-		       !g_pattern_match_simple(handler->name, type->name))
+		while (handler->name && !g_pattern_match_simple(handler->name, type->name))
 			handler++;
-		if (!handler || !handler->name)
+		if (!handler->name)
 			continue;
-		if (type->handler_count && (!type->fields || type->fields != handler->fields))
-			continue;
+		if (type->handler) {
+			type->next = g_memdup2(&(struct gp_event_type){ type->name },
+					       sizeof(*type));
+			type = type->next;
+		}
+		type->handler = handler;
+		type->state = decode->states[i];
 		type->fields = handler->fields;
-		type->required |= handler->required;
-		type->handlers[type->handler_count] = handler;
-		type->states[type->handler_count++] = decode->states[i];
+		type->required = handler->required;
+		while (type->fields && type->fields[type->field_count].name)
+			type->field_count++;
+		g_assert(type->field_count <= GP_MAX_FIELDS);
 	}
-	while (type->fields && type->fields[type->field_count].name)
-		type->field_count++;
-	g_assert(type->field_count <= GP_MAX_FIELDS);
 }
 
 static G_GNUC_NO_INLINE struct gp_event_type *find_type(struct gp_decode *decode,
@@ -144,7 +102,8 @@ static G_GNUC_NO_INLINE struct gp_event_type *find_type(struct gp_decode *decode
 
 	if (gp_names_find(&decode->names, &name))
 		return decode->types->pdata[name.index];
-	gp_decode_within(decode, decode->types->len + 1, GP_MAX_EVENT_TYPES, "kinds of event");
+	gp_build_within(decode->builder, decode->types->len + 1, GP_MAX_EVENT_TYPES,
+			"kinds of event");
 	type = g_new0(struct gp_event_type, 1);
 	/* The name goes into messages, and into GLib's patterns, which need UTF-8. */
 	raw = gp_text_dup(text);
@@ -163,79 +122,27 @@ struct gp_event_type *gp_decode_type(struct gp_decode *decode, struct gp_text te
 	return recent ? decode->types->pdata[recent->index] : find_type(decode, text);
 }
 
-static struct gp_buffer *buffer_at(struct gp_decode *decode, uint32_t index)
-{
-	if (G_UNLIKELY(index >= decode->buffers->len)) {
-		if (!gp_decode_within(decode, (size_t)index + 1, GP_MAX_BUFFERS, "CPU buffers"))
-			return NULL;
-		g_array_set_size(decode->buffers, index + 1);
-	}
-	return &g_array_index(decode->buffers, struct gp_buffer, index);
-}
-
-void gp_decode_lost(struct gp_decode *decode, uint32_t index, uint64_t count)
-{
-	struct gp_buffer *buffer = buffer_at(decode, index);
-
-	if (buffer)
-		buffer->lost = true;
-	decode->lost_events += count;
-}
-
-void gp_decode_wrapped(struct gp_decode *decode, uint64_t count)
-{
-	decode->wrapped = true;
-	decode->lost_events += count;
-}
-
-void gp_decode_event(struct gp_decode *decode, struct gp_event_type *type, uint32_t index,
+void gp_decode_again(struct gp_decode *decode, const struct gp_event_type *type,
 		     struct gp_event *event)
 {
-	struct gp_buffer *buffer = buffer_at(decode, index);
-	int64_t time_ns = event->time_ns;
-
-	if (G_UNLIKELY(time_ns < 0 || time_ns > GP_MAX_TIME_NS))
-		gp_decode_fail(decode, "it is damaged: an event's time is out of range");
-	if (G_UNLIKELY(decode->error))
+	if (type->required & ~event->present || gp_build_failed(decode->builder))
 		return;
-	if (G_UNLIKELY(buffer->lost)) {
-		struct gp_gap gap = { buffer->events ? buffer->last_ns : INT64_MIN, time_ns };
-
-		g_array_append_val(decode->gaps, gap);
-		buffer->lost = false;
-	}
-	if (!buffer->events++)
-		buffer->first_ns = time_ns;
-	buffer->last_ns = time_ns;
-	decode->timeline->first_ns = MIN(decode->timeline->first_ns, time_ns);
-	decode->last_ns = MAX(decode->last_ns, time_ns);
-
-	type->seen++;
-	if (!type->handler_count)
-		return;
-	if (G_UNLIKELY(type->required & ~event->present)) {
-		type->unreadable++;
-		return;
-	}
-	event->name = type->name;
 	event->fields = type->fields;
-	for (unsigned int i = 0; i < type->handler_count; i++)
-		type->handlers[i]->handle(decode, type->states[i], event);
+	type->handler->handle(decode->builder, type->state, event);
 }
 
-void gp_decode_note(struct gp_decode *decode, const struct gp_event *event, struct gp_text kind,
-		    struct gp_text text)
+void gp_decode_event(struct gp_decode *decode, struct gp_event_type *type, uint32_t buffer,
+		     struct gp_event *event)
 {
-	struct gp_note note = { event->time_ns };
-
-	if (!gp_decode_within(decode, decode->timeline->notes->len + 1, GP_MAX_ROWS, "notes"))
+	if (!gp_build_event(decode->builder, buffer, event->cpu, event->time_ns))
 		return;
-	note.kind = gp_text_dup(kind);
-	note.text = gp_text_dup(text);
-	g_array_append_val(decode->timeline->notes, note);
-	for (size_t i = 0; gp_decoders[i]; i++)
-		if (gp_decoders[i]->note)
-			gp_decoders[i]->note(decode, decode->states[i], event, &note);
+	type->seen++;
+	event->name = type->name;
+	event->fields = type->fields;
+	if (type->required & ~event->present)
+		type->unreadable++;
+	else if (type->handler)
+		type->handler->handle(decode->builder, type->state, event);
 }
 
 static int by_most_seen(const void *first, const void *second)
@@ -246,7 +153,7 @@ static int by_most_seen(const void *first, const void *second)
 				    strcmp(a->name, b->name);
 }
 
-static void refuse_for_no_work(struct gp_decode *decode)
+static void refuse_for_no_work(struct gp_decode *decode, GError **error)
 {
 	g_autoptr(GString) list = g_string_new(NULL);
 
@@ -263,24 +170,24 @@ static void refuse_for_no_work(struct gp_decode *decode)
 		}
 		g_string_append_printf(list, "%.64s (%" PRIu64 "%s)", type->name, type->seen,
 				       type->unreadable ? ", lacking fields" : "");
-		if (type->hidden_address)
-			gp_decode_fail(decode, "its %.64s events cannot be read: " HIDDEN_ADDRESSES,
-				       type->name);
+		if (type->hidden_address) {
+			gp_fail(error, "its %.64s events cannot be read: " HIDDEN_ADDRESSES,
+				type->name);
+			return;
+		}
 	}
-	gp_decode_fail(
-		decode,
+	gp_fail(error,
 		"no GPU work in it: %s. Load gpuprof.ko and run 'trace-cmd record -e gpuprof PROGRAM'; without the module, record -e gpu_scheduler, -e i915 -e dma_fence, -e virtio_gpu or -e mali",
 		list->len ? list->str : "it has no events");
 }
 
-static void warn_of_unreadable(struct gp_decode *decode)
+static void warn_of_unreadable(struct gp_decode *decode, struct gp_timeline *timeline)
 {
 	for (unsigned int i = 0; i < decode->types->len; i++) {
 		const struct gp_event_type *type = decode->types->pdata[i];
 
 		if (type->unreadable)
-			gp_timeline_warn(
-				decode->timeline, "unreadable-events",
+			gp_warn(timeline->warnings, "unreadable-events",
 				"%" PRIu64 " of %" PRIu64
 				" %.64s events lack a field that is needed, and were left out%s",
 				type->unreadable, type->seen, type->name,
@@ -290,35 +197,24 @@ static void warn_of_unreadable(struct gp_decode *decode)
 
 static bool has_work(const struct gp_timeline *timeline)
 {
-	return timeline->runs->len || timeline->marks->len || timeline->notes->len;
+	return timeline->runs->len || timeline->marks->len || timeline->recorded ||
+	       timeline->counted_gpus->len;
 }
 
 struct gp_timeline *gp_decode_finish(struct gp_decode *decode, gp_comm_fn *comm_of, void *source,
 				     GError **error)
 {
-	struct gp_timeline *timeline = decode->timeline;
+	struct gp_timeline *timeline;
 
-	gp_job_pool_close(decode->job_pool);
-	for (size_t i = 0; gp_decoders[i] && !decode->error; i++)
+	for (size_t i = 0; gp_decoders[i] && !gp_build_failed(decode->builder); i++)
 		if (gp_decoders[i]->finish)
-			gp_decoders[i]->finish(decode, decode->states[i]);
-	if (!decode->error)
-		gp_settle_tasks(decode, comm_of, source);
-	if (!decode->error)
-		gp_settle_streams(decode);
-	if (!decode->error && !has_work(timeline))
-		refuse_for_no_work(decode);
-	if (decode->error) {
-		gp_fail(error, "%s", decode->error);
-		return NULL;
+			gp_decoders[i]->finish(decode->builder, decode->states[i]);
+	timeline = gp_builder_finish(decode->builder, comm_of, source, error);
+	if (timeline && !has_work(timeline)) {
+		refuse_for_no_work(decode, error);
+		g_clear_pointer(&timeline, gp_timeline_free);
 	}
-
-	gp_sort_by_time(timeline->runs);
-	gp_sort_by_time(timeline->marks);
-	gp_sort_by_time(timeline->clock_samples);
-	gp_sort_by_time(timeline->notes);
-	gp_settle_losses(decode);
-	gp_settle_devices(decode);
-	warn_of_unreadable(decode);
-	return g_steal_pointer(&decode->timeline);
+	if (timeline)
+		warn_of_unreadable(decode, timeline);
+	return timeline;
 }

@@ -54,7 +54,7 @@ struct gp_timeline *gp_load(const char *const *paths, const struct gp_load_optio
 			ok = gp_fail_usage(
 				error,
 				"only linux_perf_out.bin files can be read together; give one trace at a time");
-		} else if (ok && options->media_csv_dir) {
+		} else if (ok && options->take_media) {
 			ok = gp_fail(error,
 				     "--media-csv needs a linux_perf_out.bin, and this is none");
 		} else if (ok) {

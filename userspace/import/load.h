@@ -3,21 +3,23 @@
 #ifndef GP_LOAD_H
 #define GP_LOAD_H
 
-#include "timeline/timeline.h"
+#include "timeline/media.h"
 
 /**
  * struct gp_load_options - what to read; all zero is the default
  * @markers: NULL-terminated. Each trace_marker line that holds one of these
  *	texts is a mark of the source "marker:TEXT".
- * @media_csv_dir: write RawPerfData.csv and Report.csv there. It is an error
- *	unless the files are linux_perf_out.bin.
+ * @take_media: gets the entries of linux_perf_out.bin files. If it is set, any
+ *	other file is an error.
+ * @media_data: for @take_media
  * @progress: called now and then. @total_bytes is 0 if unknown, and
  *	@done_bytes may pass it, since it counts after decompression.
  * @progress_data: for @progress
  */
 struct gp_load_options {
 	const char *const *markers;
-	const char *media_csv_dir;
+	bool (*take_media)(const struct gp_media *media, const void *data, GError **error);
+	const void *media_data;
 	void (*progress)(uint64_t done_bytes, uint64_t total_bytes, void *data);
 	void *progress_data;
 };

@@ -6,26 +6,10 @@
 
 #include "analysis/engines/jobs.h"
 #include "output/csv.h"
-#include "output/derived.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "util/outfile.h"
 #include "util/text.h"
-
-void gp_csv_text(FILE *out, const char *text, char end)
-{
-	g_autofree char *field = gp_text_csv(text ?: "");
-
-	fputs(field, out);
-	fputc(end, out);
-}
-
-void gp_csv_number(FILE *out, int decimals, double value, char end)
-{
-	if (isfinite(value))
-		fprintf(out, "%.*f", decimals, value);
-	fputc(end, out);
-}
 
 static void write_frame(FILE *out, const struct gp_report *report,
 			const struct gp_stream_report *stream, const struct gp_frame *frame)
@@ -83,22 +67,22 @@ struct jobs_file {
 	const struct gp_report *report;
 };
 
-static void write_job(const struct gp_job *job, void *data)
+static void write_job(const struct gp_job_report *job, void *data)
 {
 	const struct gp_report *report = ((struct jobs_file *)data)->report;
 	const struct gp_run *last = job->last;
 	const struct gp_engine_report *engine = &report->engines[last->engine];
-	const struct gp_task *task = &g_array_index(report->timeline->tasks, struct gp_task,
-						    last->task);
+	const struct gp_process *process = gp_process_of(report->timeline, last->thread);
+	const struct gp_job *row = gp_job_of(report->timeline, last);
 	bool measured = !(last->flags & GPUPROF_RUN_UNMEASURED);
 	FILE *out = ((struct jobs_file *)data)->out;
 
 	gp_csv_text(out, report->devices[engine->device].name, ',');
 	gp_csv_text(out, engine->name, ',');
-	fprintf(out, "%d,%d,", task->tgid, task->pid);
-	gp_csv_text(out, gp_task_name(task), ',');
-	fprintf(out, "%u,%u,%" PRId64 ",%" PRId64 ",%" PRId64 ",", last->ctx, last->seqno,
-		job->first->queued_ns, job->first->start_ns, last->end_ns);
+	fprintf(out, "%d,%d,", process->tgid, gp_thread_at(report->timeline, last->thread)->pid);
+	gp_csv_text(out, gp_process_name(process), ',');
+	fprintf(out, "%" PRIu64 ",%" PRIu64 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",", row->ctx,
+		row->seqno, row->queued_ns, job->first->start_ns, last->end_ns);
 	gp_csv_number(out, 0, measured ? (double)job->run_ns : NAN, ',');
 	gp_csv_number(out, 0, job->wait_ns, ',');
 	gp_csv_number(out, 0, job->cycles, ',');

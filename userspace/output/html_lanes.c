@@ -33,7 +33,7 @@ struct block {
 struct lanes {
 	const struct gp_report *report;
 	size_t max_rows;
-	uint8_t *colour; /* by task */
+	uint8_t *colour; /* by thread */
 	bool *spared; /* by run */
 	int64_t bin_ns; /* 0 to merge nothing */
 	GPtrArray *single; /* the runs that stand alone */
@@ -46,16 +46,14 @@ static void append(json_t *table, const int64_t *values, size_t count)
 		json_array_append_new(table, json_integer(values[i]));
 }
 
-static uint8_t task_colour(const struct gp_report *report, unsigned int index)
+static uint8_t thread_colour(const struct gp_report *report, unsigned int index)
 {
-	const struct gp_task *task = &g_array_index(report->timeline->tasks, struct gp_task, index);
 	const struct gp_process_report *processes = (void *)report->processes->data;
 
-	if (!report->task_in_scope[index])
+	if (!report->thread_in_scope[index])
 		return COLOUR_OUT_OF_SCOPE;
 	for (unsigned int i = 0; i < MIN(report->processes->len, OWN_COLOURS); i++) {
-		if (processes[i].tgid == task->tgid &&
-		    (task->tgid >= 0 || !strcmp(processes[i].comm, gp_task_name(task))))
+		if (processes[i].row == gp_thread_at(report->timeline, index)->process)
 			return i;
 	}
 	return COLOUR_OTHERS;
@@ -69,7 +67,8 @@ static void spare_frame(struct lanes *lanes, const struct gp_frame *frame)
 	for (size_t i = 0; i < runs->len && left; i++) {
 		const struct gp_run *run = &g_array_index(runs, struct gp_run, i);
 
-		if (run->end_ns >= frame->start_ns && run->queued_ns <= frame->end_ns) {
+		if (run->end_ns >= frame->start_ns &&
+		    gp_queued_ns(lanes->report->timeline, run) <= frame->end_ns) {
 			lanes->spared[i] = true;
 			left--;
 		}
@@ -109,7 +108,7 @@ static size_t merge(struct lanes *lanes)
 	g_array_set_size(lanes->blocks, 0);
 	for (size_t i = 0; i < runs->len; i++) {
 		struct gp_run *run = &g_array_index(runs, struct gp_run, i);
-		struct block *block = &open[run->engine * COLOURS + lanes->colour[run->task]];
+		struct block *block = &open[run->engine * COLOURS + lanes->colour[run->thread]];
 
 		if (!gp_run_drawn(report, run, &from_ns, &to_ns))
 			continue;
@@ -164,29 +163,30 @@ static void merge_to_fit(struct lanes *lanes)
 static void add_runs(const struct lanes *lanes, json_t *object)
 {
 	const struct gp_report *report = lanes->report;
-	g_autofree size_t *place = g_new0(size_t, report->timeline->tasks->len + 1);
-	json_t *table = json_array(), *tasks = json_array();
+	g_autofree size_t *place = g_new0(size_t, report->timeline->threads->len + 1);
+	json_t *table = json_array(), *threads = json_array();
 	int64_t last_ns = report->start_ns, from_ns, to_ns;
 
 	for (size_t i = 0; i < lanes->single->len; i++) {
 		const struct gp_run *run = lanes->single->pdata[i];
-		const struct gp_task *task = &g_array_index(report->timeline->tasks, struct gp_task,
-							    run->task);
+		const struct gp_process *process = gp_process_of(report->timeline, run->thread);
 
-		if (!place[run->task]) {
-			json_array_append_new(tasks, json_pack("[i, o, i]", task->tgid,
-							       gp_json_text(gp_task_name(task)),
-							       lanes->colour[run->task]));
-			place[run->task] = json_array_size(tasks);
+		if (!place[run->thread]) {
+			json_array_append_new(threads,
+					      json_pack("[i, o, i]", process->tgid,
+							gp_json_text(gp_process_name(process)),
+							lanes->colour[run->thread]));
+			place[run->thread] = json_array_size(threads);
 		}
 		gp_run_drawn(report, run, &from_ns, &to_ns);
-		add_row(table, from_ns - last_ns, to_ns - from_ns, run->start_ns - run->queued_ns,
-			run->engine, place[run->task] - 1, run->seqno,
+		add_row(table, from_ns - last_ns, to_ns - from_ns,
+			run->start_ns - gp_queued_ns(report->timeline, run), run->engine,
+			place[run->thread] - 1, (uint32_t)gp_job_of(report->timeline, run)->seqno,
 			run->flags | (run->failed ? FLAG_FAILED : 0));
 		last_ns = from_ns;
 	}
 	json_object_set_new(object, "runs", table);
-	json_object_set_new(object, "tasks", tasks);
+	json_object_set_new(object, "tasks", threads);
 }
 
 static json_t *block_table(const struct lanes *lanes)
@@ -196,7 +196,7 @@ static json_t *block_table(const struct lanes *lanes)
 
 	gp_array_for_each(struct block, block, lanes->blocks) {
 		add_row(table, block->start_ns - last_ns, block->end_ns - block->start_ns,
-			block->busy_ns, block->first->engine, lanes->colour[block->first->task],
+			block->busy_ns, block->first->engine, lanes->colour[block->first->thread],
 			block->runs);
 		last_ns = block->start_ns;
 	}
@@ -354,15 +354,15 @@ static void add_hardware(const struct lanes *lanes, json_t *object)
 json_t *gp_html_lanes(const struct gp_report *report, size_t max_rows)
 {
 	const struct gp_timeline *timeline = report->timeline;
-	g_autofree uint8_t *colour = g_new(uint8_t, timeline->tasks->len + 1);
+	g_autofree uint8_t *colour = g_new(uint8_t, timeline->threads->len + 1);
 	g_autofree bool *spared = g_new0(bool, timeline->runs->len + 1);
 	g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(struct block));
 	g_autoptr(GPtrArray) single = g_ptr_array_new();
 	struct lanes lanes = { report, max_rows, colour, spared, 0, single, blocks };
 	json_t *object;
 
-	for (unsigned int i = 0; i < timeline->tasks->len; i++)
-		colour[i] = task_colour(report, i);
+	for (unsigned int i = 0; i < timeline->threads->len; i++)
+		colour[i] = thread_colour(report, i);
 	merge_to_fit(&lanes);
 
 	object = json_pack("{sI, sI, so, so}", "window_ns",

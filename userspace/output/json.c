@@ -3,7 +3,6 @@
 
 #include "analysis/check.h"
 #include "analysis/headline.h"
-#include "output/derived.h"
 #include "output/output.h"
 #include "util/array.h"
 
@@ -278,7 +277,7 @@ static void add_remarks(json_t *json, const struct gp_report *report)
 
 	for (unsigned int i = 0; i < report->notes->len; i++)
 		json_array_append_new(notes, gp_json_text(report->notes->pdata[i]));
-	gp_array_for_each(const struct gp_warning, warning, report->timeline->warnings) {
+	gp_array_for_each(const struct gp_warning, warning, report->warnings) {
 		json_t *item = append_object(warnings);
 
 		set(item, "kind", gp_json_text(warning->kind));
@@ -308,7 +307,7 @@ json_t *gp_report_json(const struct gp_report *report)
 	list = set_array(json, "streams");
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams)
 		fill_stream(append_object(list), report, stream);
-	gp_json_add_derived(json, report);
+	gp_json_add_counters(json, report);
 	add_remarks(json, report);
 	return json;
 }

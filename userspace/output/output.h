@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "analysis/report.h"
+#include "timeline/media.h"
 #include "util/json.h"
 
 #define GP_TEXT_COLUMNS 100
@@ -16,11 +17,16 @@ json_t *gp_report_json(const struct gp_report *report);
 /* @figures are gp_headline()'s, and @checks are struct gp_check. */
 json_t *gp_comparison_json(const struct gp_report *before, const struct gp_report *after,
 			   const GArray *figures);
+/* A part of gp_report_json(), whose devices must be in @json already. */
+void gp_json_add_counters(json_t *json, const struct gp_report *report);
 void gp_json_add_checks(json_t *json, const GPtrArray *checks);
 void gp_write_comparison(FILE *out, char *const paths[2], const struct gp_report *before,
 			 const struct gp_report *after, const GArray *figures);
 
 void gp_write_text(FILE *out, const struct gp_report *report);
 bool gp_write_csv(const char *dir, const struct gp_report *report, GError **error);
+
+/* RawPerfData.csv and Report.csv, in the folder of the name @dir. */
+bool gp_write_media_csv(const struct gp_media *media, const void *dir, GError **error);
 
 #endif

@@ -3,7 +3,6 @@
  * Trace Event JSON, which Perfetto reads. That format has only processes and threads: a device
  * is shown as a process with a thread for each engine, and so are the streams together.
  */
-#include "analysis/counters/derived.h"
 #include "output/pictures.h"
 #include "output/text.h"
 #include "util/array.h"
@@ -103,13 +102,17 @@ static int engine_track(struct writer *writer, const struct gp_engine_report *en
 	return added.tid;
 }
 
-static json_t *run_args(const struct gp_run *run, const struct gp_task *task)
+static json_t *run_args(const struct gp_report *report, const struct gp_run *run)
 {
-	json_t *args = json_pack("{si, sI, sI}", "tgid", task->tgid, "ctx", (json_int_t)run->ctx,
-				 "seqno", (json_int_t)run->seqno);
+	const struct gp_job *job = gp_job_of(report->timeline, run);
+	json_t *args = json_pack("{si, sI, sI}", "tgid",
+				 gp_process_of(report->timeline, run->thread)->tgid, "ctx",
+				 (json_int_t)job->ctx, "seqno", (json_int_t)job->seqno);
 
 	if (!(run->flags & (GPUPROF_RUN_WAIT_UNKNOWN | GPUPROF_RUN_CONTINUED)))
-		json_object_set_new(args, "wait_ns", json_integer(run->start_ns - run->queued_ns));
+		json_object_set_new(args, "wait_ns",
+				    json_integer(run->start_ns -
+						 gp_queued_ns(report->timeline, run)));
 	if (run->flags & GPUPROF_RUN_ESTIMATE)
 		json_object_set_new(args, "estimated", json_true());
 	if (run->flags & GPUPROF_RUN_PREEMPTED)
@@ -129,14 +132,13 @@ static void write_runs(struct writer *writer)
 		g_ptr_array_add(tracks, g_array_new(FALSE, FALSE, sizeof(struct track)));
 	gp_array_for_each(struct gp_run, run, report->timeline->runs) {
 		const struct gp_engine_report *engine = &report->engines[run->engine];
-		const struct gp_task *task = &g_array_index(report->timeline->tasks, struct gp_task,
-							    run->task);
 
 		if (gp_run_drawn(report, run, &from_ns, &to_ns))
 			slice(writer, FIRST_DEVICE_PID + engine->device,
 			      engine_track(writer, engine, tracks->pdata[run->engine], from_ns,
 					   to_ns),
-			      gp_task_name(task), from_ns, to_ns, run_args(run, task));
+			      gp_process_name(gp_process_of(report->timeline, run->thread)),
+			      from_ns, to_ns, run_args(report, run));
 	}
 }
 
@@ -156,16 +158,16 @@ static void write_clock(struct writer *writer, int pid, GArray *steps)
 
 static void write_series(struct writer *writer, const GPtrArray *all)
 {
-	const struct gp_derived *derived = writer->report->derived;
+	const struct gp_report *report = writer->report;
 
 	for (size_t i = 0; i < all->len; i++) {
 		const struct gp_series *series = all->pdata[i];
 		g_autofree char *unit = g_utf8_make_valid(series->unit ?: "value", -1);
 
-		for (size_t bin = 0; bin < derived->bin_count; bin++) {
+		for (size_t bin = 0; bin < report->bin_count; bin++) {
 			if (isfinite(series->bins[bin]))
 				sample(writer, SERIES_PID, series->name, unit,
-				       derived->start_ns + (int64_t)bin * derived->bin_ns,
+				       report->start_ns + (int64_t)bin * report->bin_ns,
 				       series->bins[bin]);
 		}
 	}
@@ -204,10 +206,10 @@ bool gp_write_perfetto(FILE *out, const struct gp_report *report, GError **error
 		write_clock(&writer, FIRST_DEVICE_PID + i, report->devices[i].clock_steps);
 	}
 	write_runs(&writer);
-	if (report->derived && report->derived->series->len + report->derived->counters->len) {
+	if (report->series->len + report->counters->len) {
 		name_group(&writer, SERIES_PID, "Counters");
-		write_series(&writer, report->derived->series);
-		write_series(&writer, report->derived->counters);
+		write_series(&writer, report->series);
+		write_series(&writer, report->counters);
 	}
 	fprintf(out, "\n],\"metadata\":{\"gpuprof_start_ns\":\"%lld\"}}\n",
 		(long long)report->start_ns);

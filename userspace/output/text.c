@@ -2,7 +2,6 @@
 /* The report for people. It opens with the headline and ends with the verdict. */
 
 #include "analysis/headline.h"
-#include "output/derived.h"
 #include "output/text.h"
 
 #define SHOWN_PROCESSES 20
@@ -67,12 +66,12 @@ static void print_processes(FILE *out, const struct gp_report *report)
 
 static void print_remarks(FILE *out, const struct gp_report *report)
 {
-	if (report->notes->len || report->timeline->warnings->len)
+	if (report->notes->len || report->warnings->len)
 		fputs("\nNotes\n", out);
 	for (unsigned int i = 0; i < report->notes->len; i++)
 		gp_paragraph(out, "  - ", "%s", (char *)report->notes->pdata[i]);
 	/* Standard error has them too, but a saved report must not lose them. */
-	gp_array_for_each(const struct gp_warning, warning, report->timeline->warnings)
+	gp_array_for_each(const struct gp_warning, warning, report->warnings)
 		gp_paragraph(out, "  - ", "Warning (%s): %s", warning->kind, warning->message);
 }
 
@@ -90,7 +89,7 @@ void gp_write_text(FILE *out, const struct gp_report *report)
 	}
 	print_processes(out, report);
 	gp_text_streams(out, report);
-	gp_text_derived(out, report);
+	gp_text_counters(out, report);
 	print_remarks(out, report);
 	fputc('\n', out);
 	print_verdict(out, "Verdict: ", &report->verdict);

@@ -12,6 +12,8 @@
 void gp_text_device(FILE *out, const struct gp_report *report, unsigned int device);
 void gp_text_streams(FILE *out, const struct gp_report *report);
 
+void gp_text_counters(FILE *out, const struct gp_report *report);
+
 /* "swap of glmark2 (412)" */
 char *gp_stream_title(const struct gp_stream_report *stream);
 

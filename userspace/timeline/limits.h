@@ -12,8 +12,10 @@
 #define GP_MAX_ENGINES 256
 #define GP_MAX_THREADS 262144
 #define GP_MAX_STREAMS 4096
+#define GP_MAX_LABELS 4194304
 #define GP_MAX_JOBS_IN_FLIGHT 1048576
-#define GP_MAX_ROWS 80000000 /* runs, marks or samples: a GArray's bytes stay under 4 GiB */
+#define GP_MAX_ROWS 80000000 /* in any one table: a GArray's bytes stay under 4 GiB */
+#define GP_MAX_RUN_CYCLES ((1ULL << 40) - 1)
 #define GP_MAX_MEDIA_BYTES (1 << 30)
 
 /* These keep sums and differences of times within 63 bits. */

@@ -5,16 +5,18 @@
 
 #include "timeline/timeline.h"
 
-#define GP_TABLES 10
+/* The arrays come first in a timeline, and each has a row in gp_tables[]. */
+#define GP_TABLES (offsetof(struct gp_timeline, program_only) / sizeof(GArray *))
 
 struct gp_table {
 	size_t array_offset;
 	size_t row_size;
+	bool by_time; /* the builder sorts it by its first member */
 	unsigned int strings; /* how many strings a row owns */
-	size_t string_offset[2];
+	size_t string_offset[3];
 };
 
-extern const struct gp_table gp_tables[GP_TABLES];
+extern const struct gp_table gp_tables[];
 
 static inline GArray **gp_table_array(struct gp_timeline *timeline, const struct gp_table *table)
 {

@@ -5,25 +5,43 @@
 
 #include "timeline/tables.h"
 
-#define TABLE(member, type, ...)                                                       \
-	{                                                                              \
-		offsetof(struct gp_timeline, member), sizeof(struct type), __VA_ARGS__ \
-	}
+#define TABLE(member, type) offsetof(struct gp_timeline, member), sizeof(struct type)
+#define AT(type, member) offsetof(struct type, member)
 
-const struct gp_table gp_tables[GP_TABLES] = {
-	TABLE(devices, gp_device, 1, { offsetof(struct gp_device, name) }),
-	TABLE(engines, gp_engine, 1, { offsetof(struct gp_engine, name) }),
-	TABLE(tasks, gp_task, 1, { offsetof(struct gp_task, comm) }),
-	TABLE(runs, gp_run, 0, {}),
-	TABLE(streams, gp_stream, 2,
-	      { offsetof(struct gp_stream, source), offsetof(struct gp_stream, label) }),
-	TABLE(marks, gp_mark, 0, {}),
-	TABLE(clock_samples, gp_clock_sample, 0, {}),
-	TABLE(notes, gp_note, 2,
-	      { offsetof(struct gp_note, kind), offsetof(struct gp_note, text) }),
-	TABLE(warnings, gp_warning, 1, { offsetof(struct gp_warning, message) }),
-	{ offsetof(struct gp_timeline, program), sizeof(int32_t), 0, {} },
+const struct gp_table gp_tables[] = {
+	{ TABLE(devices, gp_device), false, 1, { AT(gp_device, name) } },
+	{ TABLE(engines, gp_engine), false, 1, { AT(gp_engine, name) } },
+	{ TABLE(processes, gp_process),
+	  false,
+	  2,
+	  { AT(gp_process, comm), AT(gp_process, cgroup) } },
+	{ TABLE(threads, gp_thread), false, 1, { AT(gp_thread, name) } },
+	{ TABLE(jobs, gp_job) },
+	{ TABLE(runs, gp_run), true },
+	{ TABLE(dependencies, gp_dependency) },
+	{ TABLE(streams, gp_stream), false, 2, { AT(gp_stream, source), AT(gp_stream, label) } },
+	{ TABLE(marks, gp_mark), true },
+	{ TABLE(refreshes, gp_refresh), true },
+	{ TABLE(thread_states, gp_thread_state), true },
+	{ TABLE(state_totals, gp_state_totals), true },
+	{ TABLE(waits, gp_wait), true },
+	{ TABLE(regions, gp_region), true },
+	{ offsetof(struct gp_timeline, labels), sizeof(char *), false, 1 },
+	{ TABLE(gaps, gp_gap), true },
+	{ TABLE(clock_samples, gp_clock_sample), true },
+	{ TABLE(clock_levels, gp_clock_level), false, 1, { AT(gp_clock_level, dev) } },
+	{ TABLE(pmu_samples, gp_pmu_sample), true },
+	{ TABLE(counted_gpus, gp_counted_gpu),
+	  false,
+	  3,
+	  { AT(gp_counted_gpu, dev), AT(gp_counted_gpu, name), AT(gp_counted_gpu, interface) } },
+	{ TABLE(counters, gp_counter), false, 1, { AT(gp_counter, recorded_as) } },
+	{ TABLE(counter_samples, gp_counter_sample), true },
+	{ TABLE(counts, gp_count) },
+	{ TABLE(warnings, gp_warning), false, 1, { AT(gp_warning, message) } },
 };
+
+G_STATIC_ASSERT(G_N_ELEMENTS(gp_tables) == GP_TABLES);
 
 struct gp_timeline *gp_timeline_new(void)
 {
@@ -51,7 +69,7 @@ void gp_timeline_free(struct gp_timeline *timeline)
 	g_free(timeline);
 }
 
-void gp_timeline_warn(struct gp_timeline *timeline, const char *kind, const char *format, ...)
+void gp_warn(GArray *warnings, const char *kind, const char *format, ...)
 {
 	struct gp_warning warning = { .kind = kind };
 	va_list args;
@@ -59,5 +77,5 @@ void gp_timeline_warn(struct gp_timeline *timeline, const char *kind, const char
 	va_start(args, format);
 	warning.message = g_strdup_vprintf(format, args);
 	va_end(args);
-	g_array_append_val(timeline->warnings, warning);
+	g_array_append_val(warnings, warning);
 }

@@ -33,7 +33,7 @@ static char *threshold_words(const char *const *fields)
 			   bad ? "bad " : "", bad ?: "", NULL);
 }
 
-static char *why_unknown(const struct gp_derived *derived, const struct gp_term *term,
+static char *why_unknown(const struct gp_report *report, const struct gp_term *term,
 			 const struct gp_advice *advice)
 {
 	GString *why = g_string_new(NULL);
@@ -43,9 +43,9 @@ static char *why_unknown(const struct gp_derived *derived, const struct gp_term 
 				       (char *)advice->missing->pdata[i]);
 	if (why->len)
 		g_string_append(why, ". ");
-	if (term->needs_resolution && !derived->variables->options->width)
+	if (term->needs_resolution && !report->variables->options->width)
 		g_string_append(why, "Give the size of a frame, with --resolution WxH. ");
-	if (term->needs_frames && !derived->frame_count)
+	if (term->needs_frames && !report->frame_count)
 		g_string_append(why, "The recording has no frames to divide by; see --frames. ");
 	if (!why->len)
 		g_string_append(why, "Its counters counted nothing.");
@@ -66,7 +66,7 @@ static void grade(struct gp_advice *advice, const char *const *fields)
 
 static char *message(const struct gp_advice *advice, const char *const *fields)
 {
-	static const enum gp_field words[] = {
+	static const enum gp_detail words[] = {
 		[GP_GRADE_GOOD] = GP_FIELD_IF_GOOD,
 		[GP_GRADE_FAIR] = GP_FIELD_OTHERWISE,
 		[GP_GRADE_BAD] = GP_FIELD_IF_BAD,
@@ -76,9 +76,9 @@ static char *message(const struct gp_advice *advice, const char *const *fields)
 		g_strjoin(" ", fields[words[advice->grade]] ?: "", fields[GP_FIELD_NOTE], NULL));
 }
 
-static bool apply(struct gp_derived *derived, const struct gp_entry *rule, GError **error)
+static bool apply(struct gp_report *report, const struct gp_entry *rule, GError **error)
 {
-	struct gp_variables *variables = derived->variables;
+	struct gp_variables *variables = report->variables;
 	struct gp_term *term = gp_term_of_entry(variables, rule, error);
 	const char *const *fields = rule->is.fields;
 	struct gp_advice advice;
@@ -99,18 +99,18 @@ static bool apply(struct gp_derived *derived, const struct gp_entry *rule, GErro
 	if (!isnan(advice.value))
 		grade(&advice, fields);
 	advice.message = gp_variables_keep(variables, advice.grade == GP_GRADE_UNKNOWN ?
-							      why_unknown(derived, term, &advice) :
+							      why_unknown(report, term, &advice) :
 							      message(&advice, fields));
-	g_array_append_val(derived->advice, advice);
+	g_array_append_val(report->advice, advice);
 	return true;
 }
 
-bool gp_derive_advice(struct gp_derived *derived, GError **error)
+bool gp_give_advice(struct gp_report *report, GError **error)
 {
-	const struct gp_dictionary *dictionary = derived->variables->dictionary;
+	const struct gp_dictionary *dictionary = report->variables->dictionary;
 
 	for (size_t i = 0; dictionary && i < dictionary->rules->len; i++)
-		if (!apply(derived, dictionary->rules->pdata[i], error))
+		if (!apply(report, dictionary->rules->pdata[i], error))
 			return false;
 	return true;
 }

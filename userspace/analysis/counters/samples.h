@@ -3,20 +3,16 @@
 #ifndef GP_COUNTERS_SAMPLES_H
 #define GP_COUNTERS_SAMPLES_H
 
-#include "catalogue/block.h"
+#include "util/block.h"
 #include "timeline/timeline.h"
 
 struct gp_samples {
-	/* From the line on the GPU; the strings may be NULL. */
-	char *dev, *name, *interface;
-	uint32_t id;
-	unsigned int cores, l2_slices, bus_bytes;
+	const struct gp_counted_gpu *gpu;
 	struct gp_selection selection;
-	char *recorded_as[GP_BLOCKS][GP_BLOCK_WORDS];
+	const char *recorded_as[GP_BLOCKS][GP_BLOCK_WORDS];
 
-	bool described; /* else the samples cannot be used */
 	bool by_job; /* Utgard */
-	uint64_t count, dropped;
+	uint64_t count;
 	int64_t start_ns, end_ns; /* if count is not 0 */
 
 	GArray *spans;
@@ -25,8 +21,8 @@ struct gp_samples {
 	GArray *covered;
 };
 
-/* NULL if @notes, which are struct gp_note, say nothing of counters. */
-struct gp_samples *gp_samples_read(const GArray *notes);
+/* NULL if the timeline says nothing of counters. */
+struct gp_samples *gp_samples_new(const struct gp_timeline *timeline);
 void gp_samples_free(struct gp_samples *samples);
 
 /*

@@ -13,18 +13,6 @@ struct wanted {
 	struct gp_term *term;
 };
 
-const char *gp_split_expression(const char *text, char **name)
-{
-	const char *equals = strchr(text, '=');
-
-	*name = NULL;
-	if (!equals || equals == text || equals[1] == '=' || strchr("<>!", equals[-1]) ||
-	    memchr(text, '$', equals - text))
-		return text;
-	*name = g_strstrip(g_strndup(text, equals - text));
-	return equals + 1;
-}
-
 static struct gp_series *add_series(GPtrArray *list, GArray *wanted, const char *name,
 				    struct gp_term *term, const struct gp_entry *entry)
 {
@@ -55,19 +43,17 @@ static char *obstacle(const struct gp_variables *variables, const struct gp_term
 	return g_strdup_printf("needs counters that were not recorded; add --counters %s", list);
 }
 
-static bool has_series(const struct gp_derived *derived, const char *name)
+static bool has_series(const struct gp_report *report, const char *name)
 {
-	for (size_t i = 0; i < derived->series->len; i++)
-		if (!g_ascii_strcasecmp(((struct gp_series *)derived->series->pdata[i])->name,
-					name))
+	for (size_t i = 0; i < report->series->len; i++)
+		if (!g_ascii_strcasecmp(((struct gp_series *)report->series->pdata[i])->name, name))
 			return true;
 	return false;
 }
 
-static bool add_option(struct gp_derived *derived, GArray *wanted, const char *option,
-		       GError **error)
+static bool add_option(struct gp_report *report, GArray *wanted, const char *option, GError **error)
 {
-	struct gp_variables *variables = derived->variables;
+	struct gp_variables *variables = report->variables;
 	g_autofree char *given = NULL;
 	g_autofree char *why = NULL;
 	struct gp_term *term = gp_term_of_text(variables, gp_split_expression(option, &given),
@@ -81,52 +67,53 @@ static bool add_option(struct gp_derived *derived, GArray *wanted, const char *o
 	why = obstacle(variables, term);
 	if (why)
 		return gp_fail_usage(error, "%s %s", name, why);
-	if (has_series(derived, name))
+	if (has_series(report, name))
 		return gp_fail_usage(error, "two expressions are called %s", name);
 	/* One that is just a name has that thing's unit. */
-	add_series(derived->series, wanted, name, term,
+	add_series(report->series, wanted, name, term,
 		   gp_dictionary_find(variables->dictionary, term->expression->text));
 	return true;
 }
 
 /* A file is kept for many recordings, so what this one cannot answer is only a warning. */
-static bool add_saved(struct gp_derived *derived, GArray *wanted, const struct gp_entry *entry,
+static bool add_saved(struct gp_report *report, GArray *wanted, const struct gp_entry *entry,
 		      GError **error)
 {
-	struct gp_variables *variables = derived->variables;
+	struct gp_variables *variables = report->variables;
 	g_autofree char *why = NULL;
 	struct gp_term *term;
 
-	if (entry->is.origin != GP_ORIGIN_USER || has_series(derived, entry->is.name))
+	if (entry->is.origin != GP_ORIGIN_USER || has_series(report, entry->is.name))
 		return true;
 	term = gp_term_of_entry(variables, entry, error);
 	if (!term)
 		return false;
 	why = obstacle(variables, term);
 	if (why)
-		gp_timeline_warn(variables->report->timeline, "expression", "%s %s", entry->is.name,
-				 why);
+		gp_warn(variables->report->warnings, "expression", "%s %s", entry->is.name, why);
 	else
-		add_series(derived->series, wanted, entry->is.name, term, entry);
+		add_series(report->series, wanted, entry->is.name, term, entry);
 	return true;
 }
 
-static void add_counters(struct gp_derived *derived, GArray *wanted)
+static void add_counters(struct gp_report *report, GArray *wanted)
 {
-	struct gp_variables *variables = derived->variables;
+	struct gp_variables *variables = report->variables;
 
 	gp_for_each_location(at) {
-		const char *recorded_as = derived->samples->recorded_as[at.block][at.offset];
+		const char *recorded_as =
+			report->variables->samples->recorded_as[at.block][at.offset];
 		const struct gp_entry *entry;
 		struct gp_series *series;
 
-		if (!derived->samples->selection.has[at.block][at.offset])
+		if (!report->variables->samples->selection.has[at.block][at.offset])
 			continue;
 		entry = gp_dictionary_at(variables->dictionary, at);
-		series = add_series(derived->counters, wanted, entry->is.name,
+		series = add_series(report->counters, wanted, entry->is.name,
 				    gp_term_of_entry(variables, entry, NULL), entry);
 		series->at = at;
-		series->recording_total = entry->scale * gp_samples_total(derived->samples, at);
+		series->recording_total = entry->scale *
+					  gp_samples_total(report->variables->samples, at);
 		if (recorded_as && g_ascii_strcasecmp(recorded_as, series->name))
 			series->recorded_as = recorded_as;
 	}
@@ -143,57 +130,56 @@ static double mean_of_known(const double *values, size_t count)
 	return known > 0 ? sum / known : NAN;
 }
 
-static void fill(const struct gp_derived *derived, const struct wanted *wanted,
+static void fill(const struct gp_report *report, const struct wanted *wanted,
 		 const int64_t *edges_ns)
 {
-	struct gp_variables *variables = derived->variables;
+	struct gp_variables *variables = report->variables;
 	struct gp_series *series = wanted->series;
 
 	series->total = gp_term_total(variables, wanted->term);
-	series->bins = gp_term_values(variables, wanted->term, edges_ns, derived->bin_count);
-	if (series->expr && derived->frame_count)
-		series->frames = gp_term_values(variables, wanted->term, derived->marks_ns,
-						derived->frame_count);
-	series->frame_mean = series->frames ? mean_of_known(series->frames, derived->frame_count) :
+	series->bins = gp_term_values(variables, wanted->term, edges_ns, report->bin_count);
+	if (series->expr && report->frame_count)
+		series->frames = gp_term_values(variables, wanted->term, report->marks_ns,
+						report->frame_count);
+	series->frame_mean = series->frames ? mean_of_known(series->frames, report->frame_count) :
 					      gp_term_per_frame(variables, wanted->term);
 	series->estimated = wanted->term->estimated;
 }
 
-static bool fill_all(struct gp_derived *derived, const GArray *wanted, GError **error)
+static bool fill_all(struct gp_report *report, const GArray *wanted, GError **error)
 {
-	const struct gp_report *report = derived->variables->report;
 	int64_t length_ns = report->end_ns - report->start_ns;
-	int64_t bins = length_ns ? (length_ns - 1) / derived->bin_ns + 1 : 1;
+	int64_t bins = length_ns ? (length_ns - 1) / report->bin_ns + 1 : 1;
 	g_autofree int64_t *edges_ns = NULL;
 
 	if (bins > GP_MAX_BINNED_VALUES / wanted->len)
 		return gp_fail_usage(
 			error, "%.0f bins of %u series are over %d values; give a longer --bin",
 			(double)bins, wanted->len, GP_MAX_BINNED_VALUES);
-	derived->bin_count = bins;
+	report->bin_count = bins;
 	edges_ns = g_new(int64_t, bins + 1);
 	for (int64_t i = 0; i < bins; i++)
-		edges_ns[i] = report->start_ns + i * derived->bin_ns;
+		edges_ns[i] = report->start_ns + i * report->bin_ns;
 	edges_ns[bins] = report->end_ns;
 	for (size_t i = 0; i < wanted->len; i++)
-		fill(derived, &g_array_index(wanted, struct wanted, i), edges_ns);
+		fill(report, &g_array_index(wanted, struct wanted, i), edges_ns);
 	return true;
 }
 
-bool gp_derive_series(struct gp_derived *derived, GError **error)
+bool gp_measure_series(struct gp_report *report, GError **error)
 {
 	g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted));
-	const struct gp_dictionary *dictionary = derived->variables->dictionary;
+	const struct gp_dictionary *dictionary = report->variables->dictionary;
 
 	if (!dictionary)
 		return true;
-	for (char **option = derived->variables->options->expressions; option && *option; option++)
-		if (!add_option(derived, wanted, *option, error))
+	for (char **option = report->variables->options->expressions; option && *option; option++)
+		if (!add_option(report, wanted, *option, error))
 			return false;
 	for (size_t i = 0; i < dictionary->expressions->len; i++)
-		if (!add_saved(derived, wanted, dictionary->expressions->pdata[i], error))
+		if (!add_saved(report, wanted, dictionary->expressions->pdata[i], error))
 			return false;
-	if (derived->samples)
-		add_counters(derived, wanted);
-	return !wanted->len || fill_all(derived, wanted, error);
+	if (report->variables->samples)
+		add_counters(report, wanted);
+	return !wanted->len || fill_all(report, wanted, error);
 }

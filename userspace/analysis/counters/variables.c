@@ -89,7 +89,7 @@ static int find_counted_device(const struct gp_report *report, const struct gp_s
 	int found = GP_NONE;
 
 	for (size_t i = 0; samples && i < report->n_devices; i++)
-		if (!g_strcmp0(report->devices[i].name, samples->dev))
+		if (!g_strcmp0(report->devices[i].name, samples->gpu->dev))
 			return i;
 	for (size_t i = 0; samples && i < report->n_engines; i++) {
 		const struct gp_engine_report *engine = &report->engines[i];
@@ -116,7 +116,7 @@ static void find_idle_edges(struct gp_variables *variables)
 }
 
 struct gp_variables *gp_variables_new(struct gp_report *report,
-				      const struct gp_derived_options *options,
+				      const struct gp_counter_options *options,
 				      struct gp_samples *samples, struct gp_dictionary *dictionary)
 {
 	struct gp_variables *variables = g_new(struct gp_variables, 1);
@@ -141,9 +141,11 @@ struct gp_variables *gp_variables_new(struct gp_report *report,
 	add_builtin(variables, "WIDTH", GP_TERM_CONSTANT, options->width)->needs_resolution = true;
 	add_builtin(variables, "HEIGHT", GP_TERM_CONSTANT, options->height)->needs_resolution =
 		true;
-	add_builtin(variables, "CORES", GP_TERM_CONSTANT, samples ? samples->cores : 0);
-	add_builtin(variables, "L2_SLICES", GP_TERM_CONSTANT, samples ? samples->l2_slices : 0);
-	add_builtin(variables, "BUS_BYTES", GP_TERM_CONSTANT, samples ? samples->bus_bytes : 0);
+	add_builtin(variables, "CORES", GP_TERM_CONSTANT, samples ? samples->gpu->cores : 0);
+	add_builtin(variables, "L2_SLICES", GP_TERM_CONSTANT,
+		    samples ? samples->gpu->l2_slices : 0);
+	add_builtin(variables, "BUS_BYTES", GP_TERM_CONSTANT,
+		    samples ? samples->gpu->bus_bytes : 0);
 	for (unsigned int i = 0; i < report->n_engines; i++)
 		add_engine(variables, i);
 	return variables;
@@ -156,6 +158,7 @@ void gp_variables_free(struct gp_variables *variables)
 	g_hash_table_unref(variables->builtins);
 	g_string_chunk_free(variables->strings);
 	gp_dictionary_free(variables->dictionary);
+	gp_catalogue_free(variables->shipped);
 	gp_samples_free(variables->samples);
 	g_free(variables);
 }

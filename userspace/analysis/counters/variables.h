@@ -3,7 +3,7 @@
 #ifndef GP_ANALYSIS_VARIABLES_H
 #define GP_ANALYSIS_VARIABLES_H
 
-#include "analysis/counters/derived.h"
+#include "analysis/report.h"
 #include "catalogue/dictionary.h"
 #include "analysis/counters/samples.h"
 
@@ -39,9 +39,10 @@ struct gp_term {
 
 struct gp_variables {
 	struct gp_report *report;
-	const struct gp_derived_options *options;
+	const struct gp_counter_options *options;
 	struct gp_samples *samples; /* NULL if there are none to use */
 	struct gp_dictionary *dictionary; /* NULL if nothing needs one */
+	struct gp_catalogue *shipped; /* if the options had loaded none */
 	int counted_device; /* the one that the samples are of, or GP_NONE */
 	bool idle_before, idle_after; /* the GPU, around the window */
 	GHashTable *builtins;
@@ -52,7 +53,7 @@ struct gp_variables {
 
 /* Takes @samples and @dictionary. */
 struct gp_variables *gp_variables_new(struct gp_report *report,
-				      const struct gp_derived_options *options,
+				      const struct gp_counter_options *options,
 				      struct gp_samples *samples, struct gp_dictionary *dictionary);
 void gp_variables_free(struct gp_variables *variables);
 
@@ -80,5 +81,10 @@ double gp_term_total(struct gp_variables *variables, struct gp_term *term);
 
 /* Over the main stream's frames, divided by their number. */
 double gp_term_per_frame(struct gp_variables *variables, struct gp_term *term);
+
+/* The steps of gp_measure_counters(). */
+bool gp_measure_series(struct gp_report *report, GError **error);
+bool gp_give_advice(struct gp_report *report, GError **error);
+void gp_measure_headroom(struct gp_report *report);
 
 #endif

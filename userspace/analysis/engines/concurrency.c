@@ -4,7 +4,7 @@
  * latest start on, each engine is busy up to one point in time and idle after it.
  */
 
-#include "analysis/names.h"
+#include "common/rings.h"
 #include "analysis/steps.h"
 
 /* With more engines than this, pairs that never overlap are left out. */
@@ -74,7 +74,7 @@ static void add_run(struct sweep *sweep, struct member *member, int64_t from_ns,
 static bool is_class_of(const struct gp_engine_report *class, const struct gp_engine_report *other)
 {
 	return (class->width > 1 || !class->width_known) &&
-	       gp_engine_is_instance(other->name, class->name);
+	       gpuprof_engine_is_instance(other->name, class->name);
 }
 
 static void add_pair(const struct gp_report *report, struct sweep *sweep, const struct member *a,

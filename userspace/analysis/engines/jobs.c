@@ -3,27 +3,15 @@
 #include "analysis/frames/owners.h"
 #include "analysis/steps.h"
 
-static unsigned int hash_job(const void *key)
-{
-	const struct gp_run *run = key;
-
-	return run->ctx * 31 + run->seqno + run->task * 1021;
-}
-
-/* A preempted job may go on at another engine. */
-static gboolean same_job(const void *a, const void *b)
-{
-	const struct gp_run *x = a, *y = b;
-
-	return x->ctx == y->ctx && x->seqno == y->seqno && x->task == y->task;
-}
-
-static void add_run(const struct gp_report *report, struct gp_job *job, const struct gp_run *run)
+static void add_run(const struct gp_report *report, struct gp_job_report *job,
+		    const struct gp_run *run)
 {
 	if (!job->runs++) {
 		job->first = run;
-		job->wait_ns = gp_run_has_wait(run) ? (double)(run->start_ns - run->queued_ns) :
-						      NAN;
+		job->wait_ns =
+			gp_run_has_wait(run) ?
+				(double)(run->start_ns - gp_queued_ns(report->timeline, run)) :
+				NAN;
 	}
 	job->last = run;
 	job->preemptions += !!(run->flags & GPUPROF_RUN_PREEMPTED);
@@ -33,24 +21,27 @@ static void add_run(const struct gp_report *report, struct gp_job *job, const st
 }
 
 void gp_visit_jobs(const struct gp_report *report,
-		   void (*visit)(const struct gp_job *job, void *data), void *data)
+		   void (*visit)(const struct gp_job_report *job, void *data), void *data)
 {
-	g_autoptr(GHashTable) unfinished = g_hash_table_new_full(hash_job, same_job, NULL, g_free);
+	g_autoptr(GHashTable) unfinished = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 
 	gp_array_for_each(struct gp_run, run, report->timeline->runs) {
-		struct gp_job job = {}, *earlier = NULL;
+		struct gp_job_report job = {}, *earlier = NULL;
+		void *key = GUINT_TO_POINTER(run->job);
 		int64_t from_ns, to_ns;
 
 		if (run->flags & GPUPROF_RUN_CONTINUED)
-			earlier = g_hash_table_lookup(unfinished, run);
+			earlier = g_hash_table_lookup(unfinished, key);
 		if (earlier) {
 			job = *earlier;
-			g_hash_table_remove(unfinished, run);
+			g_hash_table_remove(unfinished, key);
 		}
 		add_run(report, &job, run);
 
+		if (run->flags & GPUPROF_RUN_ACTIVITY)
+			continue;
 		if (run->flags & GPUPROF_RUN_PARTIAL) {
-			g_hash_table_insert(unfinished, run, g_memdup2(&job, sizeof(job)));
+			g_hash_table_insert(unfinished, key, g_memdup2(&job, sizeof(job)));
 		} else if (gp_run_clip(report, run, &from_ns, &to_ns) &&
 			   gp_run_ends_job(report, run)) {
 			job.cycles = job.cycles ?: NAN;

@@ -5,7 +5,7 @@
 #include "analysis/report.h"
 
 /* A job's runs taken together, and not clipped to the window. */
-struct gp_job {
+struct gp_job_report {
 	const struct gp_run *first, *last;
 	unsigned int runs, preemptions;
 	int64_t run_ns;
@@ -18,6 +18,6 @@ struct gp_job {
 
 /* Visits each job that the report counts, in the order in which their last runs began. */
 void gp_visit_jobs(const struct gp_report *report,
-		   void (*visit)(const struct gp_job *job, void *data), void *data);
+		   void (*visit)(const struct gp_job_report *job, void *data), void *data);
 
 #endif

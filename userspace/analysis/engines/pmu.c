@@ -15,10 +15,6 @@ struct total {
 	struct reading last, from, to;
 };
 
-struct totals {
-	struct total busy, sema;
-};
-
 static struct reading interpolate(struct reading a, struct reading b, int64_t time_ns)
 {
 	double share = gp_ratio(time_ns - a.time_ns, b.time_ns - a.time_ns);
@@ -26,17 +22,13 @@ static struct reading interpolate(struct reading a, struct reading b, int64_t ti
 	return (struct reading){ time_ns, a.value + (b.value - a.value) * share };
 }
 
-static void add_reading(const struct gp_report *report, struct total *total, int64_t time_ns,
-			const char *text)
+static void add_reading(const struct gp_report *report, struct total *total,
+			const struct gp_pmu_sample *sample)
 {
-	struct reading now = { time_ns };
+	struct reading now = { sample->time_ns, sample->value };
 	int64_t from_ns = MAX(total->last.time_ns, report->start_ns);
-	int64_t to_ns = MIN(time_ns, report->end_ns);
-	guint64 value;
+	int64_t to_ns = MIN(now.time_ns, report->end_ns);
 
-	if (!text || !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &value, NULL))
-		return;
-	now.value = value;
 	if (total->readings++ && from_ns < to_ns) {
 		if (!total->entered)
 			total->from = interpolate(total->last, now, from_ns);
@@ -54,57 +46,23 @@ static double per_ns(const struct total *total)
 			total->to.time_ns - total->from.time_ns);
 }
 
-static const char *value_of(char **words, const char *key)
-{
-	size_t length = strlen(key);
-
-	for (; *words; words++) {
-		if (!strncmp(*words, key, length) && (*words)[length] == '=')
-			return *words + length + 1;
-	}
-	return NULL;
-}
-
-static int find_device(const struct gp_report *report, const char *name)
-{
-	for (size_t i = 0; i < report->n_devices; i++) {
-		if (!g_strcmp0(report->devices[i].name, name))
-			return i;
-	}
-	return GP_NONE;
-}
-
 void gp_read_pmu(struct gp_report *report)
 {
-	g_autofree struct totals *engines = g_new0(struct totals, report->n_engines);
-	g_autofree struct total *clocks = g_new0(struct total, report->n_devices);
+	g_autofree struct total(*totals)[GP_PMU_TOTAL_AWAKE_NS + 1] =
+		g_malloc0_n(MAX(report->n_engines, report->n_devices), sizeof(*totals));
 
-	gp_array_for_each(const struct gp_note, note, report->timeline->notes) {
-		g_auto(GStrv) words = NULL;
-		int device;
-
-		if (strcmp(note->kind, "pmu"))
-			continue;
-		words = g_strsplit(note->text, " ", -1);
-		device = find_device(report, value_of(words, "dev"));
-		if (device == GP_NONE)
-			continue;
-		add_reading(report, &clocks[device], note->time_ns, value_of(words, "megacycles"));
-		for (size_t i = 0; i < report->n_engines; i++) {
-			if ((int)report->engines[i].device != device ||
-			    g_strcmp0(report->engines[i].name, value_of(words, "engine")))
-				continue;
-			add_reading(report, &engines[i].busy, note->time_ns,
-				    value_of(words, "busy_ns"));
-			add_reading(report, &engines[i].sema, note->time_ns,
-				    value_of(words, "sema_ns"));
-		}
-	}
-
+	gp_array_for_each(const struct gp_pmu_sample, sample, report->timeline->pmu_samples)
+		add_reading(report, &totals[sample->of][sample->total], sample);
 	for (size_t i = 0; i < report->n_engines; i++) {
-		report->engines[i].pmu_busy_pct = 100 * per_ns(&engines[i].busy);
-		report->engines[i].pmu_sema_pct = 100 * per_ns(&engines[i].sema);
+		report->engines[i].pmu_busy_pct = 100 * per_ns(&totals[i][GP_PMU_TOTAL_BUSY_NS]);
+		report->engines[i].pmu_sema_pct = 100 * per_ns(&totals[i][GP_PMU_TOTAL_SEMA_NS]);
 	}
-	for (size_t i = 0; i < report->n_devices; i++)
-		report->devices[i].pmu_mean_khz = 1e12 * per_ns(&clocks[i]);
+	/* The cycles are counted only while the GPU is awake. */
+	for (size_t i = 0; i < report->n_devices; i++) {
+		const struct total *awake = &totals[i][GP_PMU_TOTAL_AWAKE_NS];
+
+		report->devices[i].pmu_mean_khz =
+			1e12 * gp_ratio(per_ns(&totals[i][GP_PMU_TOTAL_MEGACYCLES]),
+					awake->readings ? per_ns(awake) : 1);
+	}
 }

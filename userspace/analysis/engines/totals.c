@@ -3,7 +3,6 @@
 
 #include "analysis/engines/jobs.h"
 #include "analysis/engines/lanes.h"
-#include "analysis/names.h"
 #include "analysis/steps.h"
 
 /* Shares are printed to this. */
@@ -24,7 +23,6 @@ struct engine_sums {
 struct process_sums {
 	struct gp_process_report report;
 	struct mean wait;
-	bool named_by_leader;
 };
 
 static void mean_add(struct mean *mean, double value)
@@ -63,8 +61,9 @@ static void add_to_engine(struct gp_report *report, struct engine_sums *sums,
 	if (run->flags & GPUPROF_RUN_PREEMPTED && run->end_ns <= report->end_ns)
 		engine->preemptions++;
 	if (wait_counts(report, run)) {
-		mean_add(&sums->wait, run->start_ns - run->queued_ns);
-		engine->max_wait_ns = MAX(engine->max_wait_ns, run->start_ns - run->queued_ns);
+		mean_add(&sums->wait, run->start_ns - gp_queued_ns(report->timeline, run));
+		engine->max_wait_ns = MAX(engine->max_wait_ns,
+					  run->start_ns - gp_queued_ns(report->timeline, run));
 	}
 }
 
@@ -76,7 +75,7 @@ static void add_job(struct engine_sums *sums, const struct gp_run *last, int64_t
 	sums[last->engine].max_run_ns = MAX(sums[last->engine].max_run_ns, run_ns);
 }
 
-static void add_joined_job(const struct gp_job *job, void *sums)
+static void add_joined_job(const struct gp_job_report *job, void *sums)
 {
 	if (job->last->flags & GPUPROF_RUN_CONTINUED)
 		add_job(sums, job->last, job->run_ns);
@@ -128,13 +127,7 @@ static void add_to_process(const struct gp_report *report, struct process_sums *
 {
 	struct gp_process_report *process = &sums->report;
 	struct gp_engine_share *share = share_of(process->engines, run->engine);
-	const struct gp_task *task = gp_task_at(report, run->task);
 	bool job = gp_run_ends_job(report, run);
-
-	/* The latest name, and the main thread's if there is one: others may be the thread's own. */
-	sums->named_by_leader |= task->pid == task->tgid;
-	if (!sums->named_by_leader || task->pid == task->tgid)
-		process->comm = gp_task_name(task);
 
 	process->jobs += job;
 	process->busy_ns += busy_ns;
@@ -142,23 +135,16 @@ static void add_to_process(const struct gp_report *report, struct process_sums *
 	share->jobs += job;
 	share->busy_ns += busy_ns;
 	if (wait_counts(report, run))
-		mean_add(&sums->wait, run->start_ns - run->queued_ns);
+		mean_add(&sums->wait, run->start_ns - gp_queued_ns(report->timeline, run));
 }
 
-/* With no pid, a name is all that tells processes apart. */
-static struct process_sums *find_process(GHashTable *processes, const struct gp_task *task)
+static void start_process(const struct gp_report *report, struct gp_process_report *process,
+			  uint32_t row)
 {
-	g_autofree char *key = g_strdup_printf("%d %s", task->tgid,
-					       task->tgid < 0 ? gp_task_name(task) : "");
-	struct process_sums *sums = g_hash_table_lookup(processes, key);
-
-	if (!sums) {
-		sums = g_new0(struct process_sums, 1);
-		sums->report.tgid = task->tgid;
-		sums->report.engines = g_array_new(FALSE, FALSE, sizeof(struct gp_engine_share));
-		g_hash_table_insert(processes, g_steal_pointer(&key), sums);
-	}
-	return sums;
+	process->row = row;
+	process->tgid = gp_process_at(report->timeline, row)->tgid;
+	process->comm = gp_process_name(gp_process_at(report->timeline, row));
+	process->engines = g_array_new(FALSE, FALSE, sizeof(struct gp_engine_share));
 }
 
 int gp_compare_shares(const void *a, const void *b)
@@ -177,11 +163,8 @@ static int compare_processes(const void *a, const void *b)
 						      strcmp(x->comm, y->comm);
 }
 
-static void finish_process(void *key, void *value, void *data)
+static void finish_process(struct gp_report *report, struct process_sums *sums)
 {
-	struct process_sums *sums = value;
-	struct gp_report *report = data;
-
 	sums->report.mean_wait_ns = gp_ratio(sums->wait.sum, sums->wait.count);
 	g_array_sort(sums->report.engines, gp_compare_shares);
 	g_array_append_val(report->processes, sums->report);
@@ -205,7 +188,7 @@ static void name_engines(struct gp_report *report)
 			.label = g_hash_table_contains(twice, recorded->name) ?
 					 g_strjoin("/", dev, recorded->name, NULL) :
 					 g_strdup(recorded->name),
-			.role = gp_engine_kind(recorded->name)->role,
+			.role = gp_engine_kind(recorded->name).role,
 			.device = recorded->device,
 			.width = recorded->width,
 			.width_known = recorded->width,
@@ -227,28 +210,27 @@ static void note_assumed_clock(struct gp_device_report *device, const struct gp_
 
 void gp_sum_runs(struct gp_report *report)
 {
-	g_autoptr(GHashTable)
-		processes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	g_autofree struct process_sums **process_of = NULL;
+	g_autofree struct process_sums *processes = NULL;
 	g_autofree struct engine_sums *sums = NULL;
 	bool any_continued = false;
 
-	process_of = g_new0(struct process_sums *, report->timeline->tasks->len);
+	processes = g_new0(struct process_sums, report->timeline->processes->len);
 	sums = g_new0(struct engine_sums, report->n_engines);
 	name_engines(report);
 
 	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
 		struct gp_engine_report *engine = &report->engines[run->engine];
-		struct process_sums **process = &process_of[run->task];
+		uint32_t row = gp_thread_at(report->timeline, run->thread)->process;
+		struct process_sums *process = &processes[row];
 		int64_t from_ns, to_ns;
 		double cycles;
 
 		if (!gp_run_clip(report, run, &from_ns, &to_ns))
 			continue;
-		if (!*process)
-			*process = find_process(processes, gp_task_at(report, run->task));
+		if (!process->report.engines)
+			start_process(report, &process->report, row);
 		add_to_engine(report, &sums[run->engine], run, from_ns, to_ns);
-		add_to_process(report, *process, run, to_ns - from_ns);
+		add_to_process(report, process, run, to_ns - from_ns);
 		if (run->flags & GPUPROF_RUN_CONTINUED)
 			any_continued = true;
 		else if (gp_run_ends_job(report, run))
@@ -256,7 +238,7 @@ void gp_sum_runs(struct gp_report *report)
 
 		cycles = gp_run_cycles(report, run, from_ns, to_ns);
 		engine->cycles += cycles;
-		(*process)->report.cycles += cycles;
+		process->report.cycles += cycles;
 		note_assumed_clock(&report->devices[engine->device], run, from_ns, to_ns);
 	}
 
@@ -264,7 +246,9 @@ void gp_sum_runs(struct gp_report *report)
 		gp_visit_jobs(report, add_joined_job, sums);
 	for (size_t i = 0; i < report->n_engines; i++)
 		finish_engine(report, &report->engines[i], &sums[i]);
-	g_hash_table_foreach(processes, finish_process, report);
+	for (size_t i = 0; i < report->timeline->processes->len; i++)
+		if (processes[i].report.engines)
+			finish_process(report, &processes[i]);
 	g_array_sort(report->processes, compare_processes);
 
 	/* Empty runs need no clock, but to have only those tells nothing of it. */

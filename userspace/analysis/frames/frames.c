@@ -20,6 +20,7 @@ struct open_frame {
 };
 
 struct meter {
+	const struct gp_timeline *timeline;
 	struct gp_stream_report *stream;
 	size_t frames;
 	size_t closed; /* frames */
@@ -30,7 +31,7 @@ struct meter {
 	char *ring; /* of the open frames, by index */
 	size_t ring_frames;
 	size_t frame_size;
-	struct gp_samples busy, wait, latency, load;
+	struct gp_durations busy, wait, latency, load;
 	bool owns_runs;
 };
 
@@ -115,10 +116,10 @@ static void close_frame(const struct gp_report *report, struct meter *meter)
 		meter->closed_end_ns = MAX(meter->closed_end_ns, open->last_end_ns);
 	count_verdict(stream, &frame);
 	keep_if_slow(stream->slowest, &frame);
-	gp_samples_add(&meter->busy, frame.gpu_busy_ns);
-	gp_samples_add(&meter->wait, frame.wait_ns);
-	gp_samples_add(&meter->latency, frame.latency_ns);
-	gp_samples_add(&meter->load, frame.load_pct);
+	gp_durations_add(&meter->busy, frame.gpu_busy_ns);
+	gp_durations_add(&meter->wait, frame.wait_ns);
+	gp_durations_add(&meter->latency, frame.latency_ns);
+	gp_durations_add(&meter->load, frame.load_pct);
 
 	if (stream->frames) {
 		stream->frames[index] = frame;
@@ -194,11 +195,11 @@ static void own(struct meter *meter, size_t index, int column, const struct gp_r
 	frame->until_ns = MAX(frame->until_ns, to_ns);
 
 	if (from_ns == run->start_ns && gp_run_has_wait(run)) {
-		frame->wait_ns += run->start_ns - run->queued_ns;
+		frame->wait_ns += run->start_ns - gp_queued_ns(meter->timeline, run);
 		frame->waits++;
 	}
 	if (job) {
-		frame->first_queued_ns = MIN(run->queued_ns,
+		frame->first_queued_ns = MIN(gp_queued_ns(meter->timeline, run),
 					     frame->jobs ? frame->first_queued_ns : INT64_MAX);
 		frame->last_end_ns = MAX(run->end_ns, frame->jobs ? frame->last_end_ns : INT64_MIN);
 		frame->jobs++;
@@ -220,7 +221,7 @@ static void offer(struct meter *meter, const struct gp_run *run)
 	const int64_t *marks_ns = stream->marks_ns;
 	size_t hint = meter->passed > 2 ? meter->passed - 2 : 0;
 	int column = gp_stream_column(stream, run->engine);
-	ssize_t index = gp_frame_at(stream, gp_owning_time(stream, run), hint);
+	ssize_t index = gp_frame_at(stream, gp_owning_time(meter->timeline, stream, run), hint);
 
 	if (index == GP_NONE || (stream->display && column == GP_NONE))
 		return;
@@ -239,11 +240,11 @@ static void add_run(struct pass *pass, const struct gp_run *run)
 {
 	const struct gp_report *report = pass->report;
 	const struct gp_engine_report *engine = &report->engines[run->engine];
-	const GPtrArray *groups = gp_task_groups(report, run->task);
+	const GPtrArray *groups = gp_thread_groups(report, run->thread);
 
 	pass_marks_until(pass, run->start_ns - 1);
 	gp_lanes_add(&pass->engines[run->engine], engine->width, run->start_ns, run->end_ns);
-	if (!report->task_in_scope[run->task])
+	if (!report->thread_in_scope[run->thread])
 		return;
 
 	for (unsigned int i = 0; i < pass->displays->len; i++)
@@ -256,16 +257,17 @@ static void add_run(struct pass *pass, const struct gp_run *run)
 	}
 }
 
-static void start_meter(struct meter *meter, struct gp_stream_report *stream, int64_t delay_ns,
-			bool keep_frames)
+static void start_meter(const struct gp_report *report, struct meter *meter,
+			struct gp_stream_report *stream, bool keep_frames)
 {
 	size_t frames = stream->marks - 1, columns = stream->columns->len;
 
 	*meter = (struct meter){
+		.timeline = report->timeline,
 		.stream = stream,
 		.frames = frames,
 		.closed_end_ns = INT64_MIN,
-		.max_delay_ns = gp_owns_by_time(stream) ? 0 : delay_ns,
+		.max_delay_ns = gp_owns_by_time(stream) ? 0 : report->max_delay_ns,
 		.engine_busy_ns = g_new0(int64_t, columns),
 		.ring_frames = 1,
 		.frame_size = sizeof(struct open_frame) + columns * sizeof(struct gp_frame_column),
@@ -297,10 +299,10 @@ static void finish_meter(const struct gp_report *report, struct meter *meter)
 	/* With no job to be seen, the frames' GPU time is unknown and not 0. */
 	if (!meter->owns_runs)
 		meter->busy.count = 0;
-	stream->gpu_busy = gp_samples_finish(&meter->busy);
-	stream->wait = gp_samples_finish(&meter->wait);
-	stream->latency = gp_samples_finish(&meter->latency);
-	stream->verdict.load_pct = gp_samples_finish(&meter->load).mean_ns;
+	stream->gpu_busy = gp_durations_finish(&meter->busy);
+	stream->wait = gp_durations_finish(&meter->wait);
+	stream->latency = gp_durations_finish(&meter->latency);
+	stream->verdict.load_pct = gp_durations_finish(&meter->load).mean_ns;
 
 	for (unsigned int i = stream->engines->len; i--;) {
 		const struct gp_engine_share *share = &g_array_index(stream->engines,
@@ -324,8 +326,9 @@ void gp_measure_frames(struct gp_report *report, const struct gp_report_options 
 	struct pass pass = { report, engines, meters, heap, count, displays };
 
 	for (size_t i = 0; i < count; i++) {
-		start_meter(&meters[i], &g_array_index(report->streams, struct gp_stream_report, i),
-			    report->max_delay_ns, options->keep_frames);
+		start_meter(report, &meters[i],
+			    &g_array_index(report->streams, struct gp_stream_report, i),
+			    options->keep_frames);
 		heap[i] = &meters[i];
 		if (meters[i].stream->display)
 			g_ptr_array_add(displays, &meters[i]);

@@ -11,8 +11,8 @@ struct gp_stream_group {
 };
 
 struct gp_owners {
-	GHashTable *groups_by_tgid; /* GPtrArray of struct gp_stream_group */
-	GPtrArray **groups_by_task;
+	GHashTable *groups_by_owner; /* GPtrArray of struct gp_stream_group */
+	GPtrArray **groups_by_thread;
 	GPtrArray *displays; /* struct gp_stream_report */
 	int *stream_of; /* the timeline's index of a stream to the report's */
 };
@@ -43,12 +43,12 @@ static void decide_by_marks(struct gp_stream_group *group)
 static struct gp_stream_group *join_group(struct gp_owners *owners, struct gp_stream_report *stream,
 					  int index)
 {
-	GPtrArray *groups = g_hash_table_lookup(owners->groups_by_tgid, &stream->tgid);
+	GPtrArray *groups = g_hash_table_lookup(owners->groups_by_owner, stream->owner);
 	struct gp_stream_group *group;
 
 	if (!groups) {
 		groups = g_ptr_array_new_with_free_func(free_group);
-		g_hash_table_insert(owners->groups_by_tgid, &stream->tgid, groups);
+		g_hash_table_insert(owners->groups_by_owner, stream->owner, groups);
 	}
 	for (unsigned int i = 0; i < groups->len && !stream->by_jobs; i++) {
 		group = groups->pdata[i];
@@ -87,9 +87,9 @@ struct gp_owners *gp_owners_new(const struct gp_report *report)
 	group_of = g_new0(struct gp_stream_group *, timeline->streams->len);
 	owners->displays = g_ptr_array_new();
 	owners->stream_of = g_new0(int, timeline->streams->len);
-	owners->groups_by_task = g_new0(GPtrArray *, timeline->tasks->len);
-	owners->groups_by_tgid = g_hash_table_new_full(g_int_hash, g_int_equal, NULL,
-						       (GDestroyNotify)g_ptr_array_unref);
+	owners->groups_by_thread = g_new0(GPtrArray *, timeline->threads->len);
+	owners->groups_by_owner = g_hash_table_new_full(NULL, NULL, NULL,
+							(GDestroyNotify)g_ptr_array_unref);
 
 	for (unsigned int i = 0; i < report->streams->len; i++) {
 		struct gp_stream_report *stream = &g_array_index(report->streams,
@@ -109,11 +109,11 @@ struct gp_owners *gp_owners_new(const struct gp_report *report)
 		struct gp_stream_group *group = group_of[mark->stream];
 
 		if (group && group->marks)
-			add_mark(group, &gp_task_at(report, mark->task)->pid, i);
+			add_mark(group, &gp_thread_at(report->timeline, mark->thread)->pid, i);
 	}
-	for (uint32_t i = 0; i < timeline->tasks->len; i++)
-		owners->groups_by_task[i] = g_hash_table_lookup(owners->groups_by_tgid,
-								&gp_task_at(report, i)->tgid);
+	for (uint32_t i = 0; i < timeline->threads->len; i++)
+		owners->groups_by_thread[i] = g_hash_table_lookup(owners->groups_by_owner,
+								  gp_thread_owner(report, i));
 	return owners;
 }
 
@@ -121,16 +121,16 @@ void gp_owners_free(struct gp_owners *owners)
 {
 	if (!owners)
 		return;
-	g_hash_table_unref(owners->groups_by_tgid);
-	g_free(owners->groups_by_task);
+	g_hash_table_unref(owners->groups_by_owner);
+	g_free(owners->groups_by_thread);
 	g_ptr_array_unref(owners->displays);
 	g_free(owners->stream_of);
 	g_free(owners);
 }
 
-const GPtrArray *gp_task_groups(const struct gp_report *report, uint32_t task)
+const GPtrArray *gp_thread_groups(const struct gp_report *report, uint32_t thread)
 {
-	return report->owners->groups_by_task[task];
+	return report->owners->groups_by_thread[thread];
 }
 
 static const struct gp_mark *next_mark(const struct gp_report *report, const GArray *indexes,
@@ -160,14 +160,15 @@ int gp_group_stream(const struct gp_report *report, const struct gp_stream_group
 		return group->first;
 
 	/* A driver's worker thread makes no marks, so its jobs go to the process's next. */
-	marks = g_hash_table_lookup(group->marks_by_pid, &gp_task_at(report, run->task)->pid);
-	mark = next_mark(report, marks ?: group->marks, run->queued_ns);
+	marks = g_hash_table_lookup(group->marks_by_pid,
+				    &gp_thread_at(report->timeline, run->thread)->pid);
+	mark = next_mark(report, marks ?: group->marks, gp_queued_ns(report->timeline, run));
 	if (!mark)
 		return GP_NONE;
 
 	/* A video function owns only the jobs queued inside its calls. */
 	if (g_array_index(report->timeline->streams, struct gp_stream, mark->stream).label &&
-	    mark->begin_ns < mark->time_ns && run->queued_ns < mark->begin_ns)
+	    mark->begin_ns < mark->time_ns && gp_queued_ns(report->timeline, run) < mark->begin_ns)
 		return GP_NONE;
 	return report->owners->stream_of[mark->stream];
 }
@@ -207,7 +208,7 @@ int gp_stream_column(const struct gp_stream_report *stream, unsigned int engine)
 static bool may_own(const struct gp_report *report, const struct gp_stream_report *stream,
 		    const struct gp_run *run)
 {
-	const GPtrArray *groups = gp_task_groups(report, run->task);
+	const GPtrArray *groups = gp_thread_groups(report, run->thread);
 	int index = stream - (struct gp_stream_report *)report->streams->data;
 
 	if (stream->display)
@@ -222,15 +223,15 @@ static bool may_own(const struct gp_report *report, const struct gp_stream_repor
 ssize_t gp_run_frame(const struct gp_report *report, const struct gp_stream_report *stream,
 		     const struct gp_run *run)
 {
-	if (!report->task_in_scope[run->task] || !may_own(report, stream, run))
+	if (!report->thread_in_scope[run->thread] || !may_own(report, stream, run))
 		return GP_NONE;
-	return gp_frame_at(stream, gp_owning_time(stream, run), 0);
+	return gp_frame_at(stream, gp_owning_time(report->timeline, stream, run), 0);
 }
 
 const struct gp_stream_report *gp_run_stream(const struct gp_report *report,
 					     const struct gp_run *run, ssize_t *frame)
 {
-	const GPtrArray *groups = gp_task_groups(report, run->task);
+	const GPtrArray *groups = gp_thread_groups(report, run->thread);
 	const GPtrArray *displays = report->owners->displays;
 	const struct gp_stream_report *stream;
 

@@ -11,8 +11,8 @@ struct gp_stream_group;
 struct gp_owners *gp_owners_new(const struct gp_report *report);
 void gp_owners_free(struct gp_owners *owners);
 
-/* The groups that may own the runs of @task, displays aside; NULL if there is none. */
-const GPtrArray *gp_task_groups(const struct gp_report *report, uint32_t task);
+/* The groups that may own the runs of @thread, displays aside; NULL if there is none. */
+const GPtrArray *gp_thread_groups(const struct gp_report *report, uint32_t thread);
 
 /* The index of the stream of @group that may own @run, or GP_NONE. */
 int gp_group_stream(const struct gp_report *report, const struct gp_stream_group *group,
@@ -35,13 +35,14 @@ static inline bool gp_owns_by_time(const struct gp_stream_report *stream)
 }
 
 /* The time whose frame is the first to own @run. */
-static inline int64_t gp_owning_time(const struct gp_stream_report *stream,
+static inline int64_t gp_owning_time(const struct gp_timeline *timeline,
+				     const struct gp_stream_report *stream,
 				     const struct gp_run *run)
 {
 	int64_t from_ns = MAX(run->start_ns, stream->marks_ns[0]);
 
 	if (!gp_owns_by_time(stream))
-		return run->queued_ns;
+		return gp_queued_ns(timeline, run);
 	return from_ns < run->end_ns ? from_ns + 1 : run->end_ns;
 }
 

@@ -68,12 +68,12 @@ void gp_measure_pace(struct gp_report *report, const struct gp_report_options *o
 		has_display |= stream->display;
 
 	gp_array_for_each(struct gp_stream_report, stream, report->streams) {
-		struct gp_samples samples = { .values_ns = g_new(float, stream->marks) };
+		struct gp_durations samples = { .values_ns = g_new(float, stream->marks) };
 		const int64_t *marks_ns = stream->marks_ns;
 
 		for (size_t i = 1; i < stream->marks; i++)
-			gp_samples_add(&samples, marks_ns[i] - marks_ns[i - 1]);
-		stream->frame = gp_samples_finish(&samples);
+			gp_durations_add(&samples, marks_ns[i] - marks_ns[i - 1]);
+		stream->frame = gp_durations_finish(&samples);
 		stream->fps = 1e9 * gp_ratio(stream->marks - 1,
 					     marks_ns[stream->marks - 1] - marks_ns[0]);
 		stream->low_1pct_fps = gp_ratio(1e9, stream->frame.p99_ns);

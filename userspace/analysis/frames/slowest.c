@@ -9,15 +9,14 @@ static unsigned int hash_work(const void *key)
 {
 	const struct gp_frame_work *work = key;
 
-	return (unsigned int)work->tgid * 31 + work->engine;
+	return work->process * 31 + work->engine;
 }
 
 static gboolean same_work(const void *a, const void *b)
 {
 	const struct gp_frame_work *x = a, *y = b;
 
-	return x->tgid == y->tgid && x->engine == y->engine &&
-	       (x->tgid >= 0 || !strcmp(x->comm, y->comm));
+	return x->process == y->process && x->engine == y->engine;
 }
 
 static int compare_work(const void *a, const void *b)
@@ -33,12 +32,13 @@ static void add_run(const struct gp_report *report, GHashTable *table, const str
 		    const struct gp_run *run)
 {
 	struct gp_frame_work key, *work;
-	const struct gp_task *task;
+	const struct gp_process *process;
 
 	if (run->end_ns <= frame->start_ns || run->start_ns >= frame->end_ns)
 		return;
-	task = gp_task_at(report, run->task);
-	key = (struct gp_frame_work){ task->tgid, gp_task_name(task), run->engine };
+	process = gp_process_of(report->timeline, run->thread);
+	key = (struct gp_frame_work){ gp_thread_at(report->timeline, run->thread)->process,
+				      process->tgid, gp_process_name(process), run->engine };
 	work = g_hash_table_lookup(table, &key);
 	if (!work) {
 		work = g_memdup2(&key, sizeof(key));
@@ -82,7 +82,6 @@ void gp_explain_slow_frames(struct gp_report *report)
 	for (size_t i = 0; i < runs->len; i++) {
 		int64_t end_ns = g_array_index(runs, struct gp_run, i).end_ns;
 
-		gp_read_ahead(&g_array_index(runs, struct gp_run, i));
 		if (i % BLOCK_RUNS == 0 || end_ns > block_end_ns[i / BLOCK_RUNS])
 			block_end_ns[i / BLOCK_RUNS] = end_ns;
 	}

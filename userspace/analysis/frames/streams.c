@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "analysis/names.h"
 #include "analysis/steps.h"
 #include "util/error.h"
 
@@ -19,14 +18,15 @@ static struct gp_stream_report *stream_at(const struct gp_report *report, unsign
 	return &g_array_index(report->streams, struct gp_stream_report, index);
 }
 
-static struct gp_stream_report *add_stream(struct gp_report *report, int device, int32_t tgid,
+static struct gp_stream_report *add_stream(struct gp_report *report, int device, uint32_t process,
 					   size_t room)
 {
 	struct gp_stream_report stream = {
 		.dev = device < 0 ? NULL : report->devices[device].name,
 		.device = device < 0 ? GP_NONE : device,
 		.recorded = GP_NONE,
-		.tgid = tgid,
+		.tgid = gp_process_at(report->timeline, process)->tgid,
+		.owner = gp_owner_key(report, process),
 		.marks_ns = g_new(int64_t, room),
 		.engines = g_array_new(FALSE, FALSE, sizeof(struct gp_engine_share)),
 		.slowest = g_array_new(FALSE, TRUE, sizeof(struct gp_slow_frame)),
@@ -61,24 +61,23 @@ static void add_recorded_streams(struct gp_report *report, char **sources)
 		    (sources && !g_strv_contains((const char *const *)sources, recorded->source)))
 			continue;
 		index[i] = report->streams->len;
-		stream = add_stream(report, recorded->device, recorded->tgid, marks[i]);
+		stream = add_stream(report, recorded->device, recorded->process, marks[i]);
 		stream->recorded = i;
 		stream->source = recorded->source;
 		stream->label = recorded->label;
 		stream->stream = recorded->stream;
 		stream->display = recorded->display;
+		if (stream->tgid > 0)
+			stream->comm = gp_process_at(timeline, recorded->process)->comm;
 	}
 
 	gp_array_for_each(const struct gp_mark, mark, timeline->marks) {
-		const struct gp_task *task = gp_task_at(report, mark->task);
 		struct gp_stream_report *stream;
 
 		if (index[mark->stream] == GP_NONE || !mark_counts(report, mark))
 			continue;
 		stream = stream_at(report, index[mark->stream]);
 		stream->marks_ns[stream->marks++] = mark->time_ns;
-		if (task->tgid == stream->tgid && task->tgid > 0)
-			stream->comm = task->comm;
 	}
 }
 
@@ -102,8 +101,8 @@ static void sort_marks(struct gp_stream_report *stream)
 static void add_engine_streams(struct gp_report *report, unsigned int engine, bool estimated)
 {
 	g_autofree char *source = g_strconcat(ENGINE_PREFIX, report->engines[engine].name, NULL);
-	g_autoptr(GHashTable) by_tgid = g_hash_table_new(g_int_hash, g_int_equal);
-	g_autofree struct gp_stream_report **by_task = NULL;
+	g_autoptr(GHashTable) by_owner = g_hash_table_new(NULL, NULL);
+	g_autofree struct gp_stream_report **by_thread = NULL;
 	unsigned int first = report->streams->len;
 	bool has_pidless = false;
 
@@ -116,7 +115,7 @@ static void add_engine_streams(struct gp_report *report, unsigned int engine, bo
 			if (share->engine != engine || !share->jobs || (pidless && has_pidless))
 				continue;
 			has_pidless |= pidless;
-			stream = add_stream(report, report->engines[engine].device, process->tgid,
+			stream = add_stream(report, report->engines[engine].device, process->row,
 					    pidless ? report->engines[engine].jobs : share->jobs);
 			stream->source = g_intern_string(source);
 			stream->by_jobs = true;
@@ -124,13 +123,13 @@ static void add_engine_streams(struct gp_report *report, unsigned int engine, bo
 		}
 	}
 	for (unsigned int i = first; i < report->streams->len; i++)
-		g_hash_table_insert(by_tgid, &stream_at(report, i)->tgid, stream_at(report, i));
-	by_task = g_new(struct gp_stream_report *, report->timeline->tasks->len);
-	for (uint32_t i = 0; i < report->timeline->tasks->len; i++)
-		by_task[i] = g_hash_table_lookup(by_tgid, &gp_task_at(report, i)->tgid);
+		g_hash_table_insert(by_owner, stream_at(report, i)->owner, stream_at(report, i));
+	by_thread = g_new(struct gp_stream_report *, report->timeline->threads->len);
+	for (uint32_t i = 0; i < report->timeline->threads->len; i++)
+		by_thread[i] = g_hash_table_lookup(by_owner, gp_thread_owner(report, i));
 
 	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
-		struct gp_stream_report *stream = by_task[run->task];
+		struct gp_stream_report *stream = by_thread[run->thread];
 		int64_t from_ns, to_ns;
 
 		if (run->engine == engine && gp_run_clip(report, run, &from_ns, &to_ns) &&
@@ -152,7 +151,7 @@ static void estimate_frames(struct gp_report *report)
 	}
 	for (size_t i = 0; i < report->n_engines; i++) {
 		const struct gp_engine_report *engine = &report->engines[i];
-		bool ends_frames = gp_engine_kind(engine->name)->ends_frames;
+		bool ends_frames = gp_engine_kind(engine->name).ends_frames;
 
 		if (engine->jobs < 2 || engine->activity || ends_frames < best_ends_frames)
 			continue;
@@ -233,13 +232,13 @@ static void add_columns(const struct gp_report *report, struct gp_stream_report 
 
 static void link_processes(struct gp_report *report)
 {
-	g_autoptr(GHashTable) by_tgid = g_hash_table_new(g_int_hash, g_int_equal);
+	g_autoptr(GHashTable) by_owner = g_hash_table_new(NULL, NULL);
 
 	gp_array_for_each(struct gp_process_report, process, report->processes)
-		g_hash_table_insert(by_tgid, &process->tgid, process);
+		g_hash_table_insert(by_owner, gp_owner_key(report, process->row), process);
 	gp_array_for_each(struct gp_stream_report, stream, report->streams) {
-		const struct gp_process_report *process = g_hash_table_lookup(by_tgid,
-									      &stream->tgid);
+		const struct gp_process_report *process = g_hash_table_lookup(by_owner,
+									      stream->owner);
 
 		if (process && (stream->tgid > 0 || !stream->display))
 			stream->comm = process->comm;
@@ -250,7 +249,7 @@ static void link_processes(struct gp_report *report)
 /* The lower, the better suited to be the main stream. */
 static int rank(const struct gp_stream_report *stream, GHashTable *program)
 {
-	return (stream->marks < 2) << 3 | !g_hash_table_contains(program, &stream->tgid) << 2 |
+	return (stream->marks < 2) << 3 | !g_hash_table_contains(program, stream->owner) << 2 |
 	       stream->display << 1 | (!stream->display && stream->tgid == GPUPROF_TGID_DRIVER);
 }
 
@@ -264,7 +263,7 @@ static int compare_streams(const void *a, const void *b, void *program)
 bool gp_find_streams(struct gp_report *report, const struct gp_report_options *options,
 		     GError **error)
 {
-	g_autoptr(GHashTable) program = g_hash_table_new(g_int_hash, g_int_equal);
+	g_autoptr(GHashTable) program = g_hash_table_new(NULL, NULL);
 
 	add_recorded_streams(report, options->frames);
 	if (!options->frames)
@@ -276,8 +275,9 @@ bool gp_find_streams(struct gp_report *report, const struct gp_report_options *o
 	}
 	link_processes(report);
 
-	gp_array_for_each(int32_t, tgid, report->timeline->program)
-		g_hash_table_add(program, tgid);
+	for (uint32_t i = 0; i < report->timeline->processes->len; i++)
+		if (gp_process_at(report->timeline, i)->in_program)
+			g_hash_table_add(program, gp_owner_key(report, i));
 	g_array_sort_with_data(report->streams, compare_streams, program);
 	return true;
 }

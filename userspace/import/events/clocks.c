@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Clock changes. Their events name a device otherwise than the job events do, or not at all. */
+/* Clock changes from drivers' events, and the clocks and PMU totals that the recorder notes. */
 
-#include "import/events/table.h"
-#include "format/fields.h"
-#include "timeline/limits.h"
+#include "format/notes.h"
+#include "import/events/fields.h"
 #include "util/array.h"
 
 enum {
@@ -21,125 +20,84 @@ static const struct gp_field devfreq_fields[] = {
 	{},
 };
 
-struct change {
-	int64_t time_ns;
-	uint32_t khz;
-	bool is_gpu; /* whatever its name */
-	bool from_note;
-	const char *name;
-};
-
-struct state {
-	GArray *changes;
-	GStringChunk *names;
-};
-
-static void add_change(struct state *state, const struct gp_event *event, uint64_t khz,
-		       const char *name, bool is_gpu)
+static void add(struct gp_builder *builder, const struct gp_event *event, uint64_t khz,
+		const char *dev, enum gp_clock_origin origin)
 {
-	struct change change = { event->time_ns, MIN(khz, UINT32_MAX), is_gpu };
-
-	if (!state->changes) {
-		state->changes = g_array_new(FALSE, FALSE, sizeof(change));
-		state->names = g_string_chunk_new(256);
-	}
-	change.name = g_string_chunk_insert_const(state->names, name);
-	g_array_append_val(state->changes, change);
+	gp_build_named_clock(builder, dev, origin, event->time_ns, MIN(khz, UINT32_MAX));
 }
 
-static void on_intel(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_intel(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	add_change(state, event, event->field[VALUE].number * 1000, "card0", true);
+	add(builder, event, event->field[VALUE].number * 1000, "card0", GP_CLOCK_OF_GPU);
 }
 
-static void on_power(struct gp_decode *decode, void *state, const struct gp_event *event)
+/* Despite its name, gpu_id numbers the clocks of one GPU. The first is that of its job slots. */
+static void on_power(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	char name[GPUPROF_DEV_LEN];
-
-	g_snprintf(name, sizeof(name), "mali%u", (uint32_t)event->field[DEVICE].number);
-	add_change(state, event, event->field[VALUE].number, name, true);
+	if (!event->field[DEVICE].number)
+		add(builder, event, event->field[VALUE].number, "mali0", GP_CLOCK_OF_GPU);
 }
 
-static void on_devfreq(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_devfreq(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
 	g_autofree char *name = gp_text_dup(event->field[DEVICE].text);
-
 	/* Memory buses use devfreq too, some of them with "gpubw" for a name. */
-	add_change(state, event, event->field[VALUE].number / 1000, name,
-		   (strstr(name, "gpu") && !strstr(name, "gpubw")) || strstr(name, "mali"));
+	bool gpu = (strstr(name, "gpu") && !strstr(name, "gpubw")) || strstr(name, "mali");
+
+	add(builder, event, event->field[VALUE].number / 1000, name,
+	    gpu ? GP_CLOCK_OF_GPU : GP_CLOCK_OF_ANY);
 }
 
 /* gpuprof-record notes the clock at the start, since one that never changes has no event. */
-static void on_note(struct gp_decode *decode, void *data, const struct gp_event *event,
-		    const struct gp_note *note)
+static void note_clocks(struct gp_builder *builder, const struct gp_event *event,
+			const struct gp_note_clocks *note)
 {
-	g_autofree char *name = NULL;
-	struct state *state = data;
+	if (note->khz > 0)
+		add(builder, event, note->khz, note->dev ?: "",
+		    note->poll_ns ? GP_CLOCK_OF_GPU : GP_CLOCK_NOTED);
+	gp_array_for_each(const int64_t, khz, note->steps_khz)
+		if (*khz > 0 && *khz <= UINT32_MAX)
+			gp_build_row(builder, gp_build_timeline(builder)->clock_levels,
+				     &(struct gp_clock_level){ g_strdup(note->dev ?: ""), *khz },
+				     "clock steps");
+}
 
-	if (strcmp(note->kind, "clocks") || gp_field_number(note->text, "khz") <= 0)
+static void note_pmu(struct gp_builder *builder, const struct gp_event *event,
+		     const struct gp_note_pmu *note)
+{
+	const int64_t values[] = {
+		[GP_PMU_TOTAL_BUSY_NS] = note->engine ? note->busy_ns : GP_NOTE_ABSENT,
+		[GP_PMU_TOTAL_SEMA_NS] = note->engine ? note->sema_ns : GP_NOTE_ABSENT,
+		[GP_PMU_TOTAL_MEGACYCLES] = note->gt ? GP_NOTE_ABSENT : note->megacycles,
+		[GP_PMU_TOTAL_AWAKE_NS] = note->gt ? GP_NOTE_ABSENT : note->awake_ns,
+	};
+
+	for (size_t i = 0; note->dev && i < G_N_ELEMENTS(values); i++)
+		if (values[i] >= 0)
+			gp_build_pmu(builder, note->dev,
+				     i < GP_PMU_TOTAL_MEGACYCLES ? note->engine : NULL,
+				     &(struct gp_pmu_sample){ event->time_ns, values[i],
+							      .total = i });
+}
+
+static void on_marker(struct gp_builder *builder, void *state, const struct gp_event *event)
+{
+	struct gp_note note;
+
+	if (!gp_marker_note(event, "clocks", &note) && !gp_marker_note(event, "pmu", &note))
 		return;
-	name = gp_field_text(note->text, "dev");
-	add_change(state, event, gp_field_number(note->text, "khz"), name ?: "", true);
-	g_array_index(state->changes, struct change, state->changes->len - 1).from_note = true;
-}
-
-static int32_t device_named(struct gp_decode *decode, const char *name)
-{
-	struct gp_timeline *timeline = gp_decode_timeline(decode);
-
-	for (uint32_t i = 0; i < timeline->engines->len; i++) {
-		uint16_t device = g_array_index(timeline->engines, struct gp_engine, i).device;
-
-		if (gp_decode_engine_jobs(decode, i) &&
-		    !strcmp(g_array_index(timeline->devices, struct gp_device, device).name, name))
-			return device;
-	}
-	return -1;
-}
-
-static void finish(struct gp_decode *decode, void *data)
-{
-	struct gp_timeline *timeline = gp_decode_timeline(decode);
-	int32_t only = gp_decode_only_device(decode), device = -1;
-	bool noted[GP_MAX_DEVICES] = {}, seen[GP_MAX_DEVICES] = {};
-	const char *name = NULL;
-	struct state *state = data;
-
-	/* Any samples so far are the module's, which say more. */
-	if (!state->changes || timeline->clock_samples->len)
-		return;
-	gp_array_for_each(struct change, change, state->changes) {
-		if (change->name != name) {
-			name = change->name;
-			device = device_named(decode, name);
-			if (device < 0 && change->is_gpu)
-				device = only;
-		}
-		if (device < 0)
-			continue;
-		(change->from_note ? noted : seen)[device] = true;
-		gp_decode_clock(decode, &(struct gp_clock_sample){ change->time_ns, change->khz,
-								   .device = device });
-	}
-	for (uint32_t i = 0; i < timeline->devices->len; i++)
-		if (noted[i] && !seen[i])
-			gp_timeline_warn(
-				timeline, "clock-assumed",
-				"%s: the clock was read once, at the start, and no change was recorded; cycles assume that it stayed",
-				g_array_index(timeline->devices, struct gp_device, i).name);
-}
-
-static void destroy(void *data)
-{
-	struct state *state = data;
-
-	g_clear_pointer(&state->changes, g_array_unref);
-	g_clear_pointer(&state->names, g_string_chunk_free);
+	gp_build_timeline(builder)->recorded = true;
+	if (note.kind == GP_NOTE_CLOCKS)
+		note_clocks(builder, event, &note.clocks);
+	else if (note.kind == GP_NOTE_PMU)
+		note_pmu(builder, event, &note.pmu);
+	gp_note_clear(&note);
 }
 
 const struct gp_decoder gp_clock_decoder = {
 	.handlers =
 		(const struct gp_handler[]){
+			GP_MARKER_HANDLERS(on_marker),
 			{ "intel_gpu_freq_change", on_intel, intel_fields, GP_BIT(VALUE) },
 			{ "gpu_frequency", on_power, power_fields, GP_BIT(VALUE) },
 			{ "devfreq_frequency", on_devfreq, devfreq_fields,
@@ -148,8 +106,4 @@ const struct gp_decoder gp_clock_decoder = {
 			  GP_BIT(VALUE) | GP_BIT(DEVICE) },
 			{},
 		},
-	.state_size = sizeof(struct state),
-	.note = on_note,
-	.finish = finish,
-	.destroy = destroy,
 };

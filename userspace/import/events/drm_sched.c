@@ -4,8 +4,10 @@
  * which is reused; from 6.17 by the fence's context and seqno.
  */
 
-#include "import/jobs.h"
-#include "import/events/table.h"
+#include "timeline/jobs.h"
+#include "import/decoder.h"
+
+#define MAX_UNNAMED_DEVICES 4
 
 enum {
 	FENCE,
@@ -39,6 +41,8 @@ static const struct gp_field new_done_fields[] = { FENCE_FIELDS, {} };
 
 struct state {
 	uint32_t last_device; /* plus 1: a completion names none */
+	GHashTable
+		*moved; /* from an entity to its device's number, if it is not the first unnamed */
 };
 
 static struct gp_job_key key_of(const struct gp_event *event)
@@ -49,81 +53,120 @@ static struct gp_job_key key_of(const struct gp_event *event)
 				    by_address ? 0 : event->field[SEQNO].number };
 }
 
-static uint32_t device_of(struct gp_decode *decode, struct state *state,
+static uint32_t unnamed_number(const struct state *state, uint64_t entity)
+{
+	return state->moved ? GPOINTER_TO_UINT(g_hash_table_lookup(state->moved, &entity)) : 0;
+}
+
+static uint32_t unnamed_device(struct gp_builder *builder, uint32_t number)
+{
+	return number ? gp_build_numbered_device(builder, "drm_sched", number + 1) :
+			gp_build_device(builder, gp_text_of("drm_sched"));
+}
+
+static uint32_t device_of(struct gp_builder *builder, struct state *state,
 			  const struct gp_event *event)
 {
-	uint32_t device = gp_decode_device(decode, gp_event_has(event, DEV) ?
-							   event->field[DEV].text :
-							   gp_text_of("drm_sched"));
+	uint32_t device =
+		gp_event_has(event, DEV) ?
+			gp_build_device(builder, event->field[DEV].text) :
+			unnamed_device(builder, unnamed_number(state, event->field[ENTITY].number));
 
 	state->last_device = device + 1;
 	return device;
 }
 
-/* xe names a queue's scheduler by its class and its GuC id, which is no engine's number. */
-static bool strip_xe_id(struct gp_text *ring)
+static const struct gpuprof_ring *ring_of(struct gp_builder *builder, const struct gp_event *event)
 {
-	static const char *const classes[] = { "rcs", "bcs", "vcs", "vecs", "ccs", "gsccs" };
-	struct gp_text stem = *ring;
+	static const struct gpuprof_ring all = { "all", .order = GPUPROF_ORDER_CONTEXT };
 
-	while (stem.length && g_ascii_isdigit(stem.at[stem.length - 1]))
-		stem.length--;
-	for (size_t i = 0; stem.length < ring->length && i < G_N_ELEMENTS(classes); i++) {
-		if (gp_text_is(stem, classes[i])) {
-			*ring = stem;
-			return true;
-		}
-	}
-	return false;
+	return gp_event_has(event, RING) ? gp_build_ring(builder, event->field[RING].text) : &all;
 }
 
-static uint32_t engine_of(struct gp_decode *decode, const struct gp_event *event, uint32_t device)
+static void on_queue(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	struct gp_text ring = gp_event_has(event, RING) ? event->field[RING].text :
-							  gp_text_of("all");
+	struct gp_open_job *job =
+		gp_job_queue(builder, key_of(event), device_of(builder, state, event),
+			     event->field[ENTITY].number, event->field[SEQNO].number,
+			     gp_event_thread(builder, event), event->time_ns);
 
-	/* Several schedulers share these names, so only their union is known. */
-	if (strip_xe_id(&ring) || gp_text_is(ring, "pan_js") || gp_text_is(ring, "panthor-queue") ||
-	    !gp_event_has(event, RING))
-		return gp_jobs_engine(decode, device, ring, 0, GPUPROF_ORDER_CONTEXT, 0);
-	return gp_jobs_engine(decode, device, ring, 1, GPUPROF_ORDER_ENGINE, 0);
+	job->uncounted = ring_of(builder, event)->kind == GPUPROF_RING_CPU;
 }
 
-static void on_queue(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_run(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
-	struct gp_job *job = gp_job_queue(decode, key_of(event), device_of(decode, state, event),
-					  event->field[ENTITY].number, event->field[SEQNO].number,
-					  event);
+	struct gp_open_job *job = gp_job_find(builder, key_of(event));
+	const struct gpuprof_ring *ring = ring_of(builder, event);
+	uint32_t device = device_of(builder, data, event);
+	uint64_t seqno = event->field[SEQNO].number;
 
-	/* panthor maps memory through a scheduler, on the CPU. */
-	job->uncounted = gp_text_is(event->field[RING].text, "panthor-vm-bind");
-}
-
-static void on_run(struct gp_decode *decode, void *state, const struct gp_event *event)
-{
-	struct gp_job *job = gp_job_find(decode, key_of(event));
-	uint32_t device = device_of(decode, state, event);
-
-	if (!job || job->seqno != (uint32_t)event->field[SEQNO].number)
-		job = gp_job_adopt(decode, key_of(event), device, event->field[ENTITY].number,
-				   event->field[SEQNO].number, event->time_ns);
-	job->uncounted = gp_text_is(event->field[RING].text, "panthor-vm-bind");
+	if (!job || gp_build_job_row(builder, job->row)->seqno != seqno)
+		job = gp_job_adopt(builder, key_of(event), device, event->field[ENTITY].number,
+				   seqno, event->time_ns);
+	job->uncounted = ring->kind == GPUPROF_RING_CPU;
+	/* On a ring that is known to keep its order, it holds the number of its unnamed device. */
+	job->tag = gp_event_has(event, DEV) || ring->order != GPUPROF_ORDER_ENGINE ?
+			   0 :
+			   1 + unnamed_number(data, job->model.ctx);
 	if (!job->uncounted)
-		gp_job_submit(decode, job, engine_of(decode, event, device), event->time_ns);
+		gp_job_submit(builder, job,
+			      gp_build_ring_engine(builder, GP_WITNESS_DRIVER, device, ring),
+			      event->time_ns);
 }
 
-static void on_done(struct gp_decode *decode, void *data, const struct gp_event *event)
+/*
+ * Old events name no device, so two GPUs' rings of one name look like one ring. A job that
+ * finishes well after one that overtook it shows that there is another, and its entity moves there.
+ */
+static void move_to_other_gpu(struct gp_builder *builder, struct state *state,
+			      struct gp_open_job *job)
 {
-	struct gp_job *job = gp_job_find(decode, key_of(event));
+	GArray *engines = gp_build_timeline(builder)->engines;
+	struct gpuprof_ring ring =
+		*gp_build_ring(builder,
+			       gp_text_of(
+				       g_array_index(engines, struct gp_engine, job->engine).name));
+	uint32_t number = job->tag % MAX_UNNAMED_DEVICES;
+
+	if (!state->moved) {
+		state->moved = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+		gp_build_warn(
+			builder, "unnamed-gpus",
+			"jobs on %s finished out of order, so it is taken for a ring of several GPUs, which these events do not name; load gpuprof.ko to tell them apart",
+			ring.engine);
+	}
+	g_hash_table_insert(state->moved, g_memdup2(&job->model.ctx, sizeof(job->model.ctx)),
+			    GUINT_TO_POINTER(number));
+	job->model.flags |= GPUPROF_RUN_ESTIMATE;
+	gp_job_submit(builder, job,
+		      gp_build_ring_engine(builder, GP_WITNESS_DRIVER,
+					   unnamed_device(builder, number), &ring),
+		      job->ran_until_ns);
+}
+
+static void on_done(struct gp_builder *builder, void *data, const struct gp_event *event)
+{
+	struct gp_job_key key = key_of(event);
+	struct gp_open_job *job = gp_job_find(builder, key);
 	struct state *state = data;
 
-	if (job && job->uncounted)
-		gp_job_forget(decode, job);
-	else if (job)
-		gp_job_complete(decode, job, event->time_ns);
-	else
-		gp_decode_stray(decode, state->last_device ? state->last_device - 1 : GP_ANY_DEVICE,
-				GP_STRAY_UNMATCHED, event->time_ns);
+	if (!job)
+		job = gp_job_adopt(builder, key,
+				   state->last_device ? state->last_device - 1 : GP_ANY_DEVICE,
+				   key.a, key.b, event->time_ns);
+	if (job->uncounted) {
+		gp_job_forget(builder, job);
+		return;
+	}
+	if (job->model.state == GPUPROF_JOB_OVERTAKEN && job->tag &&
+	    event->time_ns > (int64_t)job->model.overtaken_ns + GPUPROF_OUT_OF_TURN_NS)
+		move_to_other_gpu(builder, state, job);
+	gp_job_signal(builder, job, event->time_ns);
+}
+
+static void destroy(void *data)
+{
+	g_clear_pointer(&((struct state *)data)->moved, g_hash_table_unref);
 }
 
 const struct gp_decoder gp_drm_sched_decoder = {
@@ -140,4 +183,5 @@ const struct gp_decoder gp_drm_sched_decoder = {
 			{},
 		},
 	.state_size = sizeof(struct state),
+	.destroy = destroy,
 };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Frames from delivered flips, and from uprobes that were set by hand. */
 
-#include "import/events/table.h"
+#include "format/calls.h"
+#include "import/decoder.h"
 
 enum {
 	FILE_ADDRESS,
@@ -29,13 +30,12 @@ struct state {
 	GHashTable *probes[2][2];
 };
 
-static void on_flip(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_flip(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
 	struct gp_mark mark = { event->time_ns, event->time_ns };
 	struct gp_stream stream = {
 		.source = "flip",
 		.device = -1,
-		.tgid = GPUPROF_TGID_UNKNOWN,
 		.stream = event->field[CRTC].number,
 		.display = true,
 	};
@@ -43,14 +43,14 @@ static void on_flip(struct gp_decode *decode, void *state, const struct gp_event
 	/* With no file it is the console's commit, or the kernel's own event. */
 	if (!event->field[FILE_ADDRESS].number)
 		return;
-	mark.task = gp_decode_task(decode, GPUPROF_TGID_UNKNOWN, GPUPROF_TGID_UNKNOWN,
-				   (struct gp_text){});
-	mark.stream = gp_decode_ranked_stream(decode, &stream, GP_RANK_RETURN);
-	gp_decode_mark(decode, &mark);
+	mark.thread = gp_build_thread(builder, GPUPROF_TGID_UNKNOWN, GPUPROF_TGID_UNKNOWN,
+				      GP_NO_TEXT);
+	mark.stream = gp_build_stream(builder, &stream, mark.thread, GP_RANK_RETURN);
+	gp_build_mark(builder, &mark);
 }
 
 /* One probed function may call another, so each thread keeps to one probe. */
-static void mark_call(struct gp_decode *decode, struct state *state, const struct gp_event *event,
+static void mark_call(struct gp_builder *builder, struct state *state, const struct gp_event *event,
 		      bool va)
 {
 	bool returns = gp_event_has(event, RETURN_ADDRESS) ||
@@ -58,24 +58,26 @@ static void mark_call(struct gp_decode *decode, struct state *state, const struc
 	GHashTable **probes = &state->probes[va][returns];
 	const char *name;
 
+	if (g_str_has_prefix(event->name, GP_CALL_PREFIX))
+		return;
 	if (!*probes)
 		*probes = g_hash_table_new(NULL, NULL);
 	name = g_hash_table_lookup(*probes, GINT_TO_POINTER(event->pid));
 	if (!name)
 		g_hash_table_insert(*probes, GINT_TO_POINTER(event->pid), (void *)event->name);
 	if (!name || name == event->name)
-		gp_decode_ranked_mark(decode, event, va ? "va" : "swap", 0, event->time_ns,
-				      returns ? GP_RANK_RETURN : GP_RANK_ENTRY);
+		gp_event_mark(builder, event, va ? "va" : "swap", 0, event->time_ns,
+			      returns ? GP_RANK_RETURN : GP_RANK_ENTRY);
 }
 
-static void on_swap(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_swap(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	mark_call(decode, state, event, false);
+	mark_call(builder, state, event, false);
 }
 
-static void on_picture(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_picture(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	mark_call(decode, state, event, true);
+	mark_call(builder, state, event, true);
 }
 
 static void destroy(void *data)

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's own events. Their runs come ready made, on the monotonic clock. */
 
-#include "import/jobs.h"
-#include "import/placement.h"
-#include "import/events/table.h"
+#include "timeline/jobs.h"
+#include "import/decoder.h"
 #include "timeline/limits.h"
 
 enum {
@@ -84,12 +83,6 @@ static const struct gp_field freq_fields[] = {
 	{},
 };
 
-struct state {
-	struct gp_placement placement;
-	bool own_engine[GP_MAX_ENGINES];
-	bool has_runs;
-};
-
 static struct gp_job_key key_of(const struct gp_event *event, uint32_t device)
 {
 	return (struct gp_job_key){ GP_JOBS_GPUPROF | device << 8, event->field[CTX].number,
@@ -97,148 +90,139 @@ static struct gp_job_key key_of(const struct gp_event *event, uint32_t device)
 }
 
 /* Jobs are followed only to count the unfinished, and to join a job's runs. No model holds them. */
-static struct gp_job *follow(struct gp_decode *decode, const struct gp_event *event,
-			     uint32_t device)
+static struct gp_open_job *follow(struct gp_builder *builder, const struct gp_event *event,
+				  uint32_t device)
 {
 	struct gp_job_key key = key_of(event, device);
-	struct gp_job *job = gp_job_find(decode, key);
+	struct gp_open_job *job = gp_job_find(builder, key);
 
 	if (!job) {
-		job = gp_job_adopt(decode, key, device, key.a, key.b, event->time_ns);
+		job = gp_job_adopt(builder, key, device, key.a, key.b, event->time_ns);
 		job->handed_over = true;
 		job->model.submit_ns = event->time_ns;
 	}
 	return job;
 }
 
-static void on_submit(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_submit(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
-	follow(decode, event, gp_decode_device(decode, event->field[DEV].text));
+	follow(builder, event, gp_build_device(builder, event->field[DEV].text));
 }
 
-static void on_drop(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_drop(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
-	uint32_t device = gp_decode_device(decode, event->field[DEV].text);
-	struct gp_job *job = gp_job_find(decode, key_of(event, device));
+	uint32_t device = gp_build_device(builder, event->field[DEV].text);
+	struct gp_open_job *job = gp_job_find(builder, key_of(event, device));
 	bool cancelled = gp_text_is(event->field[DROP_REASON].text, "cancelled");
 
 	if (job)
-		gp_job_forget(decode, job);
-	gp_decode_stray(decode, device, cancelled ? GP_STRAY_CANCELLED : GP_STRAY_DROPPED,
-			event->time_ns);
+		gp_job_forget(builder, job);
+	gp_build_stray(builder, device, cancelled ? GP_STRAY_CANCELLED : GP_STRAY_DROPPED,
+		       event->time_ns);
 }
 
-/* wait_ns leads back from the job's first run, which a later one must look up. */
-static void set_queued(struct gp_decode *decode, const struct gp_event *event, uint32_t device,
-		       struct gp_run *run)
+/* The first run that is seen of a job fills in its row: wait_ns leads back from that run's start. */
+static void find_job(struct gp_builder *builder, const struct gp_event *event, uint32_t device,
+		     uint32_t thread, struct gp_run *run)
 {
-	struct gp_job *job = gp_job_find(decode, key_of(event, device));
+	bool activity = run->flags & GPUPROF_RUN_ACTIVITY,
+	     partial = run->flags & GPUPROF_RUN_PARTIAL;
+	struct gp_open_job *open = activity ? NULL : gp_job_find(builder, key_of(event, device));
+	struct gp_job job = { run->start_ns, event->field[CTX].number, event->field[SEQNO].number,
+			      .thread = thread };
+	bool ran = open && open->model.flags & GPUPROF_RUN_CONTINUED;
 
-	run->queued_ns = run->start_ns;
-	if (!(run->flags & (GPUPROF_RUN_CONTINUED | GPUPROF_RUN_WAIT_UNKNOWN)))
-		run->queued_ns -= event->field[WAIT_NS].number;
-	else if (run->flags & GPUPROF_RUN_CONTINUED && job &&
-		 job->model.flags & GPUPROF_RUN_CONTINUED)
-		run->queued_ns = MIN((int64_t)job->model.queued_ns, run->start_ns);
-	else
-		run->flags |= GPUPROF_RUN_WAIT_UNKNOWN;
-
-	if (run->flags & GPUPROF_RUN_ACTIVITY)
-		return;
-	if (run->flags & GPUPROF_RUN_PARTIAL) {
-		job = follow(decode, event, device);
-		job->model.queued_ns = run->queued_ns;
-		job->model.flags |= GPUPROF_RUN_CONTINUED;
-	} else if (job) {
-		gp_job_forget(decode, job);
+	if (ran && run->flags & GPUPROF_RUN_CONTINUED) {
+		run->job = open->row;
+	} else {
+		if (run->flags & (GPUPROF_RUN_CONTINUED | GPUPROF_RUN_WAIT_UNKNOWN))
+			run->flags |= GPUPROF_RUN_WAIT_UNKNOWN;
+		else
+			job.queued_ns -= event->field[WAIT_NS].number;
+		/* The hand-over was stamped by the trace's clock, and the job's times are not yet. */
+		if (open && !ran)
+			job.handed_over =
+				gp_job_pack_time(&job,
+						 MIN(run->start_ns,
+						     run->end_ns +
+							     (int64_t)event->field[LATE_NS].number -
+							     (event->time_ns -
+							      (int64_t)open->model.submit_ns)));
+		if (!open && partial && !activity)
+			open = follow(builder, event, device);
+		run->job = open && !ran ? open->row : gp_build_job(builder, &job);
+		*gp_build_job_row(builder, run->job) = job;
+	}
+	if (open && partial) {
+		open->row = run->job;
+		open->model.flags |= GPUPROF_RUN_CONTINUED;
+	} else if (open) {
+		gp_job_forget(builder, open);
 	}
 }
 
-static void on_complete(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_complete(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
 	const struct gp_value *field = event->field;
-	uint32_t device = gp_decode_device(decode, field[DEV].text);
-	struct state *state = data;
+	uint32_t device = gp_build_device(builder, field[DEV].text);
+	uint32_t thread;
 	struct gp_run run = {
 		.end_ns = field[END_NS].number,
 		.start_ns = field[END_NS].number - field[RUN_NS].number,
-		.cycles = field[CYCLES].number,
-		.ctx = field[CTX].number,
-		.seqno = field[SEQNO].number,
+		.cycles = MIN(field[CYCLES].number, GP_MAX_RUN_CYCLES),
 		.flags = field[FLAGS].number,
 		.failed = (int32_t)field[ERROR].number != 0,
 	};
 
 	if (field[END_NS].number > GP_MAX_TIME_NS || field[RUN_NS].number > GP_MAX_SPAN_NS ||
 	    field[WAIT_NS].number > GP_MAX_SPAN_NS || field[LATE_NS].number > GP_MAX_SPAN_NS) {
-		gp_decode_fail(decode, "it is damaged: a job's times are out of range");
+		gp_build_fail(builder, "it is damaged: a job's times are out of range");
 		return;
 	}
-	run.engine = gp_decode_engine(decode, device, field[ENGINE].text,
-				      gp_event_has(event, WIDTH) ? field[WIDTH].number : 1);
-	run.task = gp_decode_task(decode,
-				  gp_event_has(event, TGID) ? (int32_t)field[TGID].number :
-							      GPUPROF_TGID_UNKNOWN,
-				  field[PID].number, field[COMM].text);
-	set_queued(decode, event, device, &run);
-	gp_placement_observe(&state->placement, gp_decode_timeline(decode)->runs, run.end_ns,
-			     event->time_ns - (int64_t)field[LATE_NS].number);
-	gp_decode_run(decode, &run);
-	state->own_engine[run.engine] = true;
-	state->has_runs = true;
+	run.engine = gp_build_engine(builder, GP_WITNESS_MODULE, device, field[ENGINE].text,
+				     gp_event_has(event, WIDTH) ? field[WIDTH].number : 1);
+	thread = gp_build_thread(builder,
+				 gp_event_has(event, TGID) ? (int32_t)field[TGID].number :
+							     GPUPROF_TGID_UNKNOWN,
+				 field[PID].number, field[COMM].text);
+	gp_build_align(builder, GP_WITNESS_MODULE, run.end_ns,
+		       event->time_ns - (int64_t)field[LATE_NS].number);
+	find_job(builder, event, device, thread, &run);
+	gp_build_run(builder, &run);
 }
 
-static void on_frame(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_frame(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
 	const struct gp_value *field = event->field;
 	struct gp_mark mark = { event->time_ns, event->time_ns };
 	char source[GP_MAX_NAME_BYTES + 1] = {};
 	struct gp_stream stream = {
 		.source = source,
-		.device = gp_decode_device(decode, field[DEV].text),
-		.tgid = field[FRAME_TGID].number,
+		.device = gp_build_device(builder, field[DEV].text),
 		.stream = field[FRAME_STREAM].number,
 		.display = gp_text_is(field[FRAME_SOURCE].text, "flip"),
 	};
 
 	memcpy(source, field[FRAME_SOURCE].text.at,
 	       MIN(field[FRAME_SOURCE].text.length, GP_MAX_NAME_BYTES));
-	mark.task = gp_decode_task(decode, stream.tgid, field[FRAME_PID].number,
-				   field[FRAME_COMM].text);
-	mark.stream = gp_decode_stream(decode, &stream);
-	gp_decode_mark(decode, &mark);
+	mark.thread = gp_build_thread(builder,
+				      MAX((int32_t)field[FRAME_TGID].number, GPUPROF_TGID_UNKNOWN),
+				      field[FRAME_PID].number, field[FRAME_COMM].text);
+	mark.stream = gp_build_stream(builder, &stream, mark.thread, GP_RANK_OWN);
+	gp_build_mark(builder, &mark);
 }
 
-static void on_freq(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_freq(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
 	struct gp_clock_sample sample = {
 		.time_ns = event->time_ns,
 		.khz = event->field[FREQ_KHZ].number,
 		.max_khz = event->field[FREQ_MAX_KHZ].number,
 		.top_khz = event->field[FREQ_TOP_KHZ].number,
-		.device = gp_decode_device(decode, event->field[DEV].text),
+		.device = gp_build_device(builder, event->field[DEV].text),
 	};
 
-	gp_decode_clock(decode, &sample);
-}
-
-/* Nothing ties a driver's own events to the module's devices, so the module's stand alone. */
-static void finish(struct gp_decode *decode, void *data)
-{
-	struct gp_timeline *timeline = gp_decode_timeline(decode);
-	struct state *state = data;
-
-	if (!state->has_runs)
-		return;
-	gp_placement_apply(&state->placement, timeline->runs);
-	for (uint32_t i = 0; i < timeline->engines->len; i++)
-		if (!state->own_engine[i])
-			gp_decode_discard_engine(decode, i);
-}
-
-static void destroy(void *data)
-{
-	gp_placement_clear(&((struct state *)data)->placement);
+	gp_build_clock(builder, &sample);
 }
 
 const struct gp_decoder gp_gpuprof_decoder = {
@@ -254,7 +238,4 @@ const struct gp_decoder gp_gpuprof_decoder = {
 			{ "gpuprof_freq", on_freq, freq_fields, GP_BIT(DEV) | GP_BIT(FREQ_KHZ) },
 			{},
 		},
-	.state_size = sizeof(struct state),
-	.finish = finish,
-	.destroy = destroy,
 };

@@ -18,9 +18,14 @@ struct notify {
 	uint32_t global;
 };
 
+struct extra {
+	uint32_t global; /* the request's number on its engine, or 0 */
+	bool submitted;
+};
+
 struct gp_i915_stock {
 	GArray *requests; /* struct gp_whole_job, as added */
-	GArray *globals; /* uint32_t, one per request */
+	GArray *extras; /* struct extra, one per request */
 	GArray *notifies[GP_MAX_ENGINES];
 };
 
@@ -29,7 +34,7 @@ struct gp_i915_stock *gp_i915_stock_new(void)
 	struct gp_i915_stock *stock = g_new0(struct gp_i915_stock, 1);
 
 	stock->requests = g_array_new(FALSE, FALSE, sizeof(struct gp_whole_job));
-	stock->globals = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+	stock->extras = g_array_new(FALSE, TRUE, sizeof(struct extra));
 	return stock;
 }
 
@@ -37,35 +42,35 @@ void gp_i915_stock_free(struct gp_i915_stock *stock)
 {
 	for (size_t i = 0; i < GP_MAX_ENGINES; i++)
 		g_clear_pointer(&stock->notifies[i], g_array_unref);
-	g_array_unref(stock->globals);
+	g_array_unref(stock->extras);
 	g_array_unref(stock->requests);
 	g_free(stock);
 }
 
-uint32_t gp_i915_stock_add(struct gp_i915_stock *stock, const struct gp_job *job, uint32_t engine)
+uint32_t gp_i915_stock_add(struct gp_i915_stock *stock, const struct gp_open_job *job,
+			   uint32_t engine)
 {
 	struct gp_whole_job request = {
 		.submit_ns = job->model.queued_ns,
 		.end_ns = NEVER,
-		.queued_ns = job->model.queued_ns,
-		.ctx = job->model.ctx,
-		.seqno = job->seqno,
-		.task = job->task,
+		.row = job->row,
 		.engine = engine,
 		.flags = GPUPROF_RUN_ESTIMATE,
 	};
 
 	g_array_append_val(stock->requests, request);
-	g_array_set_size(stock->globals, stock->requests->len);
+	g_array_set_size(stock->extras, stock->requests->len);
 	return stock->requests->len - 1;
 }
 
 void gp_i915_stock_submitted(struct gp_i915_stock *stock, uint32_t tag, int64_t now_ns)
 {
+	struct extra *extra = &g_array_index(stock->extras, struct extra, tag);
 	struct gp_whole_job *request = &g_array_index(stock->requests, struct gp_whole_job, tag);
 
-	if (request->submit_ns == request->queued_ns)
+	if (!extra->submitted)
 		request->submit_ns = now_ns;
+	extra->submitted = true;
 }
 
 void gp_i915_stock_done(struct gp_i915_stock *stock, uint32_t tag, uint32_t global, int64_t now_ns)
@@ -74,7 +79,7 @@ void gp_i915_stock_done(struct gp_i915_stock *stock, uint32_t tag, uint32_t glob
 
 	request->end_ns = MIN(request->end_ns, now_ns);
 	if (global)
-		g_array_index(stock->globals, uint32_t, tag) = global;
+		g_array_index(stock->extras, struct extra, tag).global = global;
 }
 
 void gp_i915_stock_notify(struct gp_i915_stock *stock, uint32_t engine, uint32_t global,
@@ -111,7 +116,7 @@ static void apply_notifies(struct gp_i915_stock *stock)
 	for (uint32_t i = 0; i < stock->requests->len; i++) {
 		struct gp_whole_job *request = &g_array_index(stock->requests, struct gp_whole_job,
 							      i);
-		uint32_t global = g_array_index(stock->globals, uint32_t, i);
+		uint32_t global = g_array_index(stock->extras, struct extra, i).global;
 		GArray *notifies = stock->notifies[request->engine];
 
 		/* The last requests never retire, but most likely kept their order. */
@@ -125,38 +130,40 @@ static void apply_notifies(struct gp_i915_stock *stock)
 }
 
 /* One completion implies all earlier ones of its context. */
-static void imply_ends(GArray *requests)
+static void imply_ends(struct gp_builder *builder, GArray *requests)
 {
 	g_autoptr(GHashTable) next = g_hash_table_new(NULL, NULL);
 
 	for (uint32_t i = requests->len; i--;) {
 		struct gp_whole_job *request = &g_array_index(requests, struct gp_whole_job, i);
-		const struct gp_whole_job *later =
-			g_hash_table_lookup(next, GUINT_TO_POINTER(request->ctx));
+		void *ctx =
+			GUINT_TO_POINTER((uint32_t)gp_build_job_row(builder, request->row)->ctx);
+		const struct gp_whole_job *later = g_hash_table_lookup(next, ctx);
 
 		if (later)
 			request->end_ns = MIN(request->end_ns, later->end_ns);
-		g_hash_table_insert(next, GUINT_TO_POINTER(request->ctx), request);
+		g_hash_table_insert(next, ctx, request);
 	}
 }
 
-void gp_i915_stock_finish(struct gp_i915_stock *stock, struct gp_decode *decode)
+void gp_i915_stock_finish(struct gp_i915_stock *stock, struct gp_builder *builder)
 {
-	struct gp_timeline *timeline = gp_decode_timeline(decode);
+	struct gp_timeline *timeline = gp_build_timeline(builder);
 	uint32_t kept = 0;
 
 	apply_notifies(stock);
-	imply_ends(stock->requests);
+	imply_ends(builder, stock->requests);
 	gp_array_for_each(struct gp_whole_job, request, stock->requests) {
 		if (request->end_ns != NEVER)
 			g_array_index(stock->requests, struct gp_whole_job, kept++) = *request;
 		else
-			gp_decode_stray(decode,
-					g_array_index(timeline->engines, struct gp_engine,
-						      request->engine)
-						.device,
-					GP_STRAY_QUEUED, request->queued_ns);
+			gp_build_stray(builder,
+				       g_array_index(timeline->engines, struct gp_engine,
+						     request->engine)
+					       .device,
+				       GP_STRAY_QUEUED,
+				       gp_build_job_row(builder, request->row)->queued_ns);
 	}
 	g_array_set_size(stock->requests, kept);
-	gp_jobs_replay(decode, stock->requests);
+	gp_jobs_replay(builder, stock->requests);
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What programs write to trace_marker and trace_marker_raw: notes, and frames. */
+/* What programs write to trace_marker and trace_marker_raw: frames. */
 
-#include "import/events/table.h"
-
-#define NOTE_PREFIX "gpuprof: "
+#include "import/events/fields.h"
 
 /* libva's raw markers: an id, then the call and the size, then the step, then its data. */
 #define VA_MARKER 0x45544156
@@ -12,14 +10,9 @@
 #define VA_END 2
 
 enum {
-	TEXT
-};
-enum {
 	RAW_ID,
 	RAW_BYTES
 };
-
-static const struct gp_field text_fields[] = { [TEXT] = { "buf", GP_REST, "" }, {} };
 
 static const struct gp_field raw_fields[] = {
 	[RAW_ID] = { "id", GP_ADDRESS, "" },
@@ -53,16 +46,8 @@ static struct calls *calls_of(struct state *state, int32_t pid, bool add)
 	return calls;
 }
 
-static void take_note(struct gp_decode *decode, const struct gp_event *event, struct gp_text text)
-{
-	const char *space = gp_text_find(text, " ");
-	struct gp_text kind = { text.at, space ? (size_t)(space - text.at) : text.length };
-
-	gp_decode_note(decode, event, kind, gp_text_after(text, kind.length + !!space));
-}
-
 /* Android writes "B|TGID|NAME" when a section begins, and "E" when the innermost ends. */
-static void begin_section(struct gp_decode *decode, struct state *state,
+static void begin_section(struct gp_builder *builder, struct state *state,
 			  const struct gp_event *event, struct gp_text text)
 {
 	const char *bar = gp_text_find(text, "|");
@@ -85,52 +70,45 @@ static void begin_section(struct gp_decode *decode, struct state *state,
 		calls->swap_begin_ns = event->time_ns;
 		tgid = g_ascii_strtoll(text.at, NULL, 10);
 		if (tgid > 0 && tgid <= INT32_MAX)
-			gp_decode_thread(decode, event->pid, tgid, (struct gp_text){});
+			gp_build_thread(builder, tgid, event->pid, GP_NO_TEXT);
 	}
 }
 
-static void end_section(struct gp_decode *decode, struct state *state, const struct gp_event *event)
+static void end_section(struct gp_builder *builder, struct state *state,
+			const struct gp_event *event)
 {
 	struct calls *calls = calls_of(state, event->pid, false);
 
 	if (calls && calls->swap_depth && !--calls->swap_depth)
-		gp_decode_ranked_mark(decode, event, "swap", 0, calls->swap_begin_ns,
-				      GP_RANK_MARKER);
+		gp_event_mark(builder, event, "swap", 0, calls->swap_begin_ns, GP_RANK_MARKER);
 }
 
-static void match_markers(struct gp_decode *decode, struct state *state,
-			  const struct gp_event *event, struct gp_text text)
+static void start(void *data, const struct gp_load_options *options)
 {
-	const char *const *markers = gp_decode_markers(decode);
+	const char *const *markers = options->markers ?: (const char *[]){ NULL };
+	struct state *state = data;
 
-	if (!state->sources) {
-		state->sources = g_new0(char *, g_strv_length((char **)markers) + 1);
-		for (size_t i = 0; markers[i]; i++)
-			if (!g_strv_contains(markers + i + 1, markers[i]))
-				state->sources[g_strv_length(state->sources)] =
-					g_strconcat("marker:", markers[i], NULL);
-	}
-	for (char **source = state->sources; *source; source++)
-		if (gp_text_find(text, *source + strlen("marker:")))
-			gp_decode_event_mark(decode, event, *source, 0, event->time_ns);
+	state->sources = g_new0(char *, g_strv_length((char **)markers) + 1);
+	for (size_t i = 0; markers[i]; i++)
+		if (!g_strv_contains(markers + i + 1, markers[i]))
+			state->sources[g_strv_length(state->sources)] =
+				g_strconcat("marker:", markers[i], NULL);
 }
 
-static void on_text(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_text(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	struct gp_text text = event->field[TEXT].text;
+	struct gp_text text = gp_marker_text(event);
 
-	while (text.length && g_ascii_isspace(text.at[text.length - 1]))
-		text.length--;
-	if (gp_text_starts(text, NOTE_PREFIX))
-		take_note(decode, event, gp_text_after(text, strlen(NOTE_PREFIX)));
-	else if (gp_text_starts(text, "B|"))
-		begin_section(decode, state, event, gp_text_after(text, 2));
+	if (gp_text_starts(text, "B|"))
+		begin_section(builder, state, event, gp_text_after(text, 2));
 	else if (gp_text_is(text, "E") || gp_text_starts(text, "E|"))
-		end_section(decode, state, event);
-	match_markers(decode, state, event, text);
+		end_section(builder, state, event);
+	for (char **source = ((struct state *)state)->sources; *source; source++)
+		if (gp_text_find(text, *source + strlen("marker:")))
+			gp_event_mark(builder, event, *source, 0, event->time_ns, GP_RANK_OWN);
 }
 
-static void on_raw(struct gp_decode *decode, void *state, const struct gp_event *event)
+static void on_raw(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
 	struct gp_text bytes = event->field[RAW_BYTES].text;
 	uint32_t word[3] = {}, call, size, step;
@@ -148,8 +126,8 @@ static void on_raw(struct gp_decode *decode, void *state, const struct gp_event 
 	if (step == VA_BEGIN)
 		calls->va_context = size >= 4 * sizeof(*word) ? GUINT32_FROM_LE(word[2]) : 0;
 	else if (step == VA_END)
-		gp_decode_ranked_mark(decode, event, "va", calls->va_context, event->time_ns,
-				      GP_RANK_MARKER);
+		gp_event_mark(builder, event, "va", calls->va_context, event->time_ns,
+			      GP_RANK_MARKER);
 }
 
 static void destroy(void *data)
@@ -163,12 +141,11 @@ static void destroy(void *data)
 const struct gp_decoder gp_marker_decoder = {
 	.handlers =
 		(const struct gp_handler[]){
-			{ "print", on_text, text_fields, GP_BIT(TEXT) },
-			{ "tracing_mark_write", on_text, text_fields },
-			{ "0", on_text, text_fields }, /* the same, on a kernel with no symbols */
+			GP_MARKER_HANDLERS(on_text),
 			{ "raw_data", on_raw, raw_fields, GP_BIT(RAW_ID) | GP_BIT(RAW_BYTES) },
 			{},
 		},
 	.state_size = sizeof(struct state),
+	.start = start,
 	.destroy = destroy,
 };

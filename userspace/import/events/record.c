@@ -1,21 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What gpuprof-record adds to a recording: its uprobes, and the tree of processes. */
-#include <sched.h>
-
-#include "import/events/table.h"
-#include "format/fields.h"
+/* The uprobes that gpuprof-record sets on swaps, video calls and marked functions. */
+#include "import/events/fields.h"
 #include "format/va.h"
 #include "util/array.h"
 
 /* A surface that first shows this soon after another's last frame is that window, resized. */
 #define MAX_RESIZE_NS 1000000000
-#define MAX_ANCESTORS 1000
 #define MAX_WINDOWS 64
 
+/* What numbers the streams of one process. */
 struct process {
-	int32_t tgid;
-	struct process *parent;
-	char *comm;
 	uint32_t va_streams;
 	GArray *windows; /* struct window */
 };
@@ -28,134 +22,33 @@ struct window {
 struct state {
 	struct gp_calls *calls;
 	GArray *marks; /* struct gp_mark, whose stream is an index in gp_calls_streams() */
-	GPtrArray *owners; /* the process of each of those streams */
-	GPtrArray *processes; /* all, since a pid can be used again */
-	GHashTable *threads; /* processes, by thread */
+	GArray *owners; /* uint32_t: a thread of each of those streams */
 	GHashTable *symbols; /* by probe */
-	struct process *program;
 };
 
-static void free_process(void *data)
+static void clear_process(void *data)
 {
-	struct process *process = data;
-
-	if (process->windows)
-		g_array_unref(process->windows);
-	g_free(process->comm);
-	g_free(process);
+	g_clear_pointer(&((struct process *)data)->windows, g_array_unref);
 }
 
-static struct state *ready(struct state *state)
+static void start(void *data, const struct gp_load_options *options)
 {
-	if (state->calls)
-		return state;
-	state->calls = gp_calls_new();
-	state->marks = g_array_new(FALSE, FALSE, sizeof(struct gp_mark));
-	state->owners = g_ptr_array_new();
-	state->processes = g_ptr_array_new_with_free_func(free_process);
-	state->threads = g_hash_table_new(NULL, NULL);
-	state->symbols = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	return state;
+	*(struct state *)data = (struct state){
+		gp_calls_new(),
+		g_array_new(FALSE, FALSE, sizeof(struct gp_mark)),
+		g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+		g_hash_table_new_full(NULL, NULL, NULL, g_free),
+	};
 }
 
 static void destroy(void *data)
 {
 	struct state *state = data;
 
-	if (!state->calls)
-		return;
 	gp_calls_free(state->calls);
 	g_array_unref(state->marks);
-	g_ptr_array_unref(state->owners);
-	g_ptr_array_unref(state->processes);
-	g_hash_table_unref(state->threads);
+	g_array_unref(state->owners);
 	g_hash_table_unref(state->symbols);
-}
-
-static struct process *find_thread(const struct state *state, int32_t pid)
-{
-	return g_hash_table_lookup(state->threads, GINT_TO_POINTER(pid));
-}
-
-static struct process *add_process(struct state *state, int32_t tgid)
-{
-	struct process *process = g_new0(struct process, 1);
-
-	process->tgid = tgid;
-	g_ptr_array_add(state->processes, process);
-	g_hash_table_insert(state->threads, GINT_TO_POINTER(tgid), process);
-	return process;
-}
-
-/* A thread that is not known stands for its own process. */
-static struct process *process_of(struct state *state, int32_t pid)
-{
-	return find_thread(state, pid) ?: add_process(state, pid);
-}
-
-static struct process *event_process(struct state *state, const struct gp_event *event)
-{
-	return process_of(state, event->tgid > 0 ? event->tgid : event->pid);
-}
-
-static void set_comm(struct process *process, char *comm)
-{
-	g_free(process->comm);
-	process->comm = comm;
-}
-
-enum {
-	NEW_PID,
-	NEW_FLAGS
-};
-
-static const struct gp_field new_task_fields[] = {
-	[NEW_PID] = { "pid", GP_NUMBER },
-	[NEW_FLAGS] = { "clone_flags", GP_ADDRESS },
-	{},
-};
-
-static void on_new_task(struct gp_decode *decode, void *data, const struct gp_event *event)
-{
-	struct state *state = ready(data);
-	struct process *parent = event_process(state, event), *child;
-	int32_t pid = event->field[NEW_PID].number;
-
-	if (event->field[NEW_FLAGS].number & CLONE_THREAD) {
-		g_hash_table_insert(state->threads, GINT_TO_POINTER(pid), parent);
-		return;
-	}
-	child = add_process(state, pid);
-	child->parent = parent;
-	child->comm = g_strdup(parent->comm);
-}
-
-enum {
-	RENAME_PID,
-	RENAME_COMM
-};
-
-static const struct gp_field rename_fields[] = {
-	[RENAME_PID] = { "pid", GP_NUMBER },
-	[RENAME_COMM] = { "newcomm", GP_REST },
-	{},
-};
-
-static void on_rename(struct gp_decode *decode, void *data, const struct gp_event *event)
-{
-	int32_t pid = gp_event_has(event, RENAME_PID) ? (int32_t)event->field[RENAME_PID].number :
-							event->pid;
-	struct process *process = find_thread(ready(data), pid);
-	struct gp_text name = event->field[RENAME_COMM].text;
-	char *comm, *next_field;
-
-	if (!process || process->tgid != pid || !name.length)
-		return;
-	comm = g_strndup(name.at, name.length);
-	next_field = g_strrstr(comm, " oom_score_adj=");
-	if (next_field)
-		*next_field = '\0';
-	set_comm(process, comm);
 }
 
 enum {
@@ -173,16 +66,17 @@ static const struct gp_field call_fields[] = {
 	{},
 };
 
-static void on_call(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_call(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
-	struct state *state = ready(data);
-	struct process *process = event_process(state, event);
-	struct gp_mark mark = { .time_ns = event->time_ns };
+	struct state *state = data;
+	struct gp_mark mark = { .time_ns = event->time_ns,
+				.thread = gp_event_thread(builder, event) };
 	const struct gp_call_stream *stream = NULL;
 	struct gp_call call = {
 		.time_ns = event->time_ns,
 		.pid = event->pid,
-		.tgid = process->tgid,
+		/* Only a key, for which the row is better: a pid can be used again. */
+		.tgid = gp_thread_at(gp_build_timeline(builder), mark.thread)->process + 1,
 		.display = event->field[CALL_DISPLAY].number,
 		.object = event->field[CALL_OBJECT].number,
 		.kind = event->field[CALL_KIND].number,
@@ -195,54 +89,21 @@ static void on_call(struct gp_decode *decode, void *data, const struct gp_event 
 	if (!stream)
 		return;
 	if (stream->index == state->owners->len)
-		g_ptr_array_add(state->owners, process);
+		g_array_append_val(state->owners, mark.thread);
 	mark.stream = stream->index;
-	mark.task = process->comm ? gp_decode_task(decode, process->tgid, event->pid,
-						   gp_text_of(process->comm)) :
-				    gp_decode_event_task(decode, event);
 	g_array_append_val(state->marks, mark);
 }
 
-static char *escaped_field(const char *line, const char *key)
+static void on_marker(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
-	g_autofree char *text = gp_field_text(line, key);
+	struct state *state = data;
+	struct gp_note note;
 
-	return g_uri_unescape_string(text, NULL);
-}
-
-static void note_process(struct state *state, const char *line)
-{
-	g_autofree char *list = gp_field_text(line, "threads");
-	g_auto(GStrv) threads = g_strsplit(list ?: "", ",", -1);
-	struct process *process = process_of(state, gp_field_number(line, "tgid"));
-
-	/* An orphan's first parent is the one that tells whose it is. */
-	if (!process->parent)
-		process->parent = process_of(state, gp_field_number(line, "ppid"));
-	set_comm(process, escaped_field(line, "comm"));
-	for (char **thread = threads; *thread; thread++)
-		g_hash_table_insert(state->threads,
-				    GINT_TO_POINTER((int32_t)g_ascii_strtoll(*thread, NULL, 10)),
-				    process);
-}
-
-static void on_note(struct gp_decode *decode, void *data, const struct gp_event *event,
-		    const struct gp_note *note)
-{
-	if (g_str_equal(note->kind, "process")) {
-		note_process(ready(data), note->text);
-	} else if (g_str_equal(note->kind, "probe")) {
-		g_hash_table_insert(ready(data)->symbols,
-				    GUINT_TO_POINTER((uint32_t)gp_field_number(note->text, "id")),
-				    escaped_field(note->text, "symbol"));
-	} else if (g_str_equal(note->kind, "program")) {
-		g_autofree char *scope = gp_field_text(note->text, "scope");
-		struct state *state = ready(data);
-
-		state->program = process_of(state,
-					    gp_field_number(note->text, "tgid") ?: event->pid);
-		gp_decode_timeline(decode)->program_only = !g_strcmp0(scope, "process");
-	}
+	if (!gp_marker_note(event, "probe", &note))
+		return;
+	g_hash_table_insert(state->symbols, GUINT_TO_POINTER((uint32_t)note.probe.id),
+			    g_strdup(note.probe.symbol));
+	gp_note_clear(&note);
 }
 
 static uint32_t window_number(struct process *process, const struct gp_call_stream *calls)
@@ -265,11 +126,13 @@ static uint32_t window_number(struct process *process, const struct gp_call_stre
 	return next.stream;
 }
 
-static uint32_t add_stream(struct gp_decode *decode, struct state *state,
-			   const struct gp_call_stream *calls)
+static uint32_t add_stream(struct gp_builder *builder, struct state *state,
+			   struct process *processes, const struct gp_call_stream *calls)
 {
-	struct process *process = state->owners->pdata[calls->index];
-	struct gp_stream stream = { .device = -1, .tgid = calls->tgid };
+	uint32_t thread = g_array_index(state->owners, uint32_t, calls->index);
+	struct process *process =
+		&processes[gp_thread_at(gp_build_timeline(builder), thread)->process];
+	struct gp_stream stream = { .device = -1 };
 	g_autofree char *source = NULL;
 	bool guessed = false;
 
@@ -288,68 +151,40 @@ static uint32_t add_stream(struct gp_decode *decode, struct state *state,
 		stream.stream = window_number(process, calls);
 	}
 	if (guessed)
-		gp_timeline_warn(
-			gp_decode_timeline(decode), "va-label",
+		gp_build_warn(
+			builder, "va-label",
 			"'%s' for VA stream %u of process %d is a guess: the program made several configs before using one",
-			stream.label, stream.stream, stream.tgid);
+			stream.label, stream.stream, gp_build_process(builder, thread)->tgid);
 	stream.source = source;
-	return gp_decode_stream(decode, &stream);
+	return gp_build_stream(builder, &stream, thread, GP_RANK_OWN);
 }
 
-static void add_marks(struct gp_decode *decode, struct state *state)
+static void finish(struct gp_builder *builder, void *data)
 {
+	g_autoptr(GArray) processes = g_array_new(FALSE, TRUE, sizeof(struct process));
+	struct state *state = data;
 	const GPtrArray *streams = gp_calls_streams(state->calls);
 	g_autofree uint32_t *indexes = g_new(uint32_t, streams->len);
 
+	g_array_set_clear_func(processes, clear_process);
+	g_array_set_size(processes, gp_build_timeline(builder)->processes->len);
 	for (guint i = 0; i < streams->len; i++)
-		indexes[i] = add_stream(decode, state, streams->pdata[i]);
+		indexes[i] = add_stream(builder, state, (void *)processes->data, streams->pdata[i]);
 	gp_array_for_each(struct gp_mark, mark, state->marks) {
 		mark->stream = indexes[mark->stream];
-		gp_decode_mark(decode, mark);
+		gp_build_mark(builder, mark);
 	}
 }
-
-static bool is_in_program(const struct state *state, const struct process *process)
-{
-	for (int i = 0; process && i < MAX_ANCESTORS; i++, process = process->parent)
-		if (process == state->program)
-			return true;
-	return false;
-}
-
-static void finish(struct gp_decode *decode, void *data)
-{
-	struct state *state = data;
-	struct process *process;
-	GHashTableIter threads;
-	void *pid;
-
-	if (!state->calls)
-		return;
-	add_marks(decode, state);
-	g_hash_table_iter_init(&threads, state->threads);
-	while (g_hash_table_iter_next(&threads, &pid, (void **)&process))
-		if (process->comm)
-			gp_decode_thread(decode, GPOINTER_TO_INT(pid), process->tgid,
-					 gp_text_of(process->comm));
-	for (guint i = 0; i < state->processes->len; i++) {
-		process = state->processes->pdata[i];
-		if (is_in_program(state, process))
-			g_array_append_val(gp_decode_timeline(decode)->program, process->tgid);
-	}
-}
-
-static const struct gp_handler handlers[] = {
-	{ GP_CALL_PREFIX "*", on_call, call_fields },
-	{ "task_newtask", on_new_task, new_task_fields, 1 << NEW_PID | 1 << NEW_FLAGS },
-	{ "task_rename", on_rename, rename_fields },
-	{},
-};
 
 const struct gp_decoder gp_record_decoder = {
-	.handlers = handlers,
+	.handlers =
+		(const struct gp_handler[]){
+			{ GP_CALL_PREFIX "*", on_call, call_fields },
+			GP_MARKER_HANDLERS(on_marker),
+			{},
+		},
 	.state_size = sizeof(struct state),
-	.note = on_note,
+	.start = start,
 	.finish = finish,
 	.destroy = destroy,
 };

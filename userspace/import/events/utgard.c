@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Mali-200, 400 and 450. A core runs one job at a time. Text has the event's id but no process. */
 
-#include "import/jobs.h"
-#include "import/events/table.h"
+#include "timeline/jobs.h"
+#include "import/decoder.h"
 
 enum {
 	EVENT,
@@ -29,34 +29,36 @@ struct state {
 	uint32_t jobs;
 };
 
-static void on_timeline(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_timeline(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
 	uint8_t type = event->field[EVENT].number >> 24, channel = event->field[EVENT].number >> 16;
 	struct gp_job_key key = { GP_JOBS_UTGARD, channel };
 	struct state *state = data;
-	struct gp_job *job;
+	struct gp_open_job *job;
 	uint32_t device;
 
 	if (channel >= G_N_ELEMENTS(channels) || !channels[channel] ||
 	    (type != START && type != STOP))
 		return;
-	device = gp_decode_device(decode, gp_text_of("mali"));
+	device = gp_build_device(builder, gp_text_of("mali"));
 	if (type == START) {
-		job = gp_job_adopt(decode, key, device, 0, ++state->jobs, event->time_ns);
+		job = gp_job_adopt(builder, key, device, 0, ++state->jobs, event->time_ns);
 		if (gp_event_has(event, TGID))
-			job->task = gp_decode_task(decode, event->field[TGID].number,
-						   event->field[PID].number, (struct gp_text){});
-		gp_job_submit(decode, job,
-			      gp_jobs_engine(decode, device, gp_text_of(channels[channel]), 1,
-					     GPUPROF_ORDER_ENGINE, 0),
+			gp_build_job_row(builder, job->row)->thread =
+				gp_build_thread(builder, event->field[TGID].number,
+						event->field[PID].number, GP_NO_TEXT);
+		gp_job_submit(builder, job,
+			      gp_build_modelled_engine(builder, GP_WITNESS_DRIVER, device,
+						       gp_text_of(channels[channel]), 1,
+						       GPUPROF_ORDER_ENGINE, 0),
 			      event->time_ns);
 		return;
 	}
-	job = gp_job_find(decode, key);
+	job = gp_job_find(builder, key);
 	if (job)
-		gp_job_complete(decode, job, event->time_ns);
+		gp_job_complete(builder, job, event->time_ns);
 	else
-		gp_decode_stray(decode, device, GP_STRAY_UNMATCHED, event->time_ns);
+		gp_build_stray(builder, device, GP_STRAY_UNMATCHED, event->time_ns);
 }
 
 const struct gp_decoder gp_utgard_decoder = {

@@ -4,10 +4,8 @@
  * period, but neither when nor on which engine. It counts only if no job does.
  */
 
-#include "import/placement.h"
-#include "import/events/table.h"
+#include "import/decoder.h"
 #include "timeline/limits.h"
-#include "util/array.h"
 
 enum {
 	GPU,
@@ -26,60 +24,31 @@ static const struct gp_field fields[] = {
 	{},
 };
 
-struct state {
-	GArray *runs; /* with the GPU in seqno and the user in ctx */
-	struct gp_placement placement;
-};
-
-static void on_period(struct gp_decode *decode, void *data, const struct gp_event *event)
+static void on_period(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
 	uint64_t start_ns = event->field[START_NS].number, end_ns = event->field[END_NS].number;
 	uint64_t active_ns = MIN(event->field[ACTIVE_NS].number, end_ns - start_ns);
-	struct state *state = data;
+	struct gp_job job = { start_ns, event->field[UID].number };
+	char comm[GPUPROF_COMM_LEN];
 	struct gp_run run = {
 		.start_ns = end_ns - active_ns,
 		.end_ns = end_ns,
-		.queued_ns = start_ns,
-		.ctx = event->field[UID].number,
-		.seqno = event->field[GPU].number,
 		.flags = GPUPROF_RUN_ACTIVITY | GPUPROF_RUN_PARTIAL | GPUPROF_RUN_ESTIMATE |
 			 GPUPROF_RUN_WAIT_UNKNOWN,
 	};
 
 	if (end_ns > GP_MAX_TIME_NS || end_ns < start_ns || end_ns - start_ns > GP_MAX_SPAN_NS)
 		return;
-	if (!state->runs)
-		state->runs = g_array_new(FALSE, FALSE, sizeof(run));
-	gp_placement_observe(&state->placement, state->runs, end_ns, event->time_ns);
-	g_array_append_val(state->runs, run);
-}
-
-static void finish(struct gp_decode *decode, void *data)
-{
-	struct state *state = data;
-
-	if (!state->runs || gp_decode_timeline(decode)->runs->len)
-		return;
-	gp_placement_apply(&state->placement, state->runs);
-	gp_array_for_each(struct gp_run, run, state->runs) {
-		uint32_t device = gp_decode_numbered_device(decode, "gpu", run->seqno);
-		char comm[GPUPROF_COMM_LEN];
-
-		g_snprintf(comm, sizeof(comm), "uid %u", run->ctx);
-		run->task = gp_decode_task(decode, GPUPROF_TGID_UNKNOWN, GPUPROF_TGID_UNKNOWN,
-					   gp_text_of(comm));
-		run->engine = gp_decode_engine(decode, device, gp_text_of("activity"), 0);
-		run->seqno = 0;
-		gp_decode_run(decode, run);
-	}
-}
-
-static void destroy(void *data)
-{
-	struct state *state = data;
-
-	g_clear_pointer(&state->runs, g_array_unref);
-	gp_placement_clear(&state->placement);
+	g_snprintf(comm, sizeof(comm), "uid %u", (uint32_t)job.ctx);
+	job.thread = gp_build_thread(builder, GPUPROF_TGID_UNKNOWN, GPUPROF_TGID_UNKNOWN,
+				     gp_text_of(comm));
+	run.engine =
+		gp_build_engine(builder, GP_WITNESS_ACTIVITY,
+				gp_build_numbered_device(builder, "gpu", event->field[GPU].number),
+				gp_text_of("activity"), 0);
+	gp_build_align(builder, GP_WITNESS_ACTIVITY, end_ns, event->time_ns);
+	run.job = gp_build_job(builder, &job);
+	gp_build_run(builder, &run);
 }
 
 const struct gp_decoder gp_work_period_decoder = {
@@ -89,7 +58,4 @@ const struct gp_decoder gp_work_period_decoder = {
 			  GP_BIT(START_NS) | GP_BIT(END_NS) | GP_BIT(ACTIVE_NS) },
 			{},
 		},
-	.state_size = sizeof(struct state),
-	.finish = finish,
-	.destroy = destroy,
 };

@@ -61,11 +61,9 @@ static void add_if_number(struct gp_dat_format *format, unsigned int field)
 	format->number_fields |= GP_BIT(field);
 }
 
-void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
-			struct tep_event *event, bool swapped)
+static void lay_out(struct gp_dat_format *format, struct gp_event_type *type,
+		    struct tep_event *event, bool swapped)
 {
-	const char *name = event ? event->name : "events of no format";
-	struct gp_event_type *type = gp_decode_type(decode, gp_text_of(name));
 	bool big_endian = swapped != (G_BYTE_ORDER == G_BIG_ENDIAN);
 
 	*format = (struct gp_dat_format){ type, swapped, place_of(event, "common_pid", GP_NUMBER) };
@@ -74,6 +72,25 @@ void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
 		if (!big_endian)
 			add_if_number(format, i);
 	}
+	if (type->next) {
+		format->next = g_new(struct gp_dat_format, 1);
+		lay_out(format->next, type->next, event, swapped);
+	}
+}
+
+void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
+			struct tep_event *event, bool swapped)
+{
+	lay_out(format,
+		gp_decode_type(decode, gp_text_of(event ? event->name : "events of no format")),
+		event, swapped);
+}
+
+void gp_dat_format_clear(struct gp_dat_format *format)
+{
+	if (format->next)
+		gp_dat_format_clear(format->next);
+	g_free(format->next);
 }
 
 static inline uint64_t read_number(const char *at, uint32_t size, bool swapped)
@@ -142,7 +159,7 @@ static inline __attribute__((always_inline)) bool read_value(struct gp_dat_place
 	return true;
 }
 
-void gp_dat_format_read(struct gp_dat_format *format, const char *data, uint32_t size,
+static void read_fields(struct gp_dat_format *format, const char *data, uint32_t size,
 			struct gp_event *event)
 {
 	uint32_t present = 0, left;
@@ -168,4 +185,17 @@ void gp_dat_format_read(struct gp_dat_format *format, const char *data, uint32_t
 			present |= GP_BIT(i);
 	}
 	event->present = present;
+}
+
+void gp_dat_format_decode(struct gp_dat_format *format, struct gp_decode *decode, uint32_t buffer,
+			  const char *data, uint32_t size, struct gp_event *event)
+{
+	if (format->type->handler)
+		read_fields(format, data, size, event);
+	gp_decode_event(decode, format->type, buffer, event);
+	for (; format->next; format = format->next) {
+		if (format->next->type->fields != format->type->fields)
+			read_fields(format->next, data, size, event);
+		gp_decode_again(decode, format->next->type, event);
+	}
 }

@@ -44,13 +44,15 @@ struct gp_dat_format {
 	unsigned int number_count;
 	uint64_t numbers_size;
 	uint32_t number_fields; /* a bit for each */
+	struct gp_dat_format *next; /* for the type's next handler */
 };
 
 /* @event is NULL if the recording has no format for it. */
 void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
 			struct tep_event *event, bool swapped);
-/* Fills the pid and the fields of @event. One that lies outside the @size bytes is absent. */
-void gp_dat_format_read(struct gp_dat_format *format, const char *data, uint32_t size,
-			struct gp_event *event);
+void gp_dat_format_clear(struct gp_dat_format *format);
+/* Fills in @event's pid and fields, and decodes it. A field outside the @size bytes is absent. */
+void gp_dat_format_decode(struct gp_dat_format *format, struct gp_decode *decode, uint32_t buffer,
+			  const char *data, uint32_t size, struct gp_event *event);
 
 #endif

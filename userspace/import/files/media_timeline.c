@@ -7,8 +7,7 @@
 
 #include <inttypes.h>
 
-#include "import/decode.h"
-#include "import/jobs.h"
+#include "timeline/jobs.h"
 #include "import/files/media.h"
 #include "timeline/sort.h"
 #include "util/array.h"
@@ -25,77 +24,74 @@ static const char *const labels[GP_MEDIA_CLASSES] = {
 	[GP_MEDIA_COMPUTE] = "compute",
 };
 
-struct builder {
-	struct gp_decode *decode;
+struct maker {
+	struct gp_builder *builder;
 	uint32_t device;
 	GArray *jobs;
 	GArray *last_marks; /* struct gp_mark, per stream */
 };
 
-static void mark_frame(struct builder *builder, const struct gp_media_task *task, uint32_t owner)
+static void mark_frame(struct maker *maker, const struct gp_media_task *task, uint32_t owner)
 {
 	struct gp_stream stream = {
 		.source = "va",
 		.label = (char *)(labels[gp_media_class_of(task)] ?: "other"),
-		.device = builder->device,
-		.tgid = gp_decode_tgid(builder->decode, owner),
+		.device = maker->device,
 		.stream = task->file * GP_MEDIA_CLASSES + gp_media_class_of(task),
 	};
-	uint32_t index = gp_decode_stream(builder->decode, &stream);
+	uint32_t index = gp_build_stream(maker->builder, &stream, owner, GP_RANK_OWN);
 	/* A frame owns what was queued after the mark that opens it. */
 	int64_t time_ns = MAX(task->frame_begin_ns - 1, 0);
 	struct gp_mark mark = { time_ns, time_ns, index, owner };
 	struct gp_mark *last;
-	bool first = index == builder->last_marks->len;
+	bool first = index == maker->last_marks->len;
 
 	if (first)
-		g_array_append_val(builder->last_marks, mark);
-	last = &g_array_index(builder->last_marks, struct gp_mark, index);
+		g_array_append_val(maker->last_marks, mark);
+	last = &g_array_index(maker->last_marks, struct gp_mark, index);
 	/* Until the end, begin_ns holds the stream's latest mark. */
 	if (first || mark.time_ns > last->begin_ns) {
-		gp_decode_mark(builder->decode, &mark);
+		gp_build_mark(maker->builder, &mark);
 		last->begin_ns = mark.time_ns;
 	}
 	last->time_ns = MAX(last->time_ns, task->end_ns);
 }
 
-static void add_task(struct builder *builder, const struct gp_media_task *task)
+static void add_task(struct maker *maker, const struct gp_media_task *task)
 {
 	/* No thread is recorded. A made-up one for each stream ties its tasks to its marks. */
 	int32_t thread = -2 - (int32_t)(task->file * GP_MEDIA_CLASSES + gp_media_class_of(task));
+	uint32_t owner = gp_build_thread(maker->builder,
+					 task->pid ? (int32_t)task->pid : GPUPROF_TGID_UNKNOWN,
+					 thread, GP_NO_TEXT);
 	struct gp_whole_job job = {
 		.submit_ns = task->begin_ns,
 		.end_ns = task->end_ns,
-		.queued_ns = task->frame_begin_ns,
-		.ctx = task->function,
-		.seqno = task->frame,
-		.task = gp_decode_task(builder->decode,
-				       task->pid ? (int32_t)task->pid : GPUPROF_TGID_UNKNOWN,
-				       thread, (struct gp_text){}),
-		.engine = gp_jobs_engine(builder->decode, builder->device,
-					 gp_text_of(engine_names[task->engine]), 1,
-					 GPUPROF_ORDER_NONE, 0),
+		.row = gp_build_job(maker->builder,
+				    &(struct gp_job){ task->frame_begin_ns, task->function,
+						      task->frame, .thread = owner }),
+		.engine = gp_build_modelled_engine(maker->builder, GP_WITNESS_DRIVER, maker->device,
+						   gp_text_of(engine_names[task->engine]), 1,
+						   GPUPROF_ORDER_NONE, 0),
 		.flags = GPUPROF_RUN_WAIT_UNKNOWN,
 	};
 
-	g_array_append_val(builder->jobs, job);
-	mark_frame(builder, task, job.task);
+	g_array_append_val(maker->jobs, job);
+	mark_frame(maker, task, owner);
 }
 
 static void add_warnings(const struct gp_media *media, struct gp_timeline *timeline)
 {
 	g_array_index(timeline->devices, struct gp_device, 0).unfinished = media->unfinished;
 	if (media->unfinished)
-		gp_timeline_warn(timeline, "unfinished",
-				 "%" PRIu64 " task(s) never ended; their time is left out",
-				 media->unfinished);
+		gp_warn(timeline->warnings, "unfinished",
+			"%" PRIu64 " task(s) never ended; their time is left out",
+			media->unfinished);
 	if (media->rate_assumed)
-		gp_timeline_warn(
-			timeline, "tick-rate",
+		gp_warn(timeline->warnings, "tick-rate",
 			"the file gives no tick rate, so 12 MHz is assumed; on a GPU with another, all times are off by the ratio");
 	if (media->cut_short)
-		gp_timeline_warn(
-			timeline, "lost-events",
+		gp_warn(timeline->warnings, "lost-events",
 			"a file ends within an entry, so its last tasks are missing; copy it again");
 }
 
@@ -103,20 +99,20 @@ static struct gp_timeline *build(const struct gp_media *media, GError **error)
 {
 	g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct gp_whole_job));
 	g_autoptr(GArray) last_marks = g_array_new(FALSE, FALSE, sizeof(struct gp_mark));
-	struct builder builder = { gp_decode_new(NULL), 0, jobs, last_marks };
+	struct maker maker = { gp_builder_new(), 0, jobs, last_marks };
 	struct gp_timeline *timeline;
 
-	builder.device = gp_decode_device(builder.decode, gp_text_of("media"));
+	maker.device = gp_build_device(maker.builder, gp_text_of("media"));
 	gp_array_for_each(const struct gp_media_task, task, media->tasks)
-		if (!gp_decode_failed(builder.decode))
-			add_task(&builder, task);
+		if (!gp_build_failed(maker.builder))
+			add_task(&maker, task);
 	gp_array_for_each(struct gp_mark, mark, last_marks) {
 		mark->begin_ns = mark->time_ns;
-		gp_decode_mark(builder.decode, mark);
+		gp_build_mark(maker.builder, mark);
 	}
-	gp_jobs_replay(builder.decode, jobs);
-	timeline = gp_decode_finish(builder.decode, NULL, NULL, error);
-	gp_decode_free(builder.decode);
+	gp_jobs_replay(maker.builder, jobs);
+	timeline = gp_builder_finish(maker.builder, NULL, NULL, error);
+	gp_builder_free(maker.builder);
 	if (timeline) {
 		timeline->first_ns = g_array_index(timeline->marks, struct gp_mark, 0).time_ns;
 		add_warnings(media, timeline);
@@ -141,7 +137,7 @@ struct gp_timeline *gp_media_finish(struct gp_media *media, const struct gp_load
 		g_prefix_error(error, "%s: ", media->name);
 		return NULL;
 	}
-	if (options->media_csv_dir && !gp_media_write_csv(media, options->media_csv_dir, error))
+	if (options->take_media && !options->take_media(media, options->media_data, error))
 		g_clear_pointer(&timeline, gp_timeline_free);
 	return timeline;
 }

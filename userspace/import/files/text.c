@@ -40,6 +40,7 @@ struct thread {
 
 struct reader {
 	struct gp_decode *decode;
+	struct gp_builder *builder;
 	GPtrArray *formats;
 	GHashTable *threads; /* pid -> struct thread */
 	struct thread *recent[RECENT_THREADS];
@@ -77,7 +78,7 @@ static void learn_thread(struct reader *reader, const struct gp_event *event)
 	}
 	if (event->tgid > 0 && event->tgid != thread->tgid) {
 		thread->tgid = event->tgid;
-		gp_decode_thread(reader->decode, event->pid, event->tgid, (struct gp_text){});
+		gp_build_thread(reader->builder, event->tgid, event->pid, GP_NO_TEXT);
 	}
 	if ((thread->length != event->comm.length ||
 	     !gp_same_bytes(thread->comm, event->comm.at, thread->length)) &&
@@ -145,7 +146,7 @@ static void read_event(struct reader *reader, struct gp_line *line, bool termina
 	struct gp_event_type *type = gp_decode_type(reader->decode, line->name);
 	struct gp_event *event = &reader->event;
 
-	if (type->handler_count) {
+	if (type->handler) {
 		struct format *format = format_of(reader, type);
 
 		if (format->names_writer)
@@ -157,11 +158,17 @@ static void read_event(struct reader *reader, struct gp_line *line, bool termina
 		if (G_UNLIKELY(type->required & ~event->present))
 			type->hidden_address |= !!gp_text_find(line->body, "ptrval");
 	}
-	if (!terminated && (!type->handler_count || type->required & ~event->present))
+	if (!terminated && (!type->handler || type->required & ~event->present))
 		return;
 	reader->events++;
 	learn_thread(reader, event);
+	event->cpu = line->cpu;
 	gp_decode_event(reader->decode, type, line->cpu, event);
+	for (; type->next; type = type->next) {
+		if (type->next->fields != type->fields)
+			gp_line_fields(&format_of(reader, type->next)->keys, line->body);
+		gp_decode_again(reader->decode, type->next, event);
+	}
 }
 
 static uint64_t number_after(struct gp_text text, const char *label, const char **end)
@@ -188,16 +195,16 @@ static void read_remark(struct reader *reader, struct gp_text text)
 
 	if (gp_text_find(text, "CPU:") &&
 	    (gp_text_find(text, " EVENTS]") || gp_text_find(text, "EVENTS DROPPED]"))) {
-		gp_decode_lost(reader->decode,
-			       MIN(number_after(text, "CPU:", NULL), GP_MAX_BUFFERS),
-			       number_after(text, "[LOST ", NULL) ?: number_after(text, "[", NULL));
+		gp_build_lost(reader->builder,
+			      MIN(number_after(text, "CPU:", NULL), GP_MAX_BUFFERS),
+			      number_after(text, "[LOST ", NULL) ?: number_after(text, "[", NULL));
 	} else if (gp_text_starts(text, "##### CPU ") && gp_text_find(text, "buffer started")) {
-		gp_decode_wrapped(reader->decode, 0);
+		gp_build_wrapped(reader->builder, 0);
 	} else {
 		kept = number_after(text, "entries-written: ", &end);
 		written = end ? number_after(gp_text_after(text, end - text.at), "/", NULL) : 0;
 		if (written > kept)
-			gp_decode_wrapped(reader->decode, written - kept);
+			gp_build_wrapped(reader->builder, written - kept);
 	}
 }
 
@@ -214,8 +221,8 @@ static void read_line(struct reader *reader, struct gp_text text, bool terminate
 	switch (gp_line_split(text, &line, &reader->event)) {
 	case GP_LINE_EVENT:
 		if (G_UNLIKELY(gp_text_starts(line.body, "PERF_RECORD_LOST ")))
-			gp_decode_lost(reader->decode, line.cpu,
-				       number_after(line.body, "lost ", NULL));
+			gp_build_lost(reader->builder, line.cpu,
+				      number_after(line.body, "lost ", NULL));
 		else
 			read_event(reader, &line, terminated);
 		break;
@@ -233,10 +240,10 @@ static bool fits(struct reader *reader, const char *line, size_t length)
 	if (length <= GP_MAX_LINE_BYTES)
 		return true;
 	if (!reader->events && memchr(line, '\0', length))
-		gp_decode_fail(reader->decode, NOT_A_TRACE);
-	gp_decode_fail(reader->decode,
-		       "line %" PRIu64 " is longer than %d bytes, which is the limit",
-		       reader->lines + 1, GP_MAX_LINE_BYTES);
+		gp_build_fail(reader->builder, NOT_A_TRACE);
+	gp_build_fail(reader->builder,
+		      "line %" PRIu64 " is longer than %d bytes, which is the limit",
+		      reader->lines + 1, GP_MAX_LINE_BYTES);
 	return false;
 }
 
@@ -246,7 +253,7 @@ static size_t read_block(struct reader *reader, size_t size)
 	const char *at = reader->block, *end = at + size, *stop;
 
 	while ((stop = memchr(at, '\n', end - at))) {
-		if (!fits(reader, at, stop - at) || gp_decode_failed(reader->decode))
+		if (!fits(reader, at, stop - at) || gp_build_failed(reader->builder))
 			return 0;
 		read_line(reader, (struct gp_text){ at, stop - at }, true);
 		at = stop + 1;
@@ -262,7 +269,7 @@ static bool read_blocks(struct reader *reader, struct gp_input *input,
 {
 	size_t held = 0;
 
-	for (uint64_t blocks = 1; !gp_decode_failed(reader->decode); blocks++) {
+	for (uint64_t blocks = 1; !gp_build_failed(reader->builder); blocks++) {
 		ssize_t got = gp_input_read(input, reader->block + held, BLOCK_BYTES - held, error);
 
 		if (got < 0)
@@ -301,22 +308,23 @@ struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_op
 	struct gp_timeline *timeline = NULL;
 
 	memset(reader, 0, offsetof(struct reader, block));
-	reader->decode = gp_decode_new(options->markers);
+	reader->decode = gp_decode_new(options);
+	reader->builder = gp_decode_builder(reader->decode);
 	reader->formats = g_ptr_array_new_with_free_func(g_free);
 	reader->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	if (has_cr_line_ends(input))
-		gp_decode_fail(
-			reader->decode,
+		gp_build_fail(
+			reader->builder,
 			"its lines end with CR alone; use \"tr '\\r' '\\n' <FILE | gpuprof-report -\"");
 	if (read_blocks(reader, input, options, error)) {
 		if (!reader->events && reader->counted)
-			gp_decode_fail(
-				reader->decode,
+			gp_build_fail(
+				reader->builder,
 				"its trace clock is 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'");
 		if (!reader->events && strstr(input->head, "TRACE:\nx"))
-			gp_decode_fail(reader->decode, "atrace compressed it; record without -z");
+			gp_build_fail(reader->builder, "atrace compressed it; record without -z");
 		if (!reader->events && !has_trace_header(input))
-			gp_decode_fail(reader->decode, NOT_A_TRACE);
+			gp_build_fail(reader->builder, NOT_A_TRACE);
 		timeline = gp_decode_finish(reader->decode, comm_of, reader, error);
 	}
 	g_hash_table_unref(reader->threads);

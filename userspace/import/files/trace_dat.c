@@ -20,7 +20,6 @@
 #define EVENTS_PER_PROGRESS 65536
 #define MAX_EVENT_BYTES (1 << 20)
 #define CPU_ENTRY_BYTES 16
-#define CACHE_LINE_BYTES 64
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
 
 /* One CPU of one instance. */
@@ -36,6 +35,7 @@ struct reader {
 	const struct gp_load_options *options;
 	struct gp_sandbox *sandbox;
 	struct gp_decode *decode;
+	struct gp_builder *builder;
 	struct tep_handle *tep;
 	bool swapped;
 	struct gp_dat_format *formats[UINT16_MAX + 1];
@@ -67,22 +67,19 @@ static void read_record(struct reader *reader, const struct tep_record *record, 
 	uint16_t id;
 
 	if (record->size < (int)sizeof(id) || record->size > MAX_EVENT_BYTES) {
-		gp_decode_fail(reader->decode, DAMAGED);
+		gp_build_fail(reader->builder, DAMAGED);
 		return;
 	}
-	/* Each buffer's next page is the library's next wait for memory. */
-	for (int at = 0; at < record->size; at += CACHE_LINE_BYTES)
-		gp_read_ahead((char *)record->data + at);
 	if (record->missed_events)
-		gp_decode_lost(reader->decode, buffer, MAX(record->missed_events, 0));
+		gp_build_lost(reader->builder, buffer, MAX(record->missed_events, 0));
 
 	memcpy(&id, record->data, sizeof(id));
 	id = reader->swapped ? GUINT16_SWAP_LE_BE(id) : id;
 	format = reader->formats[id] ?: add_format(reader, id);
-	if (format->type->handler_count)
-		gp_dat_format_read(format, record->data, record->size, &reader->event);
 	reader->event.time_ns = record->ts;
-	gp_decode_event(reader->decode, format->type, buffer, &reader->event);
+	reader->event.cpu = record->cpu;
+	gp_dat_format_decode(format, reader->decode, buffer, record->data, record->size,
+			     &reader->event);
 
 	reader->bytes += record->record_size;
 	if (++reader->events % EVENTS_PER_PROGRESS == 0)
@@ -114,7 +111,7 @@ static void merge_buffers(struct reader *reader)
 {
 	for (size_t place = reader->heap_size / 2; place--;)
 		sink(reader, place, reader->heap[place]);
-	while (reader->heap_size && !gp_decode_failed(reader->decode)) {
+	while (reader->heap_size && !gp_build_failed(reader->builder)) {
 		struct buffer top = reader->heap[0];
 		uint64_t offset = top.next->offset;
 
@@ -123,7 +120,7 @@ static void merge_buffers(struct reader *reader)
 		top.next = tracecmd_read_data(top.handle, top.cpu);
 		/* A bad length makes the library go round in circles. */
 		if (top.next && top.next->offset <= offset)
-			gp_decode_fail(reader->decode, DAMAGED);
+			gp_build_fail(reader->builder, DAMAGED);
 		sink(reader, 0, top.next ? top : reader->heap[--reader->heap_size]);
 	}
 }
@@ -143,8 +140,8 @@ static void check_clock(struct reader *reader, struct tracecmd_input *handle)
 	const char *clock = tracecmd_get_trace_clock(handle);
 
 	if (clock && !g_strv_contains(in_ns, clock))
-		gp_decode_fail(
-			reader->decode,
+		gp_build_fail(
+			reader->builder,
 			"its trace clock is '%.32s', which does not count nanoseconds; record with 'trace-cmd record -C mono'",
 			clock);
 }
@@ -161,8 +158,8 @@ static void check_drops(struct reader *reader, struct tracecmd_input *handle)
 		dropped += g_ascii_strtoull(at, NULL, 10);
 	}
 	if (dropped)
-		gp_timeline_warn(
-			gp_decode_timeline(reader->decode), "lost-events",
+		gp_build_warn(
+			reader->builder, "lost-events",
 			"full buffers dropped %" PRIu64
 			" events at times unknown, so counts and busy times may be too low. Record with larger buffers (trace-cmd record -b KB)",
 			dropped);
@@ -183,8 +180,8 @@ static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 			struct buffer buffer = { tracecmd_read_data(handle, cpu), handle, cpu,
 						 number };
 
-			if (!gp_decode_within(reader->decode, number + 1, GP_MAX_BUFFERS,
-					      "CPU buffers"))
+			if (!gp_build_within(reader->builder, number + 1, GP_MAX_BUFFERS,
+					     "CPU buffers"))
 				return false;
 			if (buffer.next)
 				reader->heap[reader->heap_size++] = buffer;
@@ -215,12 +212,13 @@ static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GEr
 		return NULL;
 	}
 	reader->sandbox = sandbox;
-	reader->decode = gp_decode_new(reader->options->markers);
+	reader->decode = gp_decode_new(reader->options);
+	reader->builder = gp_decode_builder(reader->decode);
 	reader->tep = tracecmd_get_tep(top);
 	reader->swapped = tep_is_file_bigendian(reader->tep) != (G_BYTE_ORDER == G_BIG_ENDIAN);
 	reader->event.tgid = GPUPROF_TGID_UNKNOWN;
 	if (!find_buffers(reader, top) || ends_in_cpu_table(reader->input, tracecmd_cpus(top)))
-		gp_decode_fail(reader->decode, DAMAGED);
+		gp_build_fail(reader->builder, DAMAGED);
 	check_drops(reader, top);
 	merge_buffers(reader);
 	gp_sandbox_trust(sandbox);

@@ -7,6 +7,7 @@
 #include "catalogue/expression.h"
 #include "catalogue/listing.h"
 #include "analysis/counters/samples.h"
+#include "import/decode.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -78,21 +79,28 @@ static void sum_samples(const struct gp_samples *samples)
 /* A line is TIME_NS KIND TEXT. */
 static void read_samples(char *text)
 {
-	g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(struct gp_note));
+	struct gp_decode *decode = gp_decode_new(&(struct gp_load_options){});
+	struct gp_event_type *type = gp_decode_type(decode, gp_text_of("print"));
+	struct gp_timeline *timeline;
 	struct gp_samples *samples;
 
 	for (char *line; (line = strsep(&text, "\n"));) {
-		struct gp_note note = { g_ascii_strtoll(strsep(&line, " "), NULL, 10) };
+		struct gp_event event = { g_ascii_strtoll(strsep(&line, " "), NULL, 10),
+					  .present = 1 };
+		g_autofree char *note = g_strconcat("gpuprof: ", line, NULL);
 
-		note.kind = strsep(&line, " ");
-		note.text = line;
-		if (note.text)
-			g_array_append_val(notes, note);
+		event.field[0].text = gp_text_of(note);
+		gp_decode_event(decode, type, 0, &event);
+		for (struct gp_event_type *next = type->next; next; next = next->next)
+			gp_decode_again(decode, next, &event);
 	}
-	samples = gp_samples_read(notes);
+	timeline = gp_decode_finish(decode, NULL, NULL, NULL);
+	samples = timeline ? gp_samples_new(timeline) : NULL;
 	if (samples)
 		sum_samples(samples);
 	gp_samples_free(samples);
+	gp_timeline_free(timeline);
+	gp_decode_free(decode);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -8,7 +8,6 @@
  * The 17 pairs lay out the fields, and come only with the first event of a kind.
  */
 
-#include "import/state.h"
 #include "import/files/dat_format.h"
 #include "tests/lib/fuzz_reader.h"
 
@@ -69,7 +68,8 @@ static void make_format(struct gp_dat_format *format, struct gp_decode *decode,
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct gp_decode *decode = gp_decode_new((const char *[]){ "P", NULL });
+	struct gp_decode *decode =
+		gp_decode_new(&(struct gp_load_options){ (const char *[]){ "P", NULL } });
 	struct gp_event event = { .tgid = GPUPROF_TGID_UNKNOWN };
 	struct bytes bytes = { data, data + size };
 	struct gp_dat_format formats[KINDS] = {};
@@ -94,12 +94,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		record = g_memdup2(bytes.at, length);
 		bytes.at += length;
 		if (flags & LOST)
-			gp_decode_lost(decode, flags & CPU_MASK, delay);
+			gp_build_lost(gp_decode_builder(decode), flags & CPU_MASK, delay);
 		event.time_ns += (int64_t)(delay & 15) << (delay >> 4) * 2;
-		gp_dat_format_read(&formats[kind], record, length, &event);
-		gp_decode_event(decode, formats[kind].type, flags & CPU_MASK, &event);
+		gp_dat_format_decode(&formats[kind], decode, flags & CPU_MASK, record, length,
+				     &event);
 	}
 	timeline = gp_decode_finish(decode, NULL, NULL, &error);
+	for (size_t i = 0; i < KINDS; i++)
+		gp_dat_format_clear(&formats[i]);
 	gp_decode_free(decode);
 	fuzz_report(timeline, error);
 	return 0;

@@ -2,12 +2,15 @@
 /* linux_perf_out.bin, to the report and to the two CSV files. */
 
 #include "import/files/media.h"
+#include "output/output.h"
 #include "tests/lib/fuzz_reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	/* Writing files is slow, so only some inputs do. */
-	const struct gp_load_options options = { .media_csv_dir = size % 16 == 4 ? "csv" : NULL };
+	const struct gp_load_options options = { .take_media = size % 16 == 4 ? gp_write_media_csv :
+										NULL,
+						 .media_data = "csv" };
 	struct gp_timeline *timeline = NULL;
 	struct gp_input input;
 	struct gp_media media;

@@ -24,16 +24,18 @@ static void check_timeline(const struct gp_timeline *timeline)
 	int64_t last_ns = 0;
 
 	gp_array_for_each(const struct gp_run, run, timeline->runs) {
-		g_assert(run->queued_ns >= 0 && run->queued_ns <= run->start_ns);
+		g_assert(run->job < timeline->jobs->len && gp_queued_ns(timeline, run) >= 0 &&
+			 gp_queued_ns(timeline, run) <= run->start_ns);
 		g_assert(last_ns <= run->start_ns && run->start_ns <= run->end_ns);
-		g_assert(run->engine < timeline->engines->len && run->task < timeline->tasks->len);
+		g_assert(run->engine < timeline->engines->len &&
+			 run->thread < timeline->threads->len);
 		last_ns = run->start_ns;
 	}
 	gp_array_for_each(const struct gp_mark, mark, timeline->marks)
 		g_assert(mark->stream < timeline->streams->len &&
-			 mark->task < timeline->tasks->len);
-	gp_array_for_each(const struct gp_task, task, timeline->tasks)
-		g_assert(task->tgid >= GPUPROF_TGID_UNKNOWN);
+			 mark->thread < timeline->threads->len);
+	gp_array_for_each(const struct gp_process, process, timeline->processes)
+		g_assert(process->comm && process->tgid >= GPUPROF_TGID_UNKNOWN);
 	gp_array_for_each(const struct gp_engine, engine, timeline->engines)
 		g_assert(engine->device < timeline->devices->len);
 }

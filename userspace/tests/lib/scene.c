@@ -51,11 +51,31 @@ unsigned int scene_engine(struct scene *scene, const char *name, unsigned int wi
 	return append(scene->timeline->engines, &engine);
 }
 
-unsigned int scene_task(struct scene *scene, int32_t tgid, int32_t pid, const char *comm)
+static uint32_t process_of(struct scene *scene, int32_t tgid, const char *comm)
 {
-	struct gp_task task = { .tgid = tgid, .pid = pid, .comm = g_strdup(comm) };
+	struct gp_process new = { tgid, GP_NO_ROW, GP_NO_TIME, GP_NO_TIME, .uses_gpu = true };
 
-	return append(scene->timeline->tasks, &task);
+	for (uint32_t i = 0; i < scene->timeline->processes->len; i++) {
+		const struct gp_process *process = gp_process_at(scene->timeline, i);
+
+		if (process->tgid == tgid && (tgid >= 0 || !strcmp(process->comm, comm)))
+			return i;
+	}
+	new.comm = g_strdup(comm);
+	return append(scene->timeline->processes, &new);
+}
+
+void scene_program(struct scene *scene, int32_t tgid)
+{
+	uint32_t row = process_of(scene, tgid, "");
+
+	g_array_index(scene->timeline->processes, struct gp_process, row).in_program = true;
+}
+
+unsigned int scene_thread(struct scene *scene, int32_t tgid, int32_t pid, const char *comm)
+{
+	return append(scene->timeline->threads,
+		      &(struct gp_thread){ pid, process_of(scene, tgid, comm) });
 }
 
 unsigned int scene_stream(struct scene *scene, const char *source, int32_t tgid, const char *label)
@@ -64,7 +84,7 @@ unsigned int scene_stream(struct scene *scene, const char *source, int32_t tgid,
 		.source = g_strdup(source),
 		.label = g_strdup(label),
 		.device = last_device(scene),
-		.tgid = tgid,
+		.process = process_of(scene, tgid, ""),
 		.stream = scene->timeline->streams->len,
 		.display = !strcmp(source, "flip"),
 	};
@@ -72,29 +92,30 @@ unsigned int scene_stream(struct scene *scene, const char *source, int32_t tgid,
 	return append(scene->timeline->streams, &stream);
 }
 
-struct gp_run *scene_run(struct scene *scene, unsigned int engine, unsigned int task,
+struct gp_run *scene_run(struct scene *scene, unsigned int engine, unsigned int thread,
 			 double queued_ms, double start_ms, double end_ms)
 {
 	GArray *runs = scene->timeline->runs;
 	struct gp_run run = {
-		.queued_ns = MS(queued_ms),
 		.start_ns = MS(start_ms),
 		.end_ns = MS(end_ms),
-		.seqno = runs->len,
+		.job = append(scene->timeline->jobs,
+			      &(struct gp_job){ MS(queued_ms), .seqno = runs->len,
+						.thread = thread }),
 		.engine = engine,
-		.task = task,
+		.thread = thread,
 	};
 
 	append(runs, &run);
 	return &g_array_index(runs, struct gp_run, runs->len - 1);
 }
 
-struct gp_mark *scene_mark(struct scene *scene, unsigned int stream, unsigned int task, double ms)
+struct gp_mark *scene_mark(struct scene *scene, unsigned int stream, unsigned int thread, double ms)
 {
 	struct gp_mark mark = { .time_ns = MS(ms),
 				.begin_ns = MS(ms),
 				.stream = stream,
-				.task = task };
+				.thread = thread };
 	GArray *marks = scene->timeline->marks;
 
 	append(marks, &mark);
@@ -114,11 +135,9 @@ void scene_clock(struct scene *scene, double ms, uint32_t mhz, uint32_t max_mhz,
 	append(scene->timeline->clock_samples, &sample);
 }
 
-void scene_note(struct scene *scene, double ms, const char *kind, const char *text)
+void scene_pmu(struct scene *scene, double ms, enum gp_pmu_total total, uint64_t value)
 {
-	struct gp_note note = { .time_ns = MS(ms), .kind = g_strdup(kind), .text = g_strdup(text) };
-
-	append(scene->timeline->notes, &note);
+	append(scene->timeline->pmu_samples, &(struct gp_pmu_sample){ MS(ms), value, 0, total });
 }
 
 static int compare_runs(const void *a, const void *b)
@@ -154,7 +173,7 @@ const struct gp_stream_report *scene_stream_report(const struct scene *scene, un
 
 bool scene_warns(const struct scene *scene, const char *kind)
 {
-	gp_array_for_each(const struct gp_warning, warning, scene->timeline->warnings) {
+	gp_array_for_each(const struct gp_warning, warning, scene->report->warnings) {
 		if (!strcmp(warning->kind, kind))
 			return true;
 	}

@@ -40,16 +40,19 @@ int scene_teardown(void **state);
 /* These return the index of what they add. */
 unsigned int scene_device(struct scene *scene, const char *name);
 unsigned int scene_engine(struct scene *scene, const char *name, unsigned int width);
-unsigned int scene_task(struct scene *scene, int32_t tgid, int32_t pid, const char *comm);
+unsigned int scene_thread(struct scene *scene, int32_t tgid, int32_t pid, const char *comm);
 unsigned int scene_stream(struct scene *scene, const char *source, int32_t tgid, const char *label);
 
 /* The results may be changed until the next is added. */
-struct gp_run *scene_run(struct scene *scene, unsigned int engine, unsigned int task,
+struct gp_run *scene_run(struct scene *scene, unsigned int engine, unsigned int thread,
 			 double queued_ms, double start_ms, double end_ms);
-struct gp_mark *scene_mark(struct scene *scene, unsigned int stream, unsigned int task, double ms);
+struct gp_mark *scene_mark(struct scene *scene, unsigned int stream, unsigned int thread,
+			   double ms);
 
 void scene_clock(struct scene *scene, double ms, uint32_t mhz, uint32_t max_mhz, uint32_t top_mhz);
-void scene_note(struct scene *scene, double ms, const char *kind, const char *text);
+/* Of the first engine or device. */
+void scene_pmu(struct scene *scene, double ms, enum gp_pmu_total total, uint64_t value);
+void scene_program(struct scene *scene, int32_t tgid);
 
 /* NULL, with scene->error, on failure. May be called again, with other options. */
 const struct gp_report *scene_report(struct scene *scene);

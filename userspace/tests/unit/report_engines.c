@@ -15,8 +15,8 @@ static const struct gp_process_report *process_at(const struct gp_report *report
 static void two_processes(struct scene *scene)
 {
 	unsigned int gfx = scene_engine(scene, "gfx", 1), copy = scene_engine(scene, "copy", 1);
-	unsigned int game = scene_task(scene, 10, 10, "game");
-	unsigned int other = scene_task(scene, 20, 21, "a-very-long-nam");
+	unsigned int game = scene_thread(scene, 10, 10, "game");
+	unsigned int other = scene_thread(scene, 20, 21, "a-very-long-nam");
 
 	scene_run(scene, gfx, game, 100, 102, 110);
 	scene_run(scene, gfx, other, 105, 110, 114);
@@ -83,7 +83,7 @@ static void scopes_to_a_process(void **state)
 	assert_non_null(strstr(scene->error->message, "game (10)"));
 
 	scene->options.comm = NULL;
-	g_array_append_val(scene->timeline->program, tgid);
+	scene_program(scene, tgid);
 	assert_int_equal(scene_report(scene)->processes->len, 2);
 	scene->timeline->program_only = true;
 	assert_int_equal(scene_report(scene)->processes->len, 1);
@@ -97,14 +97,15 @@ static void scopes_to_a_process(void **state)
 
 static void a_preempted_job_counts_once(void **state)
 {
-	unsigned int js0 = scene_engine(*state, "js0", 1), task = scene_task(*state, 1, 1, "a");
+	unsigned int js0 = scene_engine(*state, "js0", 1), thread = scene_thread(*state, 1, 1, "a");
 	const struct gp_engine_report *engine;
 	struct gp_run *resumed;
 
-	scene_run(*state, js0, task, 0, 1, 3)->flags = GPUPROF_RUN_PARTIAL | GPUPROF_RUN_PREEMPTED;
-	resumed = scene_run(*state, js0, task, 0, 7, 10);
+	scene_run(*state, js0, thread, 0, 1, 3)->flags = GPUPROF_RUN_PARTIAL |
+							 GPUPROF_RUN_PREEMPTED;
+	resumed = scene_run(*state, js0, thread, 0, 7, 10);
 	resumed->flags = GPUPROF_RUN_CONTINUED;
-	resumed->seqno = 0;
+	resumed->job = 0;
 	engine = &scene_report(*state)->engines[js0];
 	assert_int_equal(engine->jobs, 1);
 	assert_int_equal(engine->preemptions, 1);
@@ -118,12 +119,12 @@ static void a_preempted_job_counts_once(void **state)
 static void a_class_is_not_paired_with_its_instances(void **state)
 {
 	static const char *const names[] = { "v1x2", "vcs1", "vecs0", "video", "video2" };
-	unsigned int task = scene_task(*state, 1, 1, "a");
+	unsigned int thread = scene_thread(*state, 1, 1, "a");
 	const struct gp_report *report;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-		scene_run(*state, scene_engine(*state, names[i], i ? 1 : 2), task, 0, 0, 10);
-	scene_run(*state, 0, task, 0, 0, 5)->flags = GPUPROF_RUN_ESTIMATE;
+		scene_run(*state, scene_engine(*state, names[i], i ? 1 : 2), thread, 0, 0, 10);
+	scene_run(*state, 0, thread, 0, 0, 5)->flags = GPUPROF_RUN_ESTIMATE;
 	report = scene_report(*state);
 	assert_near(report->engines[0].busy_pct, 75);
 	assert_true(report->engines[0].estimated);
@@ -134,10 +135,10 @@ static void a_class_is_not_paired_with_its_instances(void **state)
 
 static void an_unknown_width_is_what_was_seen(void **state)
 {
-	unsigned int vcs = scene_engine(*state, "vcs", 0), task = scene_task(*state, 1, 1, "a");
+	unsigned int vcs = scene_engine(*state, "vcs", 0), thread = scene_thread(*state, 1, 1, "a");
 
-	scene_run(*state, vcs, task, 0, 0, 10);
-	scene_run(*state, vcs, task, 0, 5, 10);
+	scene_run(*state, vcs, thread, 0, 0, 10);
+	scene_run(*state, vcs, thread, 0, 5, 10);
 	assert_int_equal(scene_report(*state)->engines[vcs].width, 2);
 	assert_near(scene_report(*state)->engines[vcs].busy_pct, 75);
 }
@@ -145,7 +146,7 @@ static void an_unknown_width_is_what_was_seen(void **state)
 static void activity_is_never_concurrency(void **state)
 {
 	unsigned int gpu = scene_engine(*state, "gpu", 0), js0 = scene_engine(*state, "js0", 1);
-	unsigned int a = scene_task(*state, 1, 1, "a"), b = scene_task(*state, 2, 2, "b");
+	unsigned int a = scene_thread(*state, 1, 1, "a"), b = scene_thread(*state, 2, 2, "b");
 	const struct gp_report *report;
 
 	scene_run(*state, gpu, a, 0, 0, 8)->flags = GPUPROF_RUN_ACTIVITY | GPUPROF_RUN_PARTIAL;
@@ -164,10 +165,10 @@ static void activity_is_never_concurrency(void **state)
 
 static void unmeasured_is_not_idle(void **state)
 {
-	unsigned int ccs = scene_engine(*state, "ccs", 0), task = scene_task(*state, 1, 1, "a");
+	unsigned int ccs = scene_engine(*state, "ccs", 0), thread = scene_thread(*state, 1, 1, "a");
 
-	scene_run(*state, ccs, task, 0, 5, 5)->flags = GPUPROF_RUN_UNMEASURED;
-	scene_run(*state, ccs, task, 6, 9, 9)->flags = GPUPROF_RUN_UNMEASURED;
+	scene_run(*state, ccs, thread, 0, 5, 5)->flags = GPUPROF_RUN_UNMEASURED;
+	scene_run(*state, ccs, thread, 6, 9, 9)->flags = GPUPROF_RUN_UNMEASURED;
 	assert_near(scene_report(*state)->engines[ccs].busy_pct, NAN);
 	assert_int_equal(scene_report(*state)->verdict.bound, GP_BOUND_UNKNOWN);
 	assert_true(scene_warns(*state, "unmeasured"));
@@ -175,15 +176,15 @@ static void unmeasured_is_not_idle(void **state)
 
 static void follows_the_clock_in_mid_job(void **state)
 {
-	unsigned int js0 = scene_engine(*state, "js0", 1), task = scene_task(*state, 1, 1, "a");
+	unsigned int js0 = scene_engine(*state, "js0", 1), thread = scene_thread(*state, 1, 1, "a");
 	const struct gp_device_report *device;
 	const struct gp_clock_time *times;
 
 	scene_clock(*state, 0, 600, 600, 600);
 	scene_clock(*state, 14, 200, 300, 600);
 	scene_clock(*state, 26, 600, 600, 600);
-	scene_run(*state, js0, task, 10, 10, 20);
-	scene_run(*state, js0, task, 25, 25, 30);
+	scene_run(*state, js0, thread, 10, 10, 20);
+	scene_run(*state, js0, thread, 25, 25, 30);
 	assert_near(scene_report(*state)->engines[js0].cycles, (8 * 600 + 7 * 200) * 1e3);
 
 	device = &scene_report(*state)->devices[0];
@@ -202,14 +203,14 @@ static void follows_the_clock_in_mid_job(void **state)
 static void prefers_recorded_cycles_and_owns_up_to_a_guess(void **state)
 {
 	struct scene *scene = *state;
-	unsigned int js0 = scene_engine(scene, "js0", 1), task = scene_task(scene, 1, 1, "a");
+	unsigned int js0 = scene_engine(scene, "js0", 1), thread = scene_thread(scene, 1, 1, "a");
 
-	scene_run(scene, js0, task, 0, 0, 10)->cycles = 5000;
+	scene_run(scene, js0, thread, 0, 0, 10)->cycles = 5000;
 	scene->options.from = (struct gp_time_option){ .set = true, .ns = MS(6) };
 	assert_near(scene_report(scene)->engines[js0].cycles, 2000);
 
 	scene_clock(scene, 15, 100, 100, 100);
-	scene_run(scene, js0, task, 10, 10, 20);
+	scene_run(scene, js0, thread, 10, 10, 20);
 	assert_near(scene_report(scene)->engines[js0].cycles, 2000 + 1e6);
 	assert_int_equal(scene->report->devices[0].assumed_clock_ns, MS(5));
 	assert_true(scene_warns(scene, "clock-assumed"));
@@ -218,17 +219,19 @@ static void prefers_recorded_cycles_and_owns_up_to_a_guess(void **state)
 
 static void reads_the_pmu_over_the_window(void **state)
 {
-	unsigned int rcs = scene_engine(*state, "rcs0", 1), task = scene_task(*state, 1, 1, "a");
+	unsigned int rcs = scene_engine(*state, "rcs0", 1),
+		     thread = scene_thread(*state, 1, 1, "a");
 	const struct gp_report *report;
 
-	scene_run(*state, rcs, task, 50, 50, 150);
-	scene_note(*state, 0, "pmu", "dev=gpu0 engine=rcs0 busy_ns=0 sema_ns=0");
-	scene_note(*state, 0, "pmu", "dev=gpu0 megacycles=10");
-	scene_note(*state, 100, "pmu", "dev=gpu0 engine=rcs0 busy_ns=40000000 sema_ns=10000000");
-	scene_note(*state, 120, "pmu", "dev=gpu9 engine=rcs0 busy_ns=7");
-	scene_note(*state, 130, "pmu", "dev=gpu0 engine=rcs0 busy_ns=junk");
-	scene_note(*state, 200, "pmu", "dev=gpu0 engine=rcs0 busy_ns=120000000 sema_ns=20000000");
-	scene_note(*state, 200, "pmu", "dev=gpu0 megacycles=210");
+	scene_run(*state, rcs, thread, 50, 50, 150);
+	scene_pmu(*state, 0, GP_PMU_TOTAL_BUSY_NS, 0);
+	scene_pmu(*state, 0, GP_PMU_TOTAL_SEMA_NS, 0);
+	scene_pmu(*state, 0, GP_PMU_TOTAL_MEGACYCLES, 10);
+	scene_pmu(*state, 100, GP_PMU_TOTAL_BUSY_NS, 40000000);
+	scene_pmu(*state, 100, GP_PMU_TOTAL_SEMA_NS, 10000000);
+	scene_pmu(*state, 200, GP_PMU_TOTAL_BUSY_NS, 120000000);
+	scene_pmu(*state, 200, GP_PMU_TOTAL_SEMA_NS, 20000000);
+	scene_pmu(*state, 200, GP_PMU_TOTAL_MEGACYCLES, 210);
 	report = scene_report(*state);
 	assert_near(report->engines[rcs].pmu_busy_pct, 60);
 	assert_near(report->engines[rcs].pmu_sema_pct, 10);

@@ -20,8 +20,8 @@ static void start(struct scene *scene, const char *source)
 {
 	scene_engine(scene, "gfx", 1);
 	scene_engine(scene, "copy", 1);
-	scene_task(scene, 10, 10, "game");
-	scene_task(scene, 20, 20, "other");
+	scene_thread(scene, 10, 10, "game");
+	scene_thread(scene, 20, 20, "other");
 	if (source)
 		scene_mark(scene, scene_stream(scene, source, 10, NULL), GAME, 0);
 }
@@ -95,8 +95,8 @@ static void a_job_goes_to_its_threads_next_mark(void **state)
 	unsigned int second, worker;
 
 	start(*state, "swap");
-	second = scene_task(*state, 10, 11, "game");
-	worker = scene_task(*state, 10, 12, "game");
+	second = scene_thread(*state, 10, 11, "game");
+	worker = scene_thread(*state, 10, 12, "game");
 	scene_mark(*state, scene_stream(*state, "swap", 10, NULL), second, 0);
 	scene_mark(*state, 1, second, 10);
 	scene_mark(*state, 0, GAME, 20);
@@ -162,7 +162,8 @@ static void processes_with_no_pid_keep_their_names_and_share_a_stream(void **sta
 
 	start(scene, NULL);
 	for (int i = 0; i < 6; i++)
-		scene_run(scene, GFX, scene_task(scene, -1, -1, i % 3 ? "uid 1" : ""), i, i, i + 1);
+		scene_run(scene, GFX, scene_thread(scene, -1, -1, i % 3 ? "uid 1" : ""), i, i,
+			  i + 1);
 	assert_int_equal(main_stream(scene)->marks, 6);
 	assert_int_equal(scene->report->streams->len, 1);
 	assert_int_equal(scene->report->processes->len, 2);
@@ -181,7 +182,7 @@ static void the_recorded_program_comes_first(void **state)
 	scene_mark(scene, scene_stream(scene, "swap", 20, NULL), OTHER, 0);
 	scene_mark(scene, 1, OTHER, 50);
 	assert_int_equal(main_stream(scene)->tgid, 10);
-	g_array_append_val(scene->timeline->program, tgid);
+	scene_program(scene, tgid);
 	assert_int_equal(main_stream(scene)->tgid, 20);
 	assert_near(main_stream(scene)->gpu_busy.mean_ns, NAN);
 	assert_int_equal(scene->report->verdict.bound, GP_BOUND_UNKNOWN);

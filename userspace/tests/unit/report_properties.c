@@ -40,7 +40,7 @@ static void make_recording(struct scene *scene)
 	static const char *const sources[] = { "engine:wide", "swap", NULL };
 
 	for (int i = 0; i < PROCESSES; i++) {
-		scene_task(scene, i + 1, i + 1, "process");
+		scene_thread(scene, i + 1, i + 1, "process");
 		scene_stream(scene, i ? "swap" : "flip", i + 1, NULL);
 		for (int ms = below(30); ms < LENGTH_MS; ms += below(i == 1 ? 4 : 25))
 			scene_mark(scene, i, i, ms);
@@ -84,7 +84,7 @@ static void check_engines(const struct gp_report *report)
 		unsigned int busy = 0, khz = khz_at(report, ns);
 
 		gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
-			if (!covers(run, ns) || !report->task_in_scope[run->task])
+			if (!covers(run, ns) || !report->thread_in_scope[run->thread])
 				continue;
 			busy |= 1 << run->engine;
 			busy_ns[run->engine] += MS(1);
@@ -117,7 +117,7 @@ static void check_engines(const struct gp_report *report)
 	assert_int_equal(clock_busy_ns, device->busy_ns);
 }
 
-static void count_job(const struct gp_job *job, void *jobs)
+static void count_job(const struct gp_job_report *job, void *jobs)
 {
 	++*(uint64_t *)jobs;
 }
@@ -128,7 +128,7 @@ static void check_sums(const struct gp_report *report)
 	int64_t busy_ns = 0;
 
 	gp_array_for_each(const struct gp_run, run, report->timeline->runs)
-		jobs += report->task_in_scope[run->task] && !run->flags &&
+		jobs += report->thread_in_scope[run->thread] && !run->flags &&
 			run->end_ns >= report->start_ns && run->end_ns <= report->end_ns;
 	gp_array_for_each(const struct gp_process_report, process, report->processes) {
 		process_jobs += process->jobs;
@@ -146,12 +146,13 @@ static void check_sums(const struct gp_report *report)
 static bool owns(const struct gp_report *report, const struct gp_stream_report *stream,
 		 const struct gp_frame *frame, const struct gp_run *run, int64_t ns)
 {
-	if (!report->task_in_scope[run->task] ||
-	    (!stream->display && (int)run->task + 1 != stream->tgid))
+	if (!report->thread_in_scope[run->thread] ||
+	    (!stream->display && (int)run->thread + 1 != stream->tgid))
 		return false;
 	if (stream->display || stream->by_jobs)
 		return ns >= frame->start_ns && ns < frame->end_ns;
-	return run->queued_ns > frame->start_ns && run->queued_ns <= frame->end_ns;
+	return gp_queued_ns(report->timeline, run) > frame->start_ns &&
+	       gp_queued_ns(report->timeline, run) <= frame->end_ns;
 }
 
 /* How long into @frame the jobs of earlier frames went on. */
@@ -238,15 +239,15 @@ static void percentiles_equal_those_of_a_sort(void **state)
 	for (int round = 0; round < ROUNDS; round++) {
 		int count = 1 + below(round % 2 ? 5 : 3000),
 		    range = 1 + below(round % 3 ? 1000000 : 3);
-		struct gp_samples samples = { .values_ns = g_new(float, count) };
+		struct gp_durations samples = { .values_ns = g_new(float, count) };
 		g_autofree int *sorted = g_new(int, count);
 		struct gp_stats stats;
 
 		for (int i = 0; i < count; i++) {
 			sorted[i] = below(range);
-			gp_samples_add(&samples, sorted[i]);
+			gp_durations_add(&samples, sorted[i]);
 		}
-		stats = gp_samples_finish(&samples);
+		stats = gp_durations_finish(&samples);
 		qsort(sorted, count, sizeof(int), compare_ints);
 		assert_int_equal(stats.p50_ns, sorted[count - 1 - count / 2]);
 		assert_int_equal(stats.p90_ns, sorted[count - 1 - count / 10]);

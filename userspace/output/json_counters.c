@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "analysis/counters/samples.h"
-#include "output/derived.h"
+#include "output/output.h"
 #include "util/array.h"
 
 static void set(json_t *object, const char *key, json_t *value)
@@ -26,18 +25,17 @@ static json_t *figures(const double *values, size_t count)
 	return list;
 }
 
-static void add_frames(json_t *json, const struct gp_derived *derived,
-		       const struct gp_series *series)
+static void add_frames(json_t *json, const struct gp_report *report, const struct gp_series *series)
 {
 	json_t *starts = json_array();
 
-	for (size_t i = 0; i < derived->frame_count; i++)
-		json_array_append_new(starts, json_integer(derived->marks_ns[i]));
-	set(json, "per_frame", figures(series->frames, derived->frame_count));
+	for (size_t i = 0; i < report->frame_count; i++)
+		json_array_append_new(starts, json_integer(report->marks_ns[i]));
+	set(json, "per_frame", figures(series->frames, report->frame_count));
 	set(json, "frame_start_ns", starts);
 }
 
-static json_t *series_json(const struct gp_derived *derived, const struct gp_series *series)
+static json_t *series_json(const struct gp_report *report, const struct gp_series *series)
 {
 	json_t *json = json_object();
 
@@ -55,36 +53,36 @@ static json_t *series_json(const struct gp_derived *derived, const struct gp_ser
 	set(json, "estimated", json_boolean(series->estimated));
 	set(json, "total", figure(series->total));
 	set(json, "frame_mean", figure(series->frame_mean));
-	set(json, "start_ns", json_integer(derived->start_ns));
-	set(json, "bin_s", json_real(derived->bin_ns / 1e9));
-	set(json, "values", figures(series->bins, derived->bin_count));
+	set(json, "start_ns", json_integer(report->start_ns));
+	set(json, "bin_s", json_real(report->bin_ns / 1e9));
+	set(json, "values", figures(series->bins, report->bin_count));
 	if (series->expr)
-		add_frames(json, derived, series);
+		add_frames(json, report, series);
 	return json;
 }
 
-static json_t *series_list(const struct gp_derived *derived, const GPtrArray *all)
+static json_t *series_list(const struct gp_report *report, const GPtrArray *all)
 {
 	json_t *list = json_array();
 
 	for (size_t i = 0; i < all->len; i++)
-		json_array_append_new(list, series_json(derived, all->pdata[i]));
+		json_array_append_new(list, series_json(report, all->pdata[i]));
 	return list;
 }
 
-static json_t *counters_json(const struct gp_derived *derived)
+static json_t *counters_json(const struct gp_report *report)
 {
-	const struct gp_samples *samples = derived->samples;
+	const struct gp_counted_gpu *gpu = (void *)report->timeline->counted_gpus->data;
 	json_t *json = json_object();
 
-	set(json, "gpu", gp_json_text(derived->gpu));
-	set(json, "id", samples->id ? json_integer(samples->id) : json_null());
-	set(json, "dev", gp_json_text(samples->dev));
-	set(json, "cores", samples->cores ? json_integer(samples->cores) : json_null());
-	set(json, "interface", gp_json_text(samples->interface));
-	set(json, "samples", gp_json_whole(samples->count));
-	set(json, "dropped", gp_json_whole(samples->dropped));
-	set(json, "values", series_list(derived, derived->counters));
+	set(json, "gpu", gp_json_text(report->counted_gpu));
+	set(json, "id", gpu->id ? json_integer(gpu->id) : json_null());
+	set(json, "dev", gp_json_text(gpu->dev));
+	set(json, "cores", gpu->cores ? json_integer(gpu->cores) : json_null());
+	set(json, "interface", gp_json_text(gpu->interface));
+	set(json, "samples", gp_json_whole((uint64_t)report->timeline->counter_samples->len));
+	set(json, "dropped", gp_json_whole(gpu->dropped));
+	set(json, "values", series_list(report, report->counters));
 	return json;
 }
 
@@ -103,13 +101,13 @@ static json_t *load_json(const struct gp_load *load)
 	return json;
 }
 
-static json_t *headroom_json(const struct gp_derived *derived, const struct gp_headroom *headroom)
+static json_t *headroom_json(const struct gp_report *report, const struct gp_headroom *headroom)
 {
 	json_t *json = json_object(), *engines = json_array();
 
 	set(json, "dev", gp_json_text(headroom->dev));
 	set(json, "target_mhz", gp_json_real(headroom->target_khz / 1e3));
-	set(json, "target_fps", gp_json_real(derived->target_fps));
+	set(json, "target_fps", gp_json_real(report->target_fps));
 	set(json, "top_mhz", gp_json_real(headroom->top_khz / 1e3));
 	set(json, "throttled", json_boolean(!isnan(headroom->ceiling_khz)));
 	set(json, "ceiling_mhz", gp_json_real(headroom->ceiling_khz / 1e3));
@@ -157,31 +155,28 @@ static void copy_target_loads(const json_t *json, const json_t *headroom)
 	}
 }
 
-void gp_json_add_derived(json_t *json, const struct gp_report *report)
+void gp_json_add_counters(json_t *json, const struct gp_report *report)
 {
-	const struct gp_derived *derived = report->derived;
 	json_t *list;
 
-	if (!derived)
-		return;
-	if (derived->series->len)
-		set(json, "series", series_list(derived, derived->series));
-	if (derived->samples)
-		set(json, "counters", counters_json(derived));
-	if (derived->headroom->len) {
+	if (report->series->len)
+		set(json, "series", series_list(report, report->series));
+	if (report->counted_gpu)
+		set(json, "counters", counters_json(report));
+	if (report->headroom->len) {
 		list = json_array();
-		gp_array_for_each(const struct gp_headroom, headroom, derived->headroom) {
-			json_t *item = headroom_json(derived, headroom);
+		gp_array_for_each(const struct gp_headroom, headroom, report->headroom) {
+			json_t *item = headroom_json(report, headroom);
 
-			if (derived->has_target)
+			if (report->has_target)
 				copy_target_loads(json, item);
 			json_array_append_new(list, item);
 		}
 		set(json, "headroom", list);
 	}
-	if (derived->advice->len) {
+	if (report->advice->len) {
 		list = json_array();
-		gp_array_for_each(const struct gp_advice, advice, derived->advice)
+		gp_array_for_each(const struct gp_advice, advice, report->advice)
 			json_array_append_new(list, advice_json(advice));
 		set(json, "advice", list);
 	}

@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What is worked out on top of a report: counters, expressions, headroom and advice. */
-#ifndef GP_ANALYSIS_DERIVED_H
-#define GP_ANALYSIS_DERIVED_H
+/* The figures of counters, expressions, headroom and advice: a part of report.h. */
+#ifndef GP_ANALYSIS_COUNTER_FIGURES_H
+#define GP_ANALYSIS_COUNTER_FIGURES_H
 
-#include "analysis/report.h"
+#include <glib.h>
+#include <stdint.h>
+
 #include "catalogue/catalogue.h"
 
 /* Bins times series. */
 #define GP_MAX_BINNED_VALUES 4000000
 
-struct gp_derived_options {
+struct gp_counter_options {
 	char **expressions; /* [NAME=]EXPR */
 	char **catalogues;
 	int64_t bin_ns; /* 0 for a second */
@@ -17,7 +19,7 @@ struct gp_derived_options {
 	bool target_top; /* --target-mhz max */
 	double target_fps; /* 0 if none */
 	unsigned int width, height; /* 0 if unknown */
-	struct gp_catalogue *catalogue; /* loaded by gp_derived_options_check() */
+	struct gp_catalogue *catalogue; /* loaded by gp_counter_options_check() */
 };
 
 /* A counter or an expression. A value that cannot be known is NAN. */
@@ -75,48 +77,18 @@ struct gp_advice {
 	GPtrArray *missing; /* the names of counters to record */
 };
 
-struct gp_derived {
-	int64_t start_ns, bin_ns;
-	size_t bin_count; /* the last may be shorter */
-	const int64_t *marks_ns; /* one more than there are frames */
-	size_t frame_count;
-	bool has_target;
-	double target_fps; /* NAN if none */
-
-	const char *gpu; /* NULL if the recording has no counters */
-	const struct gp_samples *samples;
-
-	GPtrArray *series; /* struct gp_series */
-	GPtrArray *counters; /* struct gp_series */
-	GArray *headroom; /* struct gp_headroom */
-	GArray *advice; /* struct gp_advice */
-
-	struct gp_variables *variables; /* owns what the strings above point into */
-};
-
-/* A main group with the options above, which gp_derived_options_clear() frees. */
-GOptionGroup *gp_derived_option_group(struct gp_derived_options *options);
-void gp_derived_options_clear(struct gp_derived_options *options);
-
+/* A main group with the options above, which gp_counter_options_clear() frees. */
+GOptionGroup *gp_counter_option_group(struct gp_counter_options *options);
+void gp_counter_options_clear(struct gp_counter_options *options);
 /* Finds what mistakes it can before a long recording is read. */
-bool gp_derived_options_check(struct gp_derived_options *options, GError **error);
-
-/* Sets report->derived, which is freed with the report. @options must outlive it. */
-bool gp_derive(struct gp_report *report, struct gp_derived_options *options, GError **error);
-void gp_derived_free(struct gp_derived *derived);
+bool gp_counter_options_check(struct gp_counter_options *options, GError **error);
+/* The expression in NAME=EXPR. *@name is NULL if there is none. */
+const char *gp_split_expression(const char *text, char **name);
 
 /* The highest load at the target clock: that of any activity, where that is known. */
 double gp_headroom_load_pct(const struct gp_headroom *headroom);
 
 /* "unknown", "good", "fair" or "bad" */
 const char *gp_grade_name(enum gp_grade grade);
-
-/* The steps of gp_derive(): */
-bool gp_derive_series(struct gp_derived *derived, GError **error);
-void gp_derive_headroom(struct gp_derived *derived);
-bool gp_derive_advice(struct gp_derived *derived, GError **error);
-
-/* The expression in NAME=EXPR. *@name is NULL if there is none. */
-const char *gp_split_expression(const char *text, char **name);
 
 #endif

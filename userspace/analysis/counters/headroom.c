@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "analysis/counters/variables.h"
-#include "util/array.h"
+#include "analysis/steps.h"
 
 /* What the catalogue calls the engine whose cycles are those of any activity. */
 #define ANY_ENGINE "gpu"
@@ -20,75 +20,46 @@ struct work {
 };
 
 struct context {
-	struct gp_derived *derived;
 	struct gp_report *report;
 	const struct gp_device_report *device; /* NULL if only counters know of it */
 	bool counted;
 	struct gp_headroom headroom;
 };
 
-static double ratio(double a, double b)
+/* The lowest of the device's steps that has at least @khz, or the highest if @khz is infinite. */
+static double step_for(const struct context *context, double khz)
 {
-	return b > 0 ? a / b : NAN;
-}
-
-/* The steps that gpuprof-record saved, as a list with commas. Or NULL. */
-static const char *saved_steps(const struct context *context)
-{
-	g_autofree char *dev = g_strconcat("dev=", context->headroom.dev, " ", NULL);
-	const char *steps = NULL;
-	unsigned int lists = 0;
-
-	gp_array_for_each(const struct gp_note, note, context->report->timeline->notes) {
-		const char *list = strstr(note->text, "steps_khz=");
-
-		if (strcmp(note->kind, "clocks") || !list)
-			continue;
-		steps = strchr(list, '=') + 1;
-		if (g_str_has_prefix(note->text, dev))
-			return steps;
-		lists++;
-	}
+	const GArray *levels = context->report->timeline->clock_levels;
 	/* A driver's own events may not name the device as sysfs does. */
-	return lists == 1 && context->report->n_devices <= 1 ? steps : NULL;
-}
-
-/* The lowest step of at least @khz, or the highest step if @khz is infinite. */
-static double step_for(const char *steps, double khz)
-{
+	bool any_name = context->report->n_devices <= 1;
 	double found = NAN;
 
-	for (char *end; steps; steps = *end == ',' ? end + 1 : NULL) {
-		double step = g_ascii_strtoull(steps, &end, 10);
-
-		if (step > 0 && isinf(khz))
-			found = fmax(found, step);
-		else if (step > 0 && step >= khz)
-			found = fmin(found, step);
+	gp_array_for_each(const struct gp_clock_level, level, levels)
+		any_name &= !strcmp(level->dev,
+				    g_array_index(levels, struct gp_clock_level, 0).dev);
+	gp_array_for_each(const struct gp_clock_level, level, levels) {
+		if (!any_name && g_strcmp0(level->dev, context->headroom.dev))
+			continue;
+		if (isinf(khz))
+			found = fmax(found, level->khz);
+		else if (level->khz >= khz)
+			found = fmin(found, level->khz);
 	}
 	return found;
 }
 
-static bool has_warning(const struct gp_timeline *timeline, const char *kind)
-{
-	gp_array_for_each(const struct gp_warning, warning, timeline->warnings)
-		if (!strcmp(warning->kind, kind))
-			return true;
-	return false;
-}
-
 static void find_clocks(struct context *context)
 {
-	const struct gp_derived_options *options = context->derived->variables->options;
+	const struct gp_counter_options *options = context->report->variables->options;
 	const struct gp_device_report *device = context->device;
-	struct gp_timeline *timeline = context->report->timeline;
+	const struct gp_timeline *timeline = context->report->timeline;
 	struct gp_headroom *headroom = &context->headroom;
 	double highest_ceiling_khz = NAN;
 
 	gp_array_for_each(const struct gp_clock_sample, sample, timeline->clock_samples)
 		if (&context->report->devices[sample->device] == device && sample->max_khz)
 			highest_ceiling_khz = fmax(highest_ceiling_khz, sample->max_khz);
-	headroom->top_khz = step_for(saved_steps(context), INFINITY);
+	headroom->top_khz = step_for(context, INFINITY);
 	if (device && device->top_khz)
 		headroom->top_khz = fmax(headroom->top_khz, device->top_khz);
 	headroom->top_khz = fmax(headroom->top_khz, highest_ceiling_khz);
@@ -98,11 +69,10 @@ static void find_clocks(struct context *context)
 		headroom->ceiling_khz = device->lowest_ceiling_khz;
 	} else if (highest_ceiling_khz < headroom->top_khz) {
 		headroom->ceiling_khz = highest_ceiling_khz;
-		if (!has_warning(timeline, "throttled"))
-			gp_timeline_warn(timeline, "throttled",
-					 "%s was held to %g MHz, below its top step of %g MHz",
-					 headroom->dev, highest_ceiling_khz / 1e3,
-					 headroom->top_khz / 1e3);
+		if (!gp_has_warning(context->report->warnings, "throttled"))
+			gp_warn(context->report->warnings, "throttled",
+				"%s was held to %g MHz, below its top step of %g MHz",
+				headroom->dev, highest_ceiling_khz / 1e3, headroom->top_khz / 1e3);
 	}
 	headroom->target_khz = options->target_khz > 0 ? options->target_khz : NAN;
 	if (options->target_top)
@@ -112,35 +82,35 @@ static void find_clocks(struct context *context)
 static void rate(const struct context *context, struct gp_load *load, struct work work)
 {
 	const struct gp_report *report = context->report;
-	double target_hz = context->headroom.target_khz * 1e3, fps = context->derived->target_fps;
+	double target_hz = context->headroom.target_khz * 1e3, fps = context->report->target_fps;
 
-	load->active_share_pct = 100 * ratio(work.cycles, context->headroom.active.cycles);
-	load->target_load_pct = 100 * ratio(work.cycles,
-					    target_hz * (report->end_ns - report->start_ns) / 1e9);
+	load->active_share_pct = 100 * gp_ratio(work.cycles, context->headroom.active.cycles);
+	load->target_load_pct =
+		100 * gp_ratio(work.cycles, target_hz * (report->end_ns - report->start_ns) / 1e9);
 	load->min_khz = work.frame_cycles * fps / 1e3;
 	load->frame_budget_pct = 100 * fps *
-				 (context->derived->has_target ? work.frame_cycles / target_hz :
-								 work.frame_ns / 1e9);
+				 (context->report->has_target ? work.frame_cycles / target_hz :
+								work.frame_ns / 1e9);
 }
 
 static double ns_at_mean_clock(const struct context *context, double cycles)
 {
-	return context->device ? 1e6 * ratio(cycles, context->device->mean_khz) : NAN;
+	return context->device ? 1e6 * gp_ratio(cycles, context->device->mean_khz) : NAN;
 }
 
 static struct work counted_work(const struct context *context, struct gp_term *term,
 				struct gp_load *load)
 {
-	struct gp_variables *variables = context->derived->variables;
+	struct gp_variables *variables = context->report->variables;
 	enum gp_block block = term->entry->is.at.block;
 	bool per_core = term->entry->is.located && (block == GP_BLOCK_CORE || block == GP_BLOCK_PP);
-	double width = per_core ? variables->samples->cores : 1;
-	struct work work = { .frame_cycles = ratio(gp_term_per_frame(variables, term), width) };
+	double width = per_core ? variables->samples->gpu->cores : 1;
+	struct work work = { .frame_cycles = gp_ratio(gp_term_per_frame(variables, term), width) };
 
 	load->counter = term->entry->is.name;
 	load->cycles = gp_term_total(variables, term);
 	load->estimated = term->estimated;
-	work.cycles = ratio(load->cycles, width);
+	work.cycles = gp_ratio(load->cycles, width);
 	work.frame_ns = ns_at_mean_clock(context, work.frame_cycles);
 	return work;
 }
@@ -151,34 +121,33 @@ static struct gp_term *counter_for(const struct context *context, const char *en
 	if (!context->counted ||
 	    (context->report->scope && context->device && context->device->clock_steps->len))
 		return NULL;
-	return gp_term_counting(context->derived->variables, engine);
+	return gp_term_counting(context->report->variables, engine);
 }
 
 /* The time within the frames in which any engine of the device was busy. */
 static struct work active_in_frames(const struct context *context)
 {
-	const struct gp_derived *derived = context->derived;
 	const struct gp_report *report = context->report;
 	struct work work = { context->device->active_cycles };
 	int64_t cursor_ns, from_ns, to_ns;
 
-	if (!derived->frame_count || isnan(derived->target_fps))
+	if (!report->frame_count || isnan(report->target_fps))
 		return (struct work){ work.cycles, NAN, NAN };
-	cursor_ns = derived->marks_ns[0];
+	cursor_ns = report->marks_ns[0];
 	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
 		if (&report->devices[report->engines[run->engine].device] != context->device ||
 		    !gp_run_clip(report, run, &from_ns, &to_ns))
 			continue;
 		from_ns = MAX(from_ns, cursor_ns);
-		to_ns = MIN(to_ns, derived->marks_ns[derived->frame_count]);
+		to_ns = MIN(to_ns, report->marks_ns[report->frame_count]);
 		if (from_ns >= to_ns)
 			continue;
 		work.frame_cycles += gp_clock_cycles(context->device, from_ns, to_ns);
 		work.frame_ns += to_ns - from_ns;
 		cursor_ns = to_ns;
 	}
-	work.frame_cycles /= derived->frame_count;
-	work.frame_ns /= derived->frame_count;
+	work.frame_cycles /= report->frame_count;
+	work.frame_ns /= report->frame_count;
 	return work;
 }
 
@@ -202,25 +171,25 @@ static void rate_activity(struct context *context)
 
 static void rate_engine(struct context *context, unsigned int index)
 {
-	struct gp_variables *variables = context->derived->variables;
+	struct gp_variables *variables = context->report->variables;
 	struct gp_engine_report *engine = &context->report->engines[index];
 	struct gp_term *counter = counter_for(context, engine->name);
 	struct gp_load load = { engine->name, NULL, engine->estimated, engine->cycles };
-	struct work work = { ratio(engine->cycles, engine->width), NAN, NAN };
+	struct work work = { gp_ratio(engine->cycles, engine->width), NAN, NAN };
 
 	if (counter) {
 		work = counted_work(context, counter, &load);
 		if (!context->report->scope)
 			engine->cycles = load.cycles;
 	}
-	if (!isnan(context->derived->target_fps)) {
+	if (!isnan(context->report->target_fps)) {
 		struct gp_term *busy = gp_term_of_engine(variables, index, GP_TERM_BUSY_NS);
 		struct gp_term *cycles = gp_term_of_engine(variables, index, GP_TERM_CYCLES);
 
-		work.frame_ns = ratio(gp_term_per_frame(variables, busy), engine->width);
+		work.frame_ns = gp_ratio(gp_term_per_frame(variables, busy), engine->width);
 		if (!counter)
-			work.frame_cycles = ratio(gp_term_per_frame(variables, cycles),
-						  engine->width);
+			work.frame_cycles = gp_ratio(gp_term_per_frame(variables, cycles),
+						     engine->width);
 	}
 	rate(context, &load, work);
 	g_array_append_val(context->headroom.engines, load);
@@ -237,7 +206,7 @@ static bool is_listed(const struct gp_headroom *headroom, const char *name)
 /* Engines that only their counters show, as all of a CSF GPU's are. */
 static void rate_counted_engines(struct context *context)
 {
-	struct gp_variables *variables = context->derived->variables;
+	struct gp_variables *variables = context->report->variables;
 
 	gp_for_each_location(at) {
 		const struct gp_entry *entry = variables->dictionary->counters[at.block][at.offset];
@@ -257,15 +226,13 @@ static void rate_counted_engines(struct context *context)
 }
 
 /* Returns whether the device has any cycles. */
-static bool rate_device(struct gp_derived *derived, int index)
+static bool rate_device(struct gp_report *report, int index)
 {
-	struct gp_variables *variables = derived->variables;
-	struct gp_report *report = variables->report;
+	struct gp_variables *variables = report->variables;
 	struct context context = {
-		.derived = derived,
 		.report = report,
 		.device = index == GP_NONE ? NULL : &report->devices[index],
-		.counted = derived->samples && index == variables->counted_device,
+		.counted = report->variables->samples && index == variables->counted_device,
 		.headroom.engines = g_array_new(FALSE, FALSE, sizeof(struct gp_load)),
 	};
 	struct gp_headroom *headroom = &context.headroom;
@@ -273,8 +240,8 @@ static bool rate_device(struct gp_derived *derived, int index)
 
 	if (context.device)
 		headroom->dev = context.device->name;
-	else if (derived->samples)
-		headroom->dev = derived->samples->dev ?: derived->gpu;
+	else if (report->variables->samples)
+		headroom->dev = report->variables->samples->gpu->dev ?: report->counted_gpu;
 	find_clocks(&context);
 	rate_activity(&context);
 	for (unsigned int i = 0; i < report->n_engines; i++)
@@ -289,9 +256,9 @@ static bool rate_device(struct gp_derived *derived, int index)
 		headroom->active.min_khz = fmax(headroom->active.min_khz, load->min_khz);
 		headroom->active.estimated |= load->estimated && !headroom->active.counter;
 	}
-	headroom->min_step_khz = step_for(saved_steps(&context), headroom->active.min_khz);
-	if (has_cycles || derived->has_target || !isnan(derived->target_fps))
-		g_array_append_val(derived->headroom, *headroom);
+	headroom->min_step_khz = step_for(&context, headroom->active.min_khz);
+	if (has_cycles || report->has_target || !isnan(report->target_fps))
+		g_array_append_val(report->headroom, *headroom);
 	else
 		g_array_unref(headroom->engines);
 	return has_cycles;
@@ -306,43 +273,40 @@ double gp_headroom_load_pct(const struct gp_headroom *headroom)
 	return load_pct;
 }
 
-static void warn_of_gaps(const struct gp_derived *derived, const struct gp_headroom *headroom,
-			 bool has_cycles)
+static void warn_of_unknowns(const struct gp_report *report, const struct gp_headroom *headroom,
+			     bool has_cycles)
 {
-	struct gp_timeline *timeline = derived->variables->report->timeline;
-
-	if (!derived->has_target)
+	if (!report->has_target)
 		return;
 	if (!has_cycles)
-		gp_timeline_warn(timeline, "no-clock",
-				 "%s has no load at a target clock: its clock was not recorded",
-				 headroom->dev);
+		gp_warn(report->warnings, "no-clock",
+			"%s has no load at a target clock: its clock was not recorded",
+			headroom->dev);
 	else if (isnan(headroom->target_khz))
-		gp_timeline_warn(timeline, "no-clock",
-				 "the top clock of %s was not recorded; give --target-mhz a number",
-				 headroom->dev);
+		gp_warn(report->warnings, "no-clock",
+			"the top clock of %s was not recorded; give --target-mhz a number",
+			headroom->dev);
 }
 
-void gp_derive_headroom(struct gp_derived *derived)
+void gp_measure_headroom(struct gp_report *report)
 {
-	const struct gp_variables *variables = derived->variables;
-	const struct gp_report *report = variables->report;
-	bool asked = derived->has_target || !isnan(derived->target_fps);
+	const struct gp_variables *variables = report->variables;
+	bool asked = report->has_target || !isnan(report->target_fps);
 
 	for (int i = GP_NONE; i < (int)report->n_devices; i++) {
-		bool counted = derived->samples && i == variables->counted_device, has_cycles;
+		bool counted = report->variables->samples && i == variables->counted_device,
+		     has_cycles;
 
 		if (!counted && (i == GP_NONE || !asked || !report->devices[i].used))
 			continue;
-		has_cycles = rate_device(derived, i);
+		has_cycles = rate_device(report, i);
 		if (asked)
-			warn_of_gaps(derived,
-				     &g_array_index(derived->headroom, struct gp_headroom,
-						    derived->headroom->len - 1),
-				     has_cycles);
+			warn_of_unknowns(report,
+					 &g_array_index(report->headroom, struct gp_headroom,
+							report->headroom->len - 1),
+					 has_cycles);
 	}
-	if (!isnan(derived->target_fps) && !derived->frame_count)
-		gp_timeline_warn(
-			report->timeline, "no-frames",
+	if (!isnan(report->target_fps) && !report->frame_count)
+		gp_warn(report->warnings, "no-frames",
 			"--target-fps needs frames, and the recording has none; see --frames");
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
-#include "analysis/counters/derived.h"
+#include "analysis/counters/figures.h"
 #include "catalogue/expression.h"
 #include "util/error.h"
 #include "util/options.h"
@@ -10,7 +10,7 @@
 
 static gboolean parse_bin(const char *name, const char *text, gpointer data, GError **error)
 {
-	struct gp_derived_options *options = data;
+	struct gp_counter_options *options = data;
 
 	if (!gp_option_seconds(name, text, &options->bin_ns, error))
 		return FALSE;
@@ -20,7 +20,7 @@ static gboolean parse_bin(const char *name, const char *text, gpointer data, GEr
 
 static gboolean parse_mhz(const char *name, const char *text, gpointer data, GError **error)
 {
-	struct gp_derived_options *options = data;
+	struct gp_counter_options *options = data;
 	double mhz = 0;
 
 	options->target_top = !g_ascii_strcasecmp(text, "max");
@@ -33,7 +33,7 @@ static gboolean parse_mhz(const char *name, const char *text, gpointer data, GEr
 
 static gboolean parse_fps(const char *name, const char *text, gpointer data, GError **error)
 {
-	return gp_option_positive(name, text, &((struct gp_derived_options *)data)->target_fps,
+	return gp_option_positive(name, text, &((struct gp_counter_options *)data)->target_fps,
 				  error);
 }
 
@@ -50,14 +50,14 @@ static gboolean parse_resolution(const char *name, const char *text, gpointer da
 {
 	g_auto(GStrv) sides = strstr(text, "×") ? g_strsplit(text, "×", 2) :
 						  g_strsplit_set(text, "xX*", 2);
-	struct gp_derived_options *options = data;
+	struct gp_counter_options *options = data;
 
 	return (g_strv_length(sides) == 2 && parse_side(sides[0], &options->width) &&
 		parse_side(sides[1], &options->height)) ||
 	       gp_fail_usage(error, "%s takes WxH, such as 1920x1080, not '%s'", name, text);
 }
 
-GOptionGroup *gp_derived_option_group(struct gp_derived_options *options)
+GOptionGroup *gp_counter_option_group(struct gp_counter_options *options)
 {
 	const GOptionEntry entries[] = {
 		{ "expr", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->expressions,
@@ -80,7 +80,19 @@ GOptionGroup *gp_derived_option_group(struct gp_derived_options *options)
 	return group;
 }
 
-bool gp_derived_options_check(struct gp_derived_options *options, GError **error)
+const char *gp_split_expression(const char *text, char **name)
+{
+	const char *equals = strchr(text, '=');
+
+	*name = NULL;
+	if (!equals || equals == text || equals[1] == '=' || strchr("<>!", equals[-1]) ||
+	    memchr(text, '$', equals - text))
+		return text;
+	*name = g_strstrip(g_strndup(text, equals - text));
+	return equals + 1;
+}
+
+bool gp_counter_options_check(struct gp_counter_options *options, GError **error)
 {
 	for (char **option = options->expressions; option && *option; option++) {
 		g_autofree char *name = NULL;
@@ -99,7 +111,7 @@ bool gp_derived_options_check(struct gp_derived_options *options, GError **error
 	return options->catalogue && gp_expression_check_catalogue(options->catalogue, error);
 }
 
-void gp_derived_options_clear(struct gp_derived_options *options)
+void gp_counter_options_clear(struct gp_counter_options *options)
 {
 	g_strfreev(options->expressions);
 	g_strfreev(options->catalogues);

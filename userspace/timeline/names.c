@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A hash table of names, behind a cache that spares most look-ups its indirect calls. */
 
-#include "import/names.h"
+#include "timeline/names.h"
 
 static inline uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -63,6 +63,7 @@ uint32_t gp_names_add(struct gp_names *names, struct gp_name name, uint32_t inde
 	copy->text.at = (char *)(copy + 1);
 	if (name.text.length)
 		memcpy(copy + 1, name.text.at, name.text.length);
+	*gp_name_slot(names, copy) = copy;
 	g_hash_table_add(names->table, copy);
 	return index;
 }

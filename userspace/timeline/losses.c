@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "import/state.h"
+#include "timeline/state.h"
 #include "timeline/sort.h"
 
 /* So many jobs may be in flight when a sound recording starts. */
@@ -12,36 +12,92 @@
 #define MIN_ORPHANS 3
 #define MIN_ORPHAN_SHARE 0.1
 
-/* The strays of a device whose engines were all discarded went with them. */
-static void drop_discarded_strays(struct gp_decode *decode)
+static struct gp_buffer *buffer_at(struct gp_builder *builder, uint32_t index)
 {
-	struct gp_stray *strays = (void *)decode->strays->data;
-	GArray *engines = decode->timeline->engines;
+	if (G_UNLIKELY(index >= builder->buffers->len)) {
+		if (!gp_build_within(builder, (size_t)index + 1, GP_MAX_BUFFERS, "CPU buffers"))
+			return NULL;
+		g_array_set_size(builder->buffers, index + 1);
+	}
+	return &g_array_index(builder->buffers, struct gp_buffer, index);
+}
+
+void gp_build_lost(struct gp_builder *builder, uint32_t index, uint64_t count)
+{
+	struct gp_buffer *buffer = buffer_at(builder, index);
+
+	if (!buffer)
+		return;
+	buffer->lost = true;
+	buffer->lost_events += count;
+	builder->lost_events += count;
+}
+
+void gp_build_wrapped(struct gp_builder *builder, uint64_t count)
+{
+	builder->wrapped = true;
+	builder->lost_events += count;
+}
+
+static void end_loss(struct gp_builder *builder, struct gp_buffer *buffer, int64_t end_ns)
+{
+	gp_build_gap(builder,
+		     &(struct gp_gap){ buffer->events ? buffer->last_ns : INT64_MIN, end_ns,
+				       buffer->lost_events, buffer->cpu, GP_GAP_LOST_EVENTS });
+	buffer->lost = false;
+	buffer->lost_events = 0;
+}
+
+bool gp_build_event(struct gp_builder *builder, uint32_t index, uint16_t cpu, int64_t time_ns)
+{
+	struct gp_buffer *buffer = buffer_at(builder, index);
+	struct gp_timeline *timeline = builder->timeline;
+
+	if (time_ns < 0 || time_ns > GP_MAX_TIME_NS)
+		gp_build_fail(builder, "it is damaged: an event's time is out of range");
+	if (builder->error)
+		return false;
+	buffer->cpu = cpu;
+	if (buffer->lost)
+		end_loss(builder, buffer, time_ns);
+	if (!buffer->events++)
+		buffer->first_ns = time_ns;
+	buffer->last_ns = time_ns;
+	timeline->first_ns = MIN(timeline->first_ns, time_ns);
+	timeline->last_ns = MAX(timeline->last_ns, time_ns);
+	return true;
+}
+
+/* The strays of a device whose engines were all dropped went with them. */
+static void drop_dropped_strays(struct gp_builder *builder)
+{
+	struct gp_stray *strays = (void *)builder->strays->data;
+	GArray *engines = builder->timeline->engines;
 	bool live[GP_MAX_DEVICES] = {};
 	uint32_t kept = 0,
 		 any = engines->len ? g_array_index(engines, struct gp_engine, 0).device : 0;
 
 	for (uint32_t i = 0; i < engines->len; i++)
-		if (!g_array_index(decode->engine_extras, struct gp_engine_extra, i).discarded)
+		if (!builder->engines[i].dropped)
 			live[g_array_index(engines, struct gp_engine, i).device] = true;
-	for (uint32_t i = 0; i < decode->strays->len; i++) {
+	for (uint32_t i = 0; i < builder->strays->len; i++) {
 		if (strays[i].device == GP_ANY_DEVICE)
 			strays[i].device = any;
 		if (live[strays[i].device])
 			strays[kept++] = strays[i];
 	}
-	g_array_set_size(decode->strays, kept);
-	gp_sort_by_time(decode->strays);
+	g_array_set_size(builder->strays, kept);
+	gp_sort_by_time(builder->strays);
 }
 
 /* The times of the jobs that have only one of their hand-over and their completion. */
-static GArray *find_orphans(struct gp_decode *decode)
+static GArray *find_orphans(struct gp_builder *builder)
 {
 	GArray *orphans = g_array_new(FALSE, FALSE, sizeof(int64_t));
 	unsigned int unmatched = 0;
 
-	for (uint32_t i = 0; i < decode->strays->len; i++) {
-		const struct gp_stray *stray = &g_array_index(decode->strays, struct gp_stray, i);
+	for (uint32_t i = 0; i < builder->strays->len; i++) {
+		const struct gp_stray *stray = &g_array_index(builder->strays, struct gp_stray, i);
 
 		if (stray->kind == GP_STRAY_LOST || stray->kind == GP_STRAY_UNFINISHED ||
 		    (stray->kind == GP_STRAY_UNMATCHED && ++unmatched > UNMATCHED_AT_START))
@@ -69,10 +125,10 @@ static bool healed_at(GArray *runs, GArray *orphans, int64_t previous_ns, int64_
  * A ring buffer that wraps may leave no mark, and then looks like that of a CPU
  * that was quiet at first. Only the jobs tell them apart.
  */
-static int64_t find_wrap(struct gp_decode *decode)
+static int64_t find_wrap(struct gp_builder *builder)
 {
-	g_autoptr(GArray) orphans = find_orphans(decode);
-	g_autoptr(GArray) buffers = g_array_copy(decode->buffers);
+	g_autoptr(GArray) orphans = find_orphans(builder);
+	g_autoptr(GArray) buffers = g_array_copy(builder->buffers);
 	int64_t wrap_ns = INT64_MIN, full_ns = INT64_MIN, previous_ns = INT64_MIN;
 	uint64_t most = 0;
 
@@ -84,26 +140,14 @@ static int64_t find_wrap(struct gp_decode *decode)
 
 		if (!buffer->events)
 			continue;
-		if (healed_at(decode->timeline->runs, orphans, previous_ns, buffer->first_ns))
+		if (healed_at(builder->timeline->runs, orphans, previous_ns, buffer->first_ns))
 			wrap_ns = buffer->first_ns;
 		/* Buffers are of one size, so any that is about as full may have wrapped too. */
 		if (buffer->events >= most / 3)
 			full_ns = buffer->first_ns;
 		previous_ns = buffer->first_ns;
 	}
-	return decode->wrapped || wrap_ns != INT64_MIN ? MAX(wrap_ns, full_ns) : INT64_MIN;
-}
-
-static void add_open_gaps(struct gp_decode *decode)
-{
-	for (uint32_t i = 0; i < decode->buffers->len; i++) {
-		const struct gp_buffer *buffer = &g_array_index(decode->buffers, struct gp_buffer,
-								i);
-		struct gp_gap gap = { buffer->last_ns, INT64_MAX };
-
-		if (buffer->lost && buffer->events)
-			g_array_append_val(decode->gaps, gap);
-	}
+	return builder->wrapped || wrap_ns != INT64_MIN ? MAX(wrap_ns, full_ns) : INT64_MIN;
 }
 
 static size_t count_within(GArray *rows, int64_t from_ns, int64_t to_ns)
@@ -124,31 +168,31 @@ static bool choose_whole(struct gp_timeline *timeline, GArray *gaps)
 
 		if (i < gaps->len)
 			gap = g_array_index(gaps, struct gp_gap, i);
-		if (gap.from_ns > from_ns)
-			work = count_within(timeline->runs, from_ns, gap.from_ns) +
-			       count_within(timeline->marks, from_ns, gap.from_ns);
+		if (gap.start_ns > from_ns)
+			work = count_within(timeline->runs, from_ns, gap.start_ns) +
+			       count_within(timeline->marks, from_ns, gap.start_ns);
 		if (work > most) {
 			most = work;
 			timeline->whole_from_ns = from_ns;
-			timeline->whole_to_ns = gap.from_ns;
+			timeline->whole_to_ns = gap.start_ns;
 		}
-		from_ns = MAX(from_ns, gap.to_ns);
+		from_ns = MAX(from_ns, gap.end_ns);
 	}
 	return most;
 }
 
-static void warn_of_gaps(struct gp_decode *decode, bool marked, bool has_whole)
+static void warn_of_gaps(struct gp_builder *builder, bool marked, bool has_whole)
 {
-	struct gp_timeline *timeline = decode->timeline;
+	struct gp_timeline *timeline = builder->timeline;
 	int64_t from_us = MAX(timeline->whole_from_ns, timeline->first_ns) / 1000;
-	int64_t to_us = MIN(timeline->whole_to_ns, decode->last_ns) / 1000;
+	int64_t to_us = MIN(timeline->whole_to_ns, timeline->last_ns) / 1000;
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	if (!marked)
 		g_string_append(text, "the ring buffers wrapped, and early events were lost");
-	else if (decode->lost_events)
+	else if (builder->lost_events)
 		g_string_append_printf(text, "at least %" PRIu64 " events were lost",
-				       decode->lost_events);
+				       builder->lost_events);
 	else
 		g_string_append(text, "events were lost");
 	if (has_whole)
@@ -159,17 +203,17 @@ static void warn_of_gaps(struct gp_decode *decode, bool marked, bool has_whole)
 				       to_us % 1000000);
 	else
 		g_string_append(text, " throughout, so counts and busy times are too low");
-	gp_timeline_warn(timeline, "lost-events",
-			 "%s. Record with larger buffers (trace-cmd record -b KB)", text->str);
+	gp_warn(timeline->warnings, "lost-events",
+		"%s. Record with larger buffers (trace-cmd record -b KB)", text->str);
 }
 
-static void count_strays(struct gp_decode *decode)
+static void count_strays(struct gp_builder *builder)
 {
-	struct gp_timeline *timeline = decode->timeline;
+	struct gp_timeline *timeline = builder->timeline;
 	uint64_t overtaken = 0, dropped = 0;
 
-	for (uint32_t i = 0; i < decode->strays->len; i++) {
-		const struct gp_stray *stray = &g_array_index(decode->strays, struct gp_stray, i);
+	for (uint32_t i = 0; i < builder->strays->len; i++) {
+		const struct gp_stray *stray = &g_array_index(builder->strays, struct gp_stray, i);
 		struct gp_device *device = &g_array_index(timeline->devices, struct gp_device,
 							  stray->device);
 
@@ -186,31 +230,33 @@ static void count_strays(struct gp_decode *decode)
 		dropped += stray->kind == GP_STRAY_DROPPED;
 	}
 	if (overtaken)
-		gp_timeline_warn(
-			timeline, "lost-jobs",
+		gp_warn(timeline->warnings, "lost-jobs",
 			"%" PRIu64
 			" job(s) never finished though later ones did; their time is left out",
 			overtaken);
 	if (dropped)
-		gp_timeline_warn(timeline, "lost-jobs",
-				 "the module dropped %" PRIu64
-				 " job(s) unfinished; /sys/kernel/debug/gpuprof/summary says why",
-				 dropped);
+		gp_warn(timeline->warnings, "lost-jobs",
+			"the module dropped %" PRIu64
+			" job(s) unfinished; /sys/kernel/debug/gpuprof/summary says why",
+			dropped);
 }
 
-void gp_settle_losses(struct gp_decode *decode)
+void gp_finish_losses(struct gp_builder *builder)
 {
-	struct gp_gap wrap = { INT64_MIN };
+	struct gp_gap wrap = { INT64_MIN, .cpu = GP_NO_CPU, .reason = GP_GAP_OVERWRITTEN };
 	bool marked;
 
-	drop_discarded_strays(decode);
-	add_open_gaps(decode);
-	marked = decode->gaps->len || decode->lost_events;
-	wrap.to_ns = find_wrap(decode);
-	if (wrap.to_ns != INT64_MIN)
-		g_array_append_val(decode->gaps, wrap);
-	if (decode->gaps->len || marked)
-		warn_of_gaps(decode, marked,
-			     decode->gaps->len && choose_whole(decode->timeline, decode->gaps));
-	count_strays(decode);
+	drop_dropped_strays(builder);
+	gp_array_for_each(struct gp_buffer, buffer, builder->buffers)
+		if (buffer->lost && buffer->events)
+			end_loss(builder, buffer, INT64_MAX);
+	marked = builder->timeline->gaps->len || builder->lost_events;
+	wrap.end_ns = find_wrap(builder);
+	if (wrap.end_ns != INT64_MIN)
+		g_array_append_val(builder->timeline->gaps, wrap);
+	if (builder->timeline->gaps->len || marked)
+		warn_of_gaps(builder, marked,
+			     builder->timeline->gaps->len &&
+				     choose_whole(builder->timeline, builder->timeline->gaps));
+	count_strays(builder);
 }

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/counters/samples.h"
-#include "output/derived.h"
 #include "output/text.h"
 
 #define SHOWN_BINS 30
@@ -28,17 +26,17 @@ static void print_counters(FILE *out, const struct gp_report *report)
 {
 	struct gp_grid *grid = gp_grid_new("<counter|<place|total|per second|per frame|<unit");
 	double seconds = (report->end_ns - report->start_ns) / 1e9;
-	const struct gp_derived *derived = report->derived;
-	const struct gp_samples *samples = derived->samples;
+	const struct gp_counted_gpu *gpu = (void *)report->timeline->counted_gpus->data;
 
 	fputc('\n', out);
 	gp_paragraph(out, "Counters: ",
 		     "%s, summed over %u core%s; %" PRIu64 " samples through %s, %" PRIu64
 		     " dropped",
-		     derived->gpu, samples->cores, samples->cores == 1 ? "" : "s", samples->count,
-		     samples->interface ?: "an unknown interface", samples->dropped);
-	for (size_t i = 0; i < derived->counters->len; i++) {
-		const struct gp_series *series = derived->counters->pdata[i];
+		     report->counted_gpu, gpu->cores, gpu->cores == 1 ? "" : "s",
+		     (uint64_t)report->timeline->counter_samples->len,
+		     gpu->interface ?: "an unknown interface", gpu->dropped);
+	for (size_t i = 0; i < report->counters->len; i++) {
+		const struct gp_series *series = report->counters->pdata[i];
 
 		if (series->recorded_as)
 			gp_grid_text(grid, "%s (%s)", series->name, series->recorded_as);
@@ -51,8 +49,8 @@ static void print_counters(FILE *out, const struct gp_report *report)
 		gp_grid_text(grid, "%s", series->unit ?: "");
 	}
 	gp_grid_print(grid, out);
-	for (size_t i = 0; i < derived->counters->len; i++) {
-		const struct gp_series *series = derived->counters->pdata[i];
+	for (size_t i = 0; i < report->counters->len; i++) {
+		const struct gp_series *series = report->counters->pdata[i];
 
 		if (series->note)
 			gp_paragraph(out, "  - ", "%s: %s", series->name, series->note);
@@ -72,40 +70,40 @@ static void add_range(struct gp_grid *grid, const struct gp_series *series, cons
 	add_figure(grid, high, series->estimated);
 }
 
-static void print_bins(FILE *out, const struct gp_derived *derived, const struct gp_series *series)
+static void print_bins(FILE *out, const struct gp_report *report, const struct gp_series *series)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 
-	for (size_t i = 0; i < MIN(derived->bin_count, SHOWN_BINS); i++) {
+	for (size_t i = 0; i < MIN(report->bin_count, SHOWN_BINS); i++) {
 		g_autofree char *text = figure_text(series->bins[i], series->estimated);
 
 		g_string_append_printf(line, " %s", *text ? text : "-");
 	}
-	if (derived->bin_count > SHOWN_BINS)
+	if (report->bin_count > SHOWN_BINS)
 		g_string_append_printf(line, " ... and %zu more, which --json and --csv list",
-				       derived->bin_count - SHOWN_BINS);
+				       report->bin_count - SHOWN_BINS);
 	gp_paragraph(out, "  - ", "%s, by bin:%s", series->name, line->str);
 }
 
-static void print_series(FILE *out, const struct gp_derived *derived)
+static void print_series(FILE *out, const struct gp_report *report)
 {
 	struct gp_grid *grid = gp_grid_new(
 		"<expression|overall|bin min|bin max|frame mean|frame min|frame max|<unit");
 
-	fprintf(out, "\nExpressions, in bins of %g s\n", derived->bin_ns / 1e9);
-	for (size_t i = 0; i < derived->series->len; i++) {
-		const struct gp_series *series = derived->series->pdata[i];
+	fprintf(out, "\nExpressions, in bins of %g s\n", report->bin_ns / 1e9);
+	for (size_t i = 0; i < report->series->len; i++) {
+		const struct gp_series *series = report->series->pdata[i];
 
 		gp_grid_text(grid, "%s", series->name);
 		add_figure(grid, series->total, series->estimated);
-		add_range(grid, series, series->bins, derived->bin_count);
+		add_range(grid, series, series->bins, report->bin_count);
 		add_figure(grid, series->frame_mean, series->estimated);
-		add_range(grid, series, series->frames, derived->frame_count);
+		add_range(grid, series, series->frames, report->frame_count);
 		gp_grid_text(grid, "%s", series->unit ?: "");
 	}
 	gp_grid_print(grid, out);
-	for (size_t i = 0; i < derived->series->len; i++)
-		print_bins(out, derived, derived->series->pdata[i]);
+	for (size_t i = 0; i < report->series->len; i++)
+		print_bins(out, report, report->series->pdata[i]);
 }
 
 static void add_percent(struct gp_grid *grid, double value, bool estimated)
@@ -126,7 +124,7 @@ static void add_load(struct gp_grid *grid, const char *name, const struct gp_loa
 	gp_grid_number(grid, 1, load->min_khz / 1e3);
 }
 
-static void print_conclusions(FILE *out, const struct gp_derived *derived,
+static void print_conclusions(FILE *out, const struct gp_report *report,
 			      const struct gp_headroom *headroom)
 {
 	double min_khz = headroom->active.min_khz;
@@ -143,18 +141,18 @@ static void print_conclusions(FILE *out, const struct gp_derived *derived,
 	if (!isnan(min_khz))
 		gp_paragraph(out, "  - ",
 			     "The lowest clock that holds %g FPS on average is %.1f MHz%s.",
-			     derived->target_fps, min_khz / 1e3, step ?: "");
+			     report->target_fps, min_khz / 1e3, step ?: "");
 	if (!isnan(headroom->ceiling_khz))
 		gp_paragraph(out, "  - ", "Throttling lowered the ceiling to %g MHz, from %g.",
 			     headroom->ceiling_khz / 1e3, headroom->top_khz / 1e3);
 }
 
-static void print_headroom(FILE *out, const struct gp_derived *derived,
+static void print_headroom(FILE *out, const struct gp_report *report,
 			   const struct gp_headroom *headroom)
 {
 	g_autofree char *headings = g_strdup_printf(
 		"<engine|cycles|share of GPU-active|load at %g MHz|of %g FPS budget|lowest MHz",
-		headroom->target_khz / 1e3, derived->target_fps);
+		headroom->target_khz / 1e3, report->target_fps);
 	struct gp_grid *grid = gp_grid_new(headings);
 
 	fputc('\n', out);
@@ -164,7 +162,7 @@ static void print_headroom(FILE *out, const struct gp_derived *derived,
 	if (!isnan(headroom->active.cycles) || !isnan(headroom->active.frame_budget_pct))
 		add_load(grid, "any engine", &headroom->active);
 	gp_grid_print(grid, out);
-	print_conclusions(out, derived, headroom);
+	print_conclusions(out, report, headroom);
 }
 
 static void print_advice(FILE *out, const struct gp_advice *advice)
@@ -181,23 +179,19 @@ static void print_advice(FILE *out, const struct gp_advice *advice)
 			     advice->message);
 }
 
-void gp_text_derived(FILE *out, const struct gp_report *report)
+void gp_text_counters(FILE *out, const struct gp_report *report)
 {
-	const struct gp_derived *derived = report->derived;
-
-	if (!derived)
-		return;
-	if (derived->samples)
+	if (report->counted_gpu)
 		print_counters(out, report);
-	if (derived->series->len)
-		print_series(out, derived);
-	gp_array_for_each(const struct gp_headroom, headroom, derived->headroom)
-		print_headroom(out, derived, headroom);
-	if (!derived->advice->len)
+	if (report->series->len)
+		print_series(out, report);
+	gp_array_for_each(const struct gp_headroom, headroom, report->headroom)
+		print_headroom(out, report, headroom);
+	if (!report->advice->len)
 		return;
 	fputs("\nAdvice\n", out);
 	for (int grade = GP_GRADE_BAD; grade >= GP_GRADE_UNKNOWN; grade--)
-		gp_array_for_each(const struct gp_advice, advice, derived->advice)
+		gp_array_for_each(const struct gp_advice, advice, report->advice)
 			if ((int)advice->grade == grade)
 				print_advice(out, advice);
 }

@@ -3,7 +3,7 @@
 #ifndef GP_NAMES_H
 #define GP_NAMES_H
 
-#include "import/decoder.h"
+#include "util/span.h"
 #include "util/words.h"
 
 #define GP_NAME_CACHE_BITS 10
@@ -13,10 +13,13 @@ enum gp_name_kind {
 	GP_NAME_DEVICE,
 	GP_NAME_NUMBERED_DEVICE,
 	GP_NAME_ENGINE,
-	GP_NAME_TASK,
-	GP_NAME_SETTLED_TASK,
+	GP_NAME_PID,
+	GP_NAME_OTHER_THREAD,
+	GP_NAME_OTHER_PROCESS,
 	GP_NAME_STREAM,
-	GP_NAME_SETTLED_STREAM,
+	GP_NAME_MERGED_STREAM,
+	GP_NAME_LABEL,
+	GP_NAME_RING,
 };
 
 struct gp_name {
@@ -34,7 +37,7 @@ struct gp_names {
 
 void gp_names_init(struct gp_names *names);
 void gp_names_clear(struct gp_names *names);
-/* Copies @name, and returns @index. */
+/* Copies @name, and returns @index. It replaces an equal name. */
 uint32_t gp_names_add(struct gp_names *names, struct gp_name name, uint32_t index);
 /* Sets @name->index if the name is known. */
 bool gp_names_find(struct gp_names *names, struct gp_name *name);

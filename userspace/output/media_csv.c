@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "import/files/media.h"
+#include "output/output.h"
 #include "timeline/sort.h"
 #include "util/array.h"
 #include "util/error.h"
@@ -288,7 +288,7 @@ static void write_report(FILE *out, const struct gp_media *media)
 	write_overall(out, media, &occupancy);
 }
 
-bool gp_media_write_csv(const struct gp_media *media, const char *dir, GError **error)
+bool gp_write_media_csv(const struct gp_media *media, const void *dir, GError **error)
 {
 	g_autofree char *raw_path = g_build_filename(dir, "RawPerfData.csv", NULL);
 	g_autofree char *report_path = g_build_filename(dir, "Report.csv", NULL);
@@ -296,7 +296,7 @@ bool gp_media_write_csv(const struct gp_media *media, const char *dir, GError **
 	bool ok;
 
 	if (g_mkdir_with_parents(dir, 0777))
-		return gp_fail(error, "cannot make %s: %s", dir, g_strerror(errno));
+		return gp_fail(error, "cannot make %s: %s", (const char *)dir, g_strerror(errno));
 	raw = gp_outfile_open(raw_path, error);
 	if (raw)
 		report = gp_outfile_open(report_path, error);

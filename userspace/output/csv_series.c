@@ -2,17 +2,16 @@
 #include <inttypes.h>
 
 #include "output/csv.h"
-#include "output/derived.h"
 #include "util/text.h"
 
 bool gp_csv_has_bins(const struct gp_report *report)
 {
-	return report->derived && report->derived->bin_count;
+	return report->bin_count;
 }
 
 bool gp_csv_has_series_frames(const struct gp_report *report)
 {
-	return report->derived && report->derived->series->len && report->derived->frame_count;
+	return report->series->len && report->frame_count;
 }
 
 static void write_names(FILE *out, const GPtrArray *list)
@@ -38,32 +37,28 @@ static void write_values(FILE *out, const GPtrArray *list, size_t row, bool per_
 
 void gp_csv_bins(FILE *out, const struct gp_report *report)
 {
-	const struct gp_derived *derived = report->derived;
-
 	fputs("bin,start_ns,end_ns", out);
-	write_names(out, derived->series);
-	write_names(out, derived->counters);
-	for (size_t i = 0; i < derived->bin_count; i++) {
-		int64_t start_ns = derived->start_ns + (int64_t)i * derived->bin_ns;
+	write_names(out, report->series);
+	write_names(out, report->counters);
+	for (size_t i = 0; i < report->bin_count; i++) {
+		int64_t start_ns = report->start_ns + (int64_t)i * report->bin_ns;
 
 		fprintf(out, "\n%zu,%" PRId64 ",%" PRId64, i, start_ns,
-			start_ns + MIN(derived->bin_ns, report->end_ns - start_ns));
-		write_values(out, derived->series, i, false);
-		write_values(out, derived->counters, i, false);
+			start_ns + MIN(report->bin_ns, report->end_ns - start_ns));
+		write_values(out, report->series, i, false);
+		write_values(out, report->counters, i, false);
 	}
 	fputc('\n', out);
 }
 
 void gp_csv_series_frames(FILE *out, const struct gp_report *report)
 {
-	const struct gp_derived *derived = report->derived;
-
 	fputs("frame,start_ns,end_ns", out);
-	write_names(out, derived->series);
-	for (size_t i = 0; i < derived->frame_count; i++) {
-		fprintf(out, "\n%zu,%" PRId64 ",%" PRId64, i, derived->marks_ns[i],
-			derived->marks_ns[i + 1]);
-		write_values(out, derived->series, i, true);
+	write_names(out, report->series);
+	for (size_t i = 0; i < report->frame_count; i++) {
+		fprintf(out, "\n%zu,%" PRId64 ",%" PRId64, i, report->marks_ns[i],
+			report->marks_ns[i + 1]);
+		write_values(out, report->series, i, true);
 	}
 	fputc('\n', out);
 }

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The fields of events that several decoders read. An event is parsed once for those that share. */
+#ifndef GP_EVENT_FIELDS_H
+#define GP_EVENT_FIELDS_H
+
+#include "format/notes.h"
+#include "import/decoder.h"
+
+enum {
+	GP_FENCE_CONTEXT,
+	GP_FENCE_SEQNO
+};
+
+extern const struct gp_field gp_fence_fields[], gp_marker_fields[];
+
+/* Handlers for a line written to trace_marker. "0" is its name on a kernel with no symbols. */
+#define GP_MARKER_HANDLERS(handle)                                  \
+	{ "print", handle, gp_marker_fields, 1 },                   \
+		{ "tracing_mark_write", handle, gp_marker_fields }, \
+	{                                                           \
+		"0", handle, gp_marker_fields                       \
+	}
+
+static inline struct gp_text gp_marker_text(const struct gp_event *event)
+{
+	struct gp_text text = event->field[0].text;
+
+	while (text.length && g_ascii_isspace(text.at[text.length - 1]))
+		text.length--;
+	return text;
+}
+
+/* Parses the line if it is a note whose kind starts with @kind. gp_note_clear() then frees it. */
+bool gp_marker_note(const struct gp_event *event, const char *kind, struct gp_note *note);
+
+#endif

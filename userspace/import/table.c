@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The decoders. Their order plays no part. */
+#include "import/decode.h"
+
+/* clang-format off */
+#define DECODERS(row) \
+	row(amdgpu) \
+	row(clock) \
+	row(counter) \
+	row(drm_sched) \
+	row(frame) \
+	row(gpuprof) \
+	row(i915) \
+	row(kbase) \
+	row(marker) \
+	row(process) \
+	row(record) \
+	row(utgard) \
+	row(virtio) \
+	row(work_period)
+/* clang-format on */
+
+#define DECLARE(name) extern const struct gp_decoder gp_##name##_decoder;
+#define LIST(name) &gp_##name##_decoder,
+
+DECODERS(DECLARE)
+
+const struct gp_decoder *const gp_decoders[] = { DECODERS(LIST) NULL };
