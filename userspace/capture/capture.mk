@@ -5,3 +5,5 @@ library_record = $(filter-out catalogue/expression.c catalogue/listing.c, \
 
 # A static program cannot load the system's EGL.
 $(O)/obj/capture/uprobes/lookups.o: ALL_CFLAGS += $(if $(STATIC),-DGP_STATIC)
+
+library_top = $(library_record) $(filter top/%,$(sources))

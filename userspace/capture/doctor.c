@@ -6,11 +6,11 @@
 
 #include "capture/samplers/clocks.h"
 #include "capture/tracefs/events.h"
-#include "util/pairs.h"
 #include "capture/files.h"
 #include "capture/uprobes/libraries.h"
 #include "capture/uprobes/lookups.h"
 #include "capture/procfs.h"
+#include "util/array.h"
 #include "util/error.h"
 #include "util/i915_pmu.h"
 #include "util/text.h"
@@ -190,17 +190,18 @@ static void check_probes(const struct gp_record_options *options)
 
 static void check_clocks(void)
 {
-	g_auto(GStrv) notes = gp_clock_notes("/sys");
+	g_autoptr(GArray) notes = gp_clock_notes("/sys");
 	g_autoptr(GError) error = NULL;
 	struct gp_i915_pmu *pmu = gp_i915_pmu_open(GP_PMU_SYSFS, &error);
 
-	for (char **note = notes; *note; note++) {
-		g_autofree char *dev = gp_pairs_text(*note, "dev");
-		g_autofree char *steps = gp_pairs_text(*note, "steps_khz");
+	gp_array_for_each(struct gp_note_clocks, note, notes) {
+		const int64_t *steps = (void *)note->steps_khz->data;
 
-		finding(true, "clocks", "%s has the steps %s kHz.", dev, steps);
+		finding(true, "clocks", "%s has %u steps, from %g to %g MHz.", note->dev,
+			note->steps_khz->len, steps[0] / 1e3,
+			steps[note->steps_khz->len - 1] / 1e3);
 	}
-	if (!*notes)
+	if (!notes->len)
 		finding(false, "clocks",
 			"No GPU lists its steps in devfreq or an asv_table. Give --target-mhz a number.");
 	if (pmu || error)

@@ -3,7 +3,7 @@
 #ifndef GP_RECORD_DOCTOR_H
 #define GP_RECORD_DOCTOR_H
 
-#include "capture/recorder.h"
+#include "capture/options.h"
 
 /* Prints the findings. Returns whether GPU jobs can be recorded at all. */
 bool gp_doctor(const struct gp_record_options *options);

@@ -4,19 +4,21 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "capture/tracefs/census.h"
-#include "capture/samplers/clocks.h"
 #include "capture/doctor.h"
-#include "capture/tracefs/events.h"
-#include "capture/uprobes/libraries.h"
-#include "capture/uprobes/lookups.h"
-#include "capture/samplers/pmu_log.h"
+#include "capture/files.h"
 #include "capture/procfs.h"
 #include "capture/program.h"
+#include "capture/samplers/clocks.h"
+#include "capture/samplers/pmu_log.h"
+#include "capture/tracefs/census.h"
+#include "capture/tracefs/events.h"
 #include "capture/tracefs/spool.h"
+#include "capture/uprobes/libraries.h"
+#include "capture/uprobes/lookups.h"
+#include "util/array.h"
 #include "util/error.h"
 
-#define TICK_MS 50
+#define TICK_MS 100
 #define RESCAN_NS 1000000000
 /* For a program's last jobs, which can outlive it. */
 #define LINGER_NS 100000000
@@ -45,11 +47,6 @@ struct recorder {
 	int64_t stop_ns;
 	bool timed_out;
 };
-
-static int64_t now_ns(void)
-{
-	return g_get_monotonic_time() * 1000;
-}
 
 static void choose_output(struct recorder *recorder)
 {
@@ -182,8 +179,9 @@ static bool start(struct recorder *recorder, GError **error)
 {
 	const struct gp_record_options *options = recorder->options;
 	const char *scope = options->settings.program_only ? "process" : "all";
-	g_autofree char *note = g_strdup_printf("gpuprof: program scope=%s\n", scope);
-	g_auto(GStrv) clocks = gp_clock_notes("/sys");
+	g_autofree char *note =
+		gp_note_format(&(struct gp_note){ GP_NOTE_PROGRAM, .program = { scope } });
+	g_autoptr(GArray) clocks = gp_clock_notes("/sys");
 	struct gp_tracing *tracing = recorder->tracing;
 
 	gp_program_check(&recorder->program);
@@ -191,20 +189,21 @@ static bool start(struct recorder *recorder, GError **error)
 		return gp_fail(error, "interrupted before anything was recorded");
 
 	gp_tracing_set(tracing, "tracing_on", "1");
-	recorder->start_ns = now_ns();
-	for (guint i = 0; recorder->probes && i < recorder->probes->notes->len; i++)
-		gp_tracing_note(tracing, "%s", (char *)recorder->probes->notes->pdata[i]);
+	recorder->start_ns = gp_now_ns();
+	if (recorder->probes)
+		gp_array_for_each(struct gp_note_probe, probe, recorder->probes->marks)
+			gp_tracing_note(tracing, GP_NOTE_PROBE, .probe = *probe);
 	take_census(recorder);
-	for (char **line = clocks; *line; line++)
-		gp_tracing_note(tracing, "%s", *line);
+	gp_array_for_each(struct gp_note_clocks, clock, clocks)
+		gp_tracing_note(tracing, GP_NOTE_CLOCKS, .clocks = *clock);
 	if (options->pid)
-		gp_tracing_note(tracing, "program scope=%s tgid=%d", scope, options->pid);
+		gp_tracing_note(tracing, GP_NOTE_PROGRAM, .program = { scope, options->pid });
 	recorder->pmu = gp_pmu_log_start(tracing);
 
 	/* Draining saves the notes from a later overflow, and finds a full disk early. */
 	return (!recorder->sampler ||
 		gp_sampler_start(recorder->sampler, tracing->marker_fd, error)) &&
-	       gp_spool_drain(recorder->spool, true, error) &&
+	       gp_spool_drain(recorder->spool, error) &&
 	       (!options->argv || start_program(recorder, note, error));
 }
 
@@ -216,9 +215,9 @@ static int64_t next_deadline(const struct recorder *recorder, int64_t deadline_n
 	if (program->interruptions > (program->is_child ? 1 : 0))
 		return 0;
 	if (program->ended)
-		return MIN(deadline_ns, now_ns() + LINGER_NS);
+		return MIN(deadline_ns, gp_now_ns() + LINGER_NS);
 	if (program->interruptions)
-		return MIN(deadline_ns, now_ns() + GRACE_NS);
+		return MIN(deadline_ns, gp_now_ns() + GRACE_NS);
 	return deadline_ns;
 }
 
@@ -227,26 +226,26 @@ static bool follow(struct recorder *recorder, GError **error)
 	const struct gp_record_options *options = recorder->options;
 	int64_t limit_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  INT64_MAX;
-	int64_t deadline_ns = limit_ns, rescan_ns = now_ns() + RESCAN_NS;
+	int64_t deadline_ns = limit_ns, rescan_ns = gp_now_ns() + RESCAN_NS;
 	struct gp_program *program = &recorder->program;
 	struct pollfd waits[] = {
 		{ program->signal_fd, POLLIN },
 		{ recorder->lookups ? recorder->lookups->live->wake_fd : -1, POLLIN },
 	};
 
-	while (now_ns() < deadline_ns) {
+	while (gp_now_ns() < deadline_ns) {
 		poll(waits, G_N_ELEMENTS(waits),
-		     CLAMP((deadline_ns - now_ns()) / 1000000, 1, TICK_MS));
+		     CLAMP((deadline_ns - gp_now_ns()) / 1000000, 1, TICK_MS));
 		if (waits[1].revents)
 			gp_lookups_follow(recorder->lookups, recorder->probes, program->pid);
 		/* A program can load its libraries from anywhere, at any time. */
 		if (recorder->probes && !options->no_probes && !program->ended &&
-		    now_ns() > rescan_ns) {
+		    gp_now_ns() > rescan_ns) {
 			gp_probes_add_process(recorder->probes, program->pid, false);
-			rescan_ns = now_ns() + RESCAN_NS;
+			rescan_ns = gp_now_ns() + RESCAN_NS;
 		}
 		gp_pmu_log_poll(recorder->pmu);
-		if (!gp_spool_drain(recorder->spool, false, error)) {
+		if (!gp_spool_drain(recorder->spool, error)) {
 			/* Or nothing would ever end a program that was given a time. */
 			recorder->timed_out = options->duration_ns;
 			return false;
@@ -266,7 +265,7 @@ static void stop(struct recorder *recorder)
 		gp_message("%s", error->message);
 	gp_pmu_log_stop(recorder->pmu);
 	gp_tracing_set(recorder->tracing, "tracing_on", "0");
-	recorder->stop_ns = now_ns();
+	recorder->stop_ns = gp_now_ns();
 }
 
 static void summarise(const struct recorder *recorder)

@@ -3,27 +3,7 @@
 #ifndef GP_RECORD_RECORDER_H
 #define GP_RECORD_RECORDER_H
 
-#include <sys/types.h>
-
-#include "capture/samplers/sampler.h"
-#include "capture/settings.h"
-
-/* Each list ends with NULL, and may be NULL. */
-struct gp_record_options {
-	struct gp_settings settings;
-	char **argv; /* the program to run */
-	pid_t pid; /* or the one that runs already; or neither */
-	int64_t duration_ns; /* 0 for no limit */
-	char **marks;
-	char **libraries;
-	char **events;
-	gboolean text;
-	gboolean markers;
-	gboolean driver_events;
-	gboolean no_probes;
-	gboolean as_root;
-	struct gp_sampler_options sampler;
-};
+#include "capture/options.h"
 
 /* Returns the exit status, having printed any error. */
 int gp_record(const struct gp_record_options *options);

@@ -7,6 +7,7 @@
 #include "capture/doctor.h"
 #include "capture/procfs.h"
 #include "capture/program.h"
+#include "capture/recorder.h"
 #include "util/error.h"
 #include "util/options.h"
 #include "util/outfile.h"

@@ -1,51 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "format/calls.h"
 
-#include <string.h>
-
-#include "format/va.h"
-
-/* These are in recordings: add to them, and change none. */
-const char *const gp_role_names[GP_ROLES] = {
-	[GP_ROLE_SWAP] = "swap",
-	[GP_ROLE_PRESENT] = "present",
-	[GP_ROLE_MARK] = "mark",
-	[GP_ROLE_EGL_LOOKUP] = "egl_lookup",
-	[GP_ROLE_VK_LOOKUP] = "vk_lookup",
-	[GP_ROLE_VA_CONFIG] = "va_config",
-	[GP_ROLE_VA_CONFIG_END] = "va_config_end",
-	[GP_ROLE_VA_CONTEXT] = "va_context",
-	[GP_ROLE_VA_CONTEXT_END] = "va_context_end",
-	[GP_ROLE_VA_BUFFER] = "va_buffer",
-	[GP_ROLE_VA_BEGIN] = "va_begin",
-	[GP_ROLE_VA_END] = "va_end",
-};
-
 struct gp_calls {
 	GHashTable *open; /* the outermost struct gp_call, by thread and family */
 	GHashTable *by_object; /* streams, by process, family and surface */
 	GPtrArray *streams;
 	struct gp_va *va;
 };
-
-bool gp_call_parse_name(struct gp_call *call, const char *name)
-{
-	if (!g_str_has_prefix(name, GP_CALL_PREFIX))
-		return false;
-	name += strlen(GP_CALL_PREFIX);
-	for (call->role = 0; call->role < GP_ROLES; call->role++) {
-		size_t length = strlen(gp_role_names[call->role]);
-		char *end;
-
-		if (strncmp(name, gp_role_names[call->role], length) || name[length] != '_' ||
-		    !g_ascii_isdigit(name[length + 1]))
-			continue;
-		call->probe = g_ascii_strtoull(name + length + 1, &end, 10);
-		call->returned = g_str_equal(end, "_ret");
-		return call->returned || !*end;
-	}
-	return false;
-}
 
 struct gp_calls *gp_calls_new(void)
 {
@@ -121,8 +82,10 @@ static struct gp_call_stream *picture_stream(struct gp_calls *calls, const struc
 	struct gp_va_context *context = gp_va_context(calls->va, entry);
 
 	if (!context->stream) {
-		context->stream = add_stream(calls, entry);
-		context->stream->context = context;
+		struct gp_call_stream *stream = add_stream(calls, entry);
+
+		stream->context = context;
+		context->stream = stream;
 	}
 	*begin_ns = context->begin_ns ?: *begin_ns;
 	context->begin_ns = 0;

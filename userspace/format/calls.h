@@ -1,56 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef GP_RECORD_CALLS_H
-#define GP_RECORD_CALLS_H
+/* Turns probed calls into frame marks, for recordings and live. */
+#ifndef GP_FORMAT_CALLS_H
+#define GP_FORMAT_CALLS_H
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-/**
- * DOC: Calls
- *
- * A probed function gives the event gpuprof_u_ROLE_N when it is called, and
- * gpuprof_u_ROLE_N_ret when it returns. N tells the functions of one role
- * apart. The name says everything because a text trace has no event groups.
- * This file turns those events into frame marks, for recordings and live.
- */
-#define GP_CALL_PREFIX "gpuprof_u_"
-
-enum gp_role {
-	GP_ROLE_SWAP,
-	GP_ROLE_PRESENT,
-	GP_ROLE_MARK,
-	GP_ROLE_EGL_LOOKUP,
-	GP_ROLE_VK_LOOKUP,
-	GP_ROLE_VA_CONFIG,
-	GP_ROLE_VA_CONFIG_END,
-	GP_ROLE_VA_CONTEXT,
-	GP_ROLE_VA_CONTEXT_END,
-	GP_ROLE_VA_BUFFER,
-	GP_ROLE_VA_BEGIN,
-	GP_ROLE_VA_END,
-	GP_ROLES
-};
-
-extern const char *const gp_role_names[GP_ROLES];
-
-/* The members from @display on are the events' fields, and 0 where an event has none. */
-struct gp_call {
-	enum gp_role role;
-	uint32_t probe;
-	bool returned;
-	int64_t time_ns;
-	int32_t pid;
-	int32_t tgid;
-	uint64_t display;
-	uint64_t object; /* a surface, swapchain, config or context; an address that was found */
-	uint64_t kind; /* an entrypoint or a buffer's type; how many swapchains */
-	uint64_t status;
-	bool has_object;
-};
-
-/* Sets @role, @probe and @returned from an event's name. */
-bool gp_call_parse_name(struct gp_call *call, const char *name);
+#include "format/contexts.h"
 
 struct gp_call_stream {
 	enum gp_role role; /* GP_ROLE_SWAP, GP_ROLE_MARK or GP_ROLE_VA_END */

@@ -62,9 +62,6 @@ static const struct kind {
 	[GP_NOTE_PROBE] = { "probe", {
 		KEY("id", probe.id, NUMBER, UINT32_MAX, .always = true),
 		KEY("symbol", probe.symbol, TEXT) } },
-	[GP_NOTE_ACCOUNTING] = { "accounting", {
-		KEY("state", accounting.state, TEXT),
-		KEY("age_ns", accounting.age_ns, NUMBER, MAX_SPAN_NS) } },
 	[GP_NOTE_UNSEEN] = { "unseen", {
 		KEY("dev", unseen.dev, TEXT),
 		KEY("what", unseen.what, TEXT),

@@ -29,7 +29,6 @@ enum gp_note_kind {
 	GP_NOTE_CGROUP,
 	GP_NOTE_PROGRAM,
 	GP_NOTE_PROBE,
-	GP_NOTE_ACCOUNTING,
 	GP_NOTE_UNSEEN,
 	GP_NOTE_TRIGGER,
 	GP_NOTE_CLOCKS,
@@ -79,12 +78,6 @@ struct gp_note_program {
 struct gp_note_probe {
 	int64_t id;
 	const char *symbol;
-};
-
-/* The module stopped or resumed reporting, at some moment in the last @age_ns. */
-struct gp_note_accounting {
-	const char *state; /* "off", "unloaded" or "on" */
-	int64_t age_ns;
 };
 
 /* GPU work that no event shows may be going on, so that GPU must not read as idle. */
@@ -170,7 +163,6 @@ struct gp_note {
 		struct gp_note_cgroup cgroup;
 		struct gp_note_program program;
 		struct gp_note_probe probe;
-		struct gp_note_accounting accounting;
 		struct gp_note_unseen unseen;
 		struct gp_note_trigger trigger;
 		struct gp_note_clocks clocks;

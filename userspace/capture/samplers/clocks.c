@@ -30,35 +30,30 @@ static uint64_t khz_from_exynos(const char *text)
 }
 
 /* A word or row that starts with no number, such as a table's header, is no step. */
-static void add_note(GPtrArray *notes, const char *device, char **words, const char *now,
+static void add_note(GArray *notes, const char *device, char **words, const char *now,
 		     uint64_t (*to_khz)(const char *))
 {
-	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-	g_autoptr(GString) note = g_string_new(NULL);
-	uint64_t previous = 0;
+	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(int64_t));
+	struct gp_note_clocks note = { g_intern_string(gp_basename(device)), steps, to_khz(now) };
 
-	g_string_printf(note, "clocks dev=%s steps_khz=", gp_basename(device));
-	for (guint i = 0; i < notes->len; i++)
-		if (g_str_has_prefix(notes->pdata[i], note->str))
+	gp_array_for_each(struct gp_note_clocks, other, notes)
+		if (other->dev == note.dev)
 			return;
 	for (; *words; words++) {
 		uint64_t khz = to_khz(*words);
 
-		g_array_append_val(steps, khz);
+		if (khz && !g_array_binary_search(steps, &khz, compare_steps, NULL))
+			g_array_sort(g_array_append_val(steps, khz), compare_steps);
 	}
-	g_array_sort(steps, compare_steps);
 	if (steps->len > MAX_STEPS)
 		g_array_remove_range(steps, 0, steps->len - MAX_STEPS);
-	gp_array_for_each(uint64_t, khz, steps) {
-		if (*khz != previous)
-			g_string_append_printf(note, "%s%" G_GUINT64_FORMAT, previous ? "," : "",
-					       *khz);
-		previous = *khz;
-	}
-	if (to_khz(now))
-		g_string_append_printf(note, " khz=%" G_GUINT64_FORMAT, to_khz(now));
-	if (previous)
-		g_ptr_array_add(notes, g_strdup(note->str));
+	if (steps->len && g_array_ref(steps))
+		g_array_append_val(notes, note);
+}
+
+static void clear_note(void *note)
+{
+	g_array_unref(((struct gp_note_clocks *)note)->steps_khz);
 }
 
 /* Memory buses have devfreq too. */
@@ -69,13 +64,14 @@ static gboolean is_gpu(const char *device)
 	return *nodes || g_regex_match_simple("gpu|mali|g3d", gp_basename(device), G_REGEX_RAW, 0);
 }
 
-char **gp_clock_notes(const char *sysfs)
+GArray *gp_clock_notes(const char *sysfs)
 {
 	g_auto(GStrv) governed = gp_glob("%s/class/devfreq/*", sysfs);
 	g_auto(GStrv)
 		tables = gp_glob("%s/{bus/platform/devices,devices/platform}/*/asv_table", sysfs);
-	GPtrArray *notes = g_ptr_array_new();
+	GArray *notes = g_array_new(FALSE, FALSE, sizeof(struct gp_note_clocks));
 
+	g_array_set_clear_func(notes, clear_note);
 	for (char **dir = governed; *dir; dir++) {
 		g_autofree char *link = g_build_filename(*dir, "device", NULL);
 		g_autofree char *device = realpath(link, NULL);
@@ -94,6 +90,5 @@ char **gp_clock_notes(const char *sysfs)
 		if (rows[0] && g_str_has_prefix(rows[0], "GPU"))
 			add_note(notes, device, rows, now, khz_from_exynos);
 	}
-	g_ptr_array_add(notes, NULL);
-	return (char **)g_ptr_array_free(notes, FALSE);
+	return notes;
 }

@@ -3,9 +3,9 @@
 #ifndef GP_RECORD_CLOCKS_H
 #define GP_RECORD_CLOCKS_H
 
-#include <glib.h>
+#include "format/notes.h"
 
-/* For each GPU under @sysfs, "clocks dev=NAME steps_khz=A,B,.. [khz=NOW]", the steps rising. */
-char **gp_clock_notes(const char *sysfs);
+/* A struct gp_note_clocks for each GPU under @sysfs. */
+GArray *gp_clock_notes(const char *sysfs);
 
 #endif

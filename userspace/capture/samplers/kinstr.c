@@ -176,7 +176,7 @@ bool gp_kinstr_sum(const struct gp_kbase *kbase, uint64_t offset, struct gp_samp
 static bool kinstr_read(struct gp_source *source, GError **error)
 {
 	struct gp_kbase *kbase = gp_kbase_of(source);
-	int64_t now_ns = gp_source_now_ns();
+	int64_t now_ns = gp_now_ns();
 	struct gp_sample sample = { 0 };
 	struct access access;
 

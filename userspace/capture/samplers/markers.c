@@ -1,114 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
-
-#include "capture/samplers/dump.h"
 #include "capture/samplers/markers.h"
 
-/* Older kernels cut a marker at 1024 bytes. This leaves room for a line's first words. */
-#define MAX_VALUES_BYTES 720
+#include "capture/samplers/dump.h"
 
-static bool write_line(int fd, GString *line)
+/* Older kernels cut a marker at 1024 bytes, and a value takes up to 30. */
+#define VALUES_PER_NOTE 28
+
+bool gp_markers_write_gpu(int fd, const struct gp_source *source, const GArray *names)
 {
-	g_string_append_c(line, '\n');
-	return write(fd, line->str, line->len) == (ssize_t)line->len;
-}
-
-/* A hexadecimal digit for each four offsets, the lowest offsets last. */
-static void append_mask(GString *line, const bool *has)
-{
-	bool started = false;
-
-	for (int i = GP_BLOCK_WORDS - 4; i >= 0; i -= 4) {
-		unsigned int digit = has[i] | has[i + 1] << 1 | has[i + 2] << 2 | has[i + 3] << 3;
-
-		started |= digit || !i;
-		if (started)
-			g_string_append_printf(line, "%x", digit);
-	}
-}
-
-bool gp_markers_write_gpu(int fd, const struct gp_source *source, const GPtrArray *names)
-{
-	g_autoptr(GString) line = g_string_new("gpuprof: gpu");
 	const struct gp_hardware *hardware = &source->hardware;
-	bool ok;
+	g_autoptr(GArray) one = g_array_new(FALSE, FALSE, sizeof(struct gp_counter_name));
+	struct gp_note_gpu gpu = {
+		.dev = hardware->dev,
+		.name = hardware->name,
+		.id = hardware->id,
+		.cores = __builtin_popcountll(hardware->core_mask),
+		.core_mask = (int64_t)hardware->core_mask,
+		.l2_slices = gp_dump_l2_blocks(hardware),
+		.bus_bytes = hardware->bus_bytes,
+		.interface = source->type->name,
+		.selection = source->selection,
+	};
+	bool ok = gp_note_write(fd, &(struct gp_note){ GP_NOTE_GPU, .gpu = gpu });
 
-	if (hardware->dev) {
-		g_autofree char *dev = g_strdelimit(g_strndup(hardware->dev, 128), " \t\n", '_');
-
-		g_string_append_printf(line, " dev=%s", dev);
-	}
-	if (hardware->name)
-		g_string_append_printf(line, " name=%s", hardware->name);
-	g_string_append_printf(line, " id=0x%x cores=%d core_mask=0x%" PRIx64, hardware->id,
-			       __builtin_popcountll(hardware->core_mask), hardware->core_mask);
-	g_string_append_printf(line, " l2_slices=%u bus_bytes=%u interface=%s",
-			       gp_dump_l2_blocks(hardware), hardware->bus_bytes,
-			       source->type->name);
-	for (enum gp_block block = 0; block < GP_BLOCKS; block++) {
-		if (!memchr(source->selection.has[block], true, GP_BLOCK_WORDS))
-			continue;
-		g_string_append_printf(line, " %s=0x", gp_block_name(block));
-		append_mask(line, source->selection.has[block]);
-	}
-	ok = write_line(fd, line);
-
-	for (size_t i = 0; ok && i < names->len; i++) {
-		g_string_printf(line, "gpuprof: counter-name %.*s", MAX_VALUES_BYTES,
-				(char *)names->pdata[i]);
-		ok = write_line(fd, line);
+	for (guint i = 0; ok && i < names->len; i++) {
+		g_array_append_val(g_array_set_size(one, 0),
+				   g_array_index(names, struct gp_counter_name, i));
+		ok = gp_note_write(fd, &(struct gp_note){ GP_NOTE_COUNTER_NAME,
+							  .counter_name = { one } });
 	}
 	return ok;
 }
 
-static void free_string(gpointer string)
+bool gp_markers_write_sample(int fd, const struct gp_sample *sample, int64_t sequence)
 {
-	g_string_free(string, TRUE);
-}
+	g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct gp_counter_value));
+	g_autoptr(GArray) part = g_array_new(FALSE, FALSE, sizeof(struct gp_counter_value));
+	struct gp_note_counters counters = {
+		.sequence = sequence,
+		.span_ns = sample->end_ns - sample->start_ns,
+		.job = sample->job,
+		.job_block = sample->job_block,
+		.job_core = sample->job_core,
+		.values = part,
+	};
 
-bool gp_markers_write_sample(int fd, const struct gp_sample *sample, uint64_t sequence)
-{
-	g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(free_string);
-	g_autoptr(GString) line = g_string_new(NULL);
-	GString *part = g_string_new(NULL);
-
-	g_ptr_array_add(parts, part);
 	gp_for_each_location(at) {
-		uint64_t value = sample->values[at.block][at.offset];
+		struct gp_counter_value value = { at, sample->values[at.block][at.offset] };
 
-		if (!value && !sample->counted.has[at.block][at.offset])
-			continue;
-		if (part->len > MAX_VALUES_BYTES) {
-			part = g_string_new(NULL);
-			g_ptr_array_add(parts, part);
-		}
-		g_string_append_printf(part, " %s:%u=%" PRIu64, gp_block_name(at.block), at.offset,
-				       value);
+		if (value.count || sample->counted.has[at.block][at.offset])
+			g_array_append_val(all, value);
 	}
-
-	for (unsigned int i = 0; i < parts->len; i++) {
-		g_string_printf(line, "gpuprof: counters seq=%" PRIu64, sequence);
-		if (parts->len > 1)
-			g_string_append_printf(line, " part=%u parts=%u", i + 1, parts->len);
-		if (sample->job)
-			g_string_append_printf(line, " job=%s%u", gp_block_name(sample->job_block),
-					       sample->job_core);
-		g_string_append_printf(line, " span_ns=%" PRId64 " age_ns=%" PRId64 "%s",
-				       sample->end_ns - sample->start_ns,
-				       MAX(gp_source_now_ns() - sample->end_ns, 0),
-				       ((GString *)parts->pdata[i])->str);
-		if (!write_line(fd, line))
+	counters.parts = MAX((all->len + VALUES_PER_NOTE - 1) / VALUES_PER_NOTE, 1);
+	for (guint first = 0; counters.part++ < counters.parts; first += VALUES_PER_NOTE) {
+		g_array_set_size(part, 0);
+		for (guint i = first; i < MIN(first + VALUES_PER_NOTE, all->len); i++)
+			g_array_append_val(part, g_array_index(all, struct gp_counter_value, i));
+		counters.age_ns = MAX(gp_now_ns() - sample->end_ns, 0);
+		if (!gp_note_write(fd, &(struct gp_note){ GP_NOTE_COUNTERS, .counters = counters }))
 			return false;
 	}
 	return true;
 }
 
-bool gp_markers_write_loss(int fd, uint64_t sequence)
+bool gp_markers_write_loss(int fd, int64_t sequence)
 {
-	g_autoptr(GString) line = g_string_new(NULL);
+	struct gp_note_counters loss = { sequence, 1, 1, GP_NOTE_ABSENT, .dropped = 1 };
 
-	g_string_printf(line, "gpuprof: counters seq=%" PRIu64 " dropped=1", sequence);
-	return write_line(fd, line);
+	return gp_note_write(fd, &(struct gp_note){ GP_NOTE_COUNTERS, .counters = loss });
 }

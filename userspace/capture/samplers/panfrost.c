@@ -97,7 +97,7 @@ static bool panfrost_read(struct gp_source *source, GError **error)
 {
 	struct panfrost *panfrost = (struct panfrost *)source;
 	uint64_t pointer = (uintptr_t)panfrost->dump;
-	int64_t now_ns = gp_source_now_ns();
+	int64_t now_ns = gp_now_ns();
 	struct gp_sample sample = { 0 };
 	bool good = !ioctl(source->fd, DUMP, &pointer);
 

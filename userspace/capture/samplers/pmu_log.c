@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture/samplers/pmu_log.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "capture/tracefs/events.h"
@@ -38,15 +37,15 @@ static void write_sample(struct gp_pmu_log *log)
 	gp_array_for_each(struct gp_pmu_counter, counter, log->pmu->counters) {
 		const struct gp_pmu_counter *sema =
 			gp_i915_pmu_find(log->pmu, counter->dev, counter->engine, GP_PMU_SEMA_NS);
-		g_autofree char *more = sema ? g_strdup_printf(" sema_ns=%" PRIu64, sema->value) :
-					       NULL;
+		struct gp_note_pmu pmu = { counter->dev,   counter->engine, 0,
+					   GP_NOTE_ABSENT, GP_NOTE_ABSENT,  GP_NOTE_ABSENT,
+					   GP_NOTE_ABSENT };
 
-		if (counter->kind == GP_PMU_BUSY_NS)
-			gp_tracing_note(log->tracing, "pmu dev=%s engine=%s busy_ns=%" PRIu64 "%s",
-					counter->dev, counter->engine, counter->value, more ?: "");
-		else if (counter->kind == GP_PMU_MEGACYCLES)
-			gp_tracing_note(log->tracing, "pmu dev=%s megacycles=%" PRIu64,
-					counter->dev, counter->value);
+		*(counter->engine ? &pmu.busy_ns : &pmu.megacycles) = counter->value;
+		if (sema)
+			pmu.sema_ns = sema->value;
+		if (counter->kind != GP_PMU_SEMA_NS)
+			gp_tracing_note(log->tracing, GP_NOTE_PMU, .pmu = pmu);
 	}
 }
 
@@ -69,7 +68,7 @@ struct gp_pmu_log *gp_pmu_log_start(struct gp_tracing *tracing)
 
 void gp_pmu_log_poll(struct gp_pmu_log *log)
 {
-	if (!log || g_get_monotonic_time() * 1000 - log->pmu->read_ns < INTERVAL_NS)
+	if (!log || gp_now_ns() - log->pmu->read_ns < INTERVAL_NS)
 		return;
 	gp_i915_pmu_read(log->pmu);
 	write_sample(log);

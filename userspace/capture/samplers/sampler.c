@@ -4,16 +4,16 @@
  * wake-up then makes a longer sample, where the driver's ring would have overflowed.
  */
 #include <errno.h>
-#include <glob.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "catalogue/dictionary.h"
+#include "capture/files.h"
 #include "capture/samplers/markers.h"
-#include "catalogue/names.h"
 #include "capture/samplers/sampler.h"
+#include "catalogue/dictionary.h"
+#include "catalogue/names.h"
 #include "util/error.h"
 
 /* At the longest, a 32-bit count of cycles is still far from full. */
@@ -34,7 +34,7 @@ static const struct gp_source_type *const source_types[] = {
 struct gp_sampler {
 	struct gp_source *source;
 	char *gpu_name;
-	GPtrArray *names;
+	GArray *names; /* struct gp_counter_name */
 	int64_t interval_us;
 	int marker_fd;
 
@@ -83,14 +83,11 @@ static struct gp_source *probe(const struct gp_source_type *type, const char *pa
 
 static struct gp_source *probe_paths(const struct gp_source_type *type, GError **last)
 {
+	g_auto(GStrv) paths = gp_glob("%s", type->paths);
 	struct gp_source *source = NULL;
-	glob_t paths;
 
-	if (glob(type->paths, 0, NULL, &paths))
-		return NULL;
-	for (size_t i = 0; !source && i < paths.gl_pathc; i++)
-		source = probe(type, paths.gl_pathv[i], last);
-	globfree(&paths);
+	for (char **path = paths; !source && *path; path++)
+		source = probe(type, *path, last);
 	return source;
 }
 
@@ -139,8 +136,9 @@ static void select_all(struct gp_source *source, const struct gp_dictionary *dic
 /* Names that the report would not know, or under which the user will look for the counter. */
 static void keep_name(struct gp_sampler *sampler, struct gp_location at, const char *name)
 {
-	g_ptr_array_add(sampler->names,
-			g_strdup_printf("%s:%u=%s", gp_block_name(at.block), at.offset, name));
+	struct gp_counter_name kept = { at, g_intern_string(name) };
+
+	g_array_append_val(sampler->names, kept);
 }
 
 static bool select_one(struct gp_sampler *sampler, struct gp_dictionary *dictionary,
@@ -233,7 +231,7 @@ struct gp_sampler *gp_sampler_open(const struct gp_sampler_options *options, GEr
 	if (!catalogue)
 		return NULL;
 	sampler = g_new0(struct gp_sampler, 1);
-	sampler->names = g_ptr_array_new_with_free_func(g_free);
+	sampler->names = g_array_new(FALSE, FALSE, sizeof(struct gp_counter_name));
 	sampler->interval_us = interval_ms * 1000;
 	g_mutex_init(&sampler->lock);
 	g_cond_init(&sampler->wake);
@@ -245,7 +243,7 @@ struct gp_sampler *gp_sampler_open(const struct gp_sampler_options *options, GEr
 
 static bool describe_gpu(struct gp_sampler *sampler)
 {
-	sampler->described_ns = gp_source_now_ns();
+	sampler->described_ns = gp_now_ns();
 	return gp_markers_write_gpu(sampler->marker_fd, sampler->source, sampler->names);
 }
 
@@ -257,7 +255,7 @@ static void write_sample(struct gp_source *source, const struct gp_sample *sampl
 {
 	struct gp_sampler *sampler = source->sampler;
 
-	if (gp_source_now_ns() - sampler->described_ns > DESCRIBE_EVERY_NS)
+	if (gp_now_ns() - sampler->described_ns > DESCRIBE_EVERY_NS)
 		describe_gpu(sampler);
 	if (!sample || !gp_markers_write_sample(sampler->marker_fd, sample, sampler->sequence)) {
 		gp_markers_write_loss(sampler->marker_fd, sampler->sequence);
@@ -305,7 +303,7 @@ bool gp_sampler_start(struct gp_sampler *sampler, int marker_fd, GError **error)
 
 	/* What was counted before now is no part of the recording. */
 	source->sampler = sampler;
-	source->last_ns = gp_source_now_ns();
+	source->last_ns = gp_now_ns();
 	source->emit = discard_sample;
 	if (!source->type->read(source, error))
 		return false;
@@ -354,7 +352,7 @@ void gp_sampler_close(struct gp_sampler *sampler)
 	close_source(sampler->source);
 	g_mutex_clear(&sampler->lock);
 	g_cond_clear(&sampler->wake);
-	g_ptr_array_unref(sampler->names);
+	g_array_unref(sampler->names);
 	g_free(sampler->gpu_name);
 	g_free(sampler);
 }

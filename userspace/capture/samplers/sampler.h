@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Samples a Mali GPU's hardware counters into a recording. Needs GLib alone. */
+/* Samples a Mali GPU's hardware counters into a recording. */
 #ifndef GP_COUNTERS_SAMPLER_H
 #define GP_COUNTERS_SAMPLER_H
 

@@ -3,18 +3,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
-#include <time.h>
 
 #include "capture/samplers/source.h"
 #include "util/error.h"
-
-int64_t gp_source_now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
 
 bool gp_source_fail(const struct gp_source *source, const char *what, GError **error)
 {

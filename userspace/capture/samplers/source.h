@@ -6,6 +6,7 @@
 #include <glib.h>
 #include <stdint.h>
 
+#include "capture/files.h"
 #include "util/block.h"
 
 struct gp_hardware {
@@ -64,8 +65,6 @@ static inline unsigned int gp_bus_bytes(uint32_t l2_features)
 {
 	return l2_features >> 24 < 16 ? (1u << (l2_features >> 24)) / 8 : 0;
 }
-
-int64_t gp_source_now_ns(void);
 
 /* Opens source->path as source->fd, and finds the device's name. */
 bool gp_source_open_device(struct gp_source *source, GError **error);

@@ -9,9 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "capture/files.h"
 #include "capture/samplers/source.h"
-#include "capture/samplers/tracepoint.h"
-#include "util/array.h"
+#include "capture/tracefs/live.h"
 #include "util/error.h"
 
 #define SOURCES 2
@@ -40,17 +40,9 @@ struct processor {
 struct utgard {
 	struct gp_source source;
 	struct processor processors[GP_BLOCKS - GP_BLOCK_GP];
-	struct gp_tracepoint *timeline;
+	struct gp_live *timeline;
 	int64_t started_ns[CHANNELS];
 };
-
-static char *read_text(const char *folder, const char *name)
-{
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-	char *text;
-
-	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
-}
 
 static bool write_text(const char *path, const char *text)
 {
@@ -64,8 +56,8 @@ static bool write_text(const char *path, const char *text)
 
 static bool utgard_probe(struct gp_source *source, GError **error)
 {
-	g_autofree char *version = read_text(source->path, "version");
-	g_autofree char *cores = read_text(source->path, "pp/num_cores_total");
+	g_autofree char *version = gp_read_file(source->path, "version");
+	g_autofree char *cores = gp_read_file(source->path, "pp/num_cores_total");
 	g_autofree char *link = g_file_read_link("/sys/class/misc/mali/device", NULL);
 	guint64 count;
 
@@ -130,7 +122,7 @@ static bool enable_processor(struct utgard *utgard, enum gp_block block, GError 
 	for (unsigned int i = 0; i < SOURCES; i++) {
 		processor->paths[i] = g_strdup_printf("%s/profiling/%s/counter_src%u", source->path,
 						      gp_block_name(block), i);
-		processor->saved[i] = read_text(processor->paths[i], NULL);
+		processor->saved[i] = gp_read_file(processor->paths[i], NULL);
 	}
 	return rotate(processor) || gp_source_fail(source, "cannot choose the counters", error);
 }
@@ -139,24 +131,25 @@ static bool utgard_enable(struct gp_source *source, GError **error)
 {
 	struct utgard *utgard = (struct utgard *)source;
 
-	utgard->timeline = gp_tracepoint_open("mali/mali_timeline_event", "event_id", error);
-	if (!utgard->timeline) {
-		g_prefix_error(error, "Utgard's counters need a driver with MALI400_PROFILING: ");
+	utgard->timeline = gp_live_open("-utgard", error);
+	if (!utgard->timeline)
 		return false;
-	}
+	if (!gp_tracing_enable(utgard->timeline->tracing, "mali", "mali_timeline_event"))
+		return gp_fail(
+			error,
+			"Utgard's counters need a driver with MALI400_PROFILING: tracefs has no event mali/mali_timeline_event");
 	return enable_processor(utgard, GP_BLOCK_GP, error) &&
 	       enable_processor(utgard, GP_BLOCK_PP, error);
 }
 
-/* The words are the event's id, the two counts, and the two events that were counted. */
-static void end_job(struct utgard *utgard, unsigned int channel,
-		    const struct gp_tracepoint_record *record)
+/* The event's d0 and d1 are the two counts, and d2 has the two events that were counted. */
+static void end_job(struct utgard *utgard, unsigned int channel, const struct gp_live_event *end)
 {
 	enum gp_block block = channel == CHANNEL_GP ? GP_BLOCK_GP : GP_BLOCK_PP;
 	struct processor *processor = &utgard->processors[block - GP_BLOCK_GP];
 	struct gp_sample sample = {
-		.start_ns = MIN(utgard->started_ns[channel] ?: record->time_ns, record->time_ns),
-		.end_ns = record->time_ns,
+		.start_ns = MIN(utgard->started_ns[channel] ?: end->time_ns, end->time_ns),
+		.end_ns = end->time_ns,
 		.job = true,
 		.job_block = block,
 		.job_core = block == GP_BLOCK_PP ? channel - CHANNEL_PP : 0,
@@ -167,34 +160,37 @@ static void end_job(struct utgard *utgard, unsigned int channel,
 		return;
 	for (unsigned int i = 0; i < SOURCES; i++) {
 		/* "No counter" is all ones, and in the first place it spills over the second. */
-		unsigned int event = record->words[3] >> 8 * i & 0xff;
+		unsigned int event = gp_live_number(end, "d2") >> 8 * i & 0xff;
 
 		if (event >= GP_BLOCK_WORDS || !utgard->source.selection.has[block][event])
 			continue;
 		sample.counted.has[block][event] = true;
-		sample.values[block][event] = record->words[1 + i];
+		sample.values[block][event] = gp_live_number(end, i ? "d1" : "d0");
 	}
 	processor->job_ended = true;
 	utgard->source.emit(&utgard->source, &sample);
 }
 
+static void take_event(const struct gp_live_event *event, void *data)
+{
+	uint32_t id = gp_live_number(event, "event_id"), type = id >> 24, channel = id >> 16 & 0xff;
+	struct utgard *utgard = data;
+
+	if (channel != CHANNEL_GP && (channel < CHANNEL_PP || channel >= CHANNELS))
+		return;
+	if (type == EVENT_START)
+		utgard->started_ns[channel] = event->time_ns;
+	else if (type == EVENT_STOP)
+		end_job(utgard, channel, event);
+}
+
 static bool utgard_read(struct gp_source *source, GError **error)
 {
-	g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(struct gp_tracepoint_record));
 	struct utgard *utgard = (struct utgard *)source;
 
-	if (gp_tracepoint_drain(utgard->timeline, records))
+	if (gp_live_lost(utgard->timeline))
 		source->emit(source, NULL);
-	gp_array_for_each(struct gp_tracepoint_record, record, records) {
-		unsigned int type = record->words[0] >> 24, channel = record->words[0] >> 16 & 0xff;
-
-		if (channel != CHANNEL_GP && (channel < CHANNEL_PP || channel >= CHANNELS))
-			continue;
-		if (type == EVENT_START)
-			utgard->started_ns[channel] = record->time_ns;
-		else if (type == EVENT_STOP)
-			end_job(utgard, channel, record);
-	}
+	gp_live_read(utgard->timeline, take_event, utgard);
 	for (size_t i = 0; i < G_N_ELEMENTS(utgard->processors); i++) {
 		struct processor *processor = &utgard->processors[i];
 
@@ -209,7 +205,7 @@ static void utgard_close(struct gp_source *source)
 {
 	struct utgard *utgard = (struct utgard *)source;
 
-	gp_tracepoint_close(utgard->timeline);
+	gp_live_close(utgard->timeline);
 	for (size_t i = 0; i < G_N_ELEMENTS(utgard->processors); i++) {
 		struct processor *processor = &utgard->processors[i];
 

@@ -71,7 +71,7 @@ static bool vinstr_enable(struct gp_source *source, GError **error)
 static bool vinstr_read(struct gp_source *source, GError **error)
 {
 	struct gp_kbase *kbase = gp_kbase_of(source);
-	int64_t now_ns = gp_source_now_ns();
+	int64_t now_ns = gp_now_ns();
 	struct gp_sample sample = { 0 };
 	struct buffer buffer;
 	bool good;

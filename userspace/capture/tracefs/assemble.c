@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "capture/files.h"
+#include "util/array.h"
 #include "util/error.h"
 
 struct clock_files {
@@ -75,11 +76,11 @@ static bool copy_formats(const struct gp_tracing *tracing, const char *root, con
 	for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
 		if (!copy_file(root, dir, files[i], error))
 			return false;
-	for (guint i = 0; i < tracing->events->len; i++) {
-		g_autofree char *name = g_strdup_printf("events/%s/format",
-							(char *)tracing->events->pdata[i]);
+	gp_array_for_each(struct gp_event_format, format, tracing->events) {
+		g_autofree char *name = g_strdup_printf("events/%s/%s/format", format->system,
+							format->name);
 
-		if (!save_file(dir, name, tracing->formats->pdata[i], error))
+		if (!save_file(dir, name, format->text, error))
 			return false;
 	}
 	return save_file(dir, "kallsyms", symbol, error);
@@ -121,7 +122,7 @@ static bool run(char **argv, const char *dir, struct clock_files *clock, GError 
 }
 
 bool gp_assemble(const char *trace_cmd, const struct gp_tracing *tracing, const char *dir,
-		 const char *output, GError **error)
+		 unsigned int cpus, const char *output, GError **error)
 {
 	const char *root = gp_tracing_root(error);
 	g_autofree char *our_clock = g_build_filename(tracing->dir, "trace_clock", NULL);
@@ -131,7 +132,6 @@ bool gp_assemble(const char *trace_cmd, const struct gp_tracing *tracing, const 
 				       "-k",	  "kallsyms", "-o", "header.dat", NULL };
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 	struct clock_files clock = { our_clock, main_clock };
-	unsigned int cpus = gp_tracing_cpus(tracing);
 	g_auto(GStrv) join = NULL;
 
 	g_strv_builder_add_many(words, trace_cmd, "restore", "-i", "header.dat", "-o", target,

@@ -9,6 +9,6 @@
 
 /* @dir holds a GP_PAGES_FILE for each CPU, and gets more files. */
 bool gp_assemble(const char *trace_cmd, const struct gp_tracing *tracing, const char *dir,
-		 const char *output, GError **error);
+		 unsigned int cpus, const char *output, GError **error);
 
 #endif

@@ -9,14 +9,13 @@
 /* The kernel's PF_KTHREAD. */
 #define KERNEL_THREAD 0x00200000
 /* The kernel cuts a marker at about 1,000 bytes. */
-#define MAX_LIST_BYTES 700
+#define THREADS_PER_NOTE 80
 
 static void write_process(struct gp_tracing *tracing, const char *dir, GHashTable *written)
 {
 	g_autofree char *stat = gp_read_file(dir, "stat");
 	char *name = stat ? strchr(stat, '(') : NULL, *rest = stat ? strrchr(stat, ')') : NULL;
-	g_autoptr(GString) list = g_string_new(NULL);
-	g_autofree char *comm = NULL;
+	g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(int64_t));
 	g_auto(GStrv) threads = NULL;
 	unsigned int flags;
 	int ppid;
@@ -25,19 +24,18 @@ static void write_process(struct gp_tracing *tracing, const char *dir, GHashTabl
 	    flags & KERNEL_THREAD)
 		return;
 	*rest = '\0';
-	comm = g_uri_escape_string(name + 1, NULL, FALSE);
 	threads = gp_glob("%s/task/*", dir);
 	for (char **thread = threads; *thread; thread++) {
-		char *note;
+		struct gp_note note = { GP_NOTE_PROCESS, .process = { atoi(gp_basename(dir)), ppid,
+								      list, name + 1 } };
+		int64_t pid = atoi(gp_basename(*thread));
 
-		g_string_append_printf(list, ",%s", gp_basename(*thread));
-		if (thread[1] && list->len < MAX_LIST_BYTES)
+		g_array_append_val(list, pid);
+		if (thread[1] && list->len < THREADS_PER_NOTE)
 			continue;
-		note = g_strdup_printf("process tgid=%s ppid=%d threads=%s comm=%s",
-				       gp_basename(dir), ppid, list->str + 1, comm);
-		if (g_hash_table_add(written, note))
-			gp_tracing_note(tracing, "%s", note);
-		g_string_truncate(list, 0);
+		if (g_hash_table_add(written, gp_note_format(&note)))
+			gp_note_write(tracing->marker_fd, &note);
+		g_array_set_size(list, 0);
 	}
 }
 

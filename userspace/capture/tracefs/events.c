@@ -50,10 +50,9 @@ static unsigned int enable(struct gp_tracing *tracing, const char *pattern)
 	unsigned int count = 0;
 
 	for (char **format = formats; *format; format++) {
-		g_autofree char *event =
-			g_path_get_dirname(*format + strlen(tracing->dir) + strlen("/events/"));
+		g_auto(GStrv) parts = g_strsplit(*format + strlen(tracing->dir), "/", -1);
 
-		count += gp_tracing_enable(tracing, event);
+		count += gp_tracing_enable(tracing, parts[2], parts[3]);
 	}
 	return count;
 }

@@ -12,6 +12,7 @@
 struct reader {
 	gp_live_handler *handle;
 	void *data;
+	int64_t offset_ns;
 };
 
 struct gp_live *gp_live_open(const char *suffix, GError **error)
@@ -24,7 +25,8 @@ struct gp_live *gp_live_open(const char *suffix, GError **error)
 		return NULL;
 	live = g_new0(struct gp_live, 1);
 	live->tracing = tracing;
-	live->wake_fd = gp_tracing_open_file(tracing, "trace_pipe", O_RDONLY | O_NONBLOCK);
+	live->wake_fd = tracefs_instance_file_open(tracing->instance, "trace_pipe",
+						   O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	live->formats = tep_alloc();
 	header = gp_read_file(tracing->dir, "events/header_page") ?: g_strdup("");
 	tep_set_file_bigendian(live->formats, tep_is_bigendian());
@@ -46,52 +48,75 @@ void gp_live_close(struct gp_live *live)
 	g_free(live);
 }
 
-static void read_new_formats(struct gp_live *live)
-{
-	const GPtrArray *formats = live->tracing->formats;
-
-	while (live->formats_read < formats->len) {
-		const char *format = formats->pdata[live->formats_read++];
-
-		tep_parse_event(live->formats, format, strlen(format), live->tracing->group);
-	}
-}
-
-static uint64_t number(struct tep_event *event, struct tep_record *record, const char *field)
+uint64_t gp_live_number(const struct gp_live_event *event, const char *field)
 {
 	unsigned long long value;
 
-	return tep_get_any_field_val(NULL, event, field, record, &value, 0) ? 0 : value;
+	return tep_get_any_field_val(NULL, event->format, field, event->record, &value, 0) ? 0 :
+											     value;
 }
 
-static int pass_on(struct tep_event *event, struct tep_record *record, int cpu, void *data)
+char *gp_live_text(const struct gp_live_event *event, const char *field)
+{
+	int length;
+	const char *text = tep_get_field_raw(NULL, event->format, field, event->record, &length, 0);
+
+	return text ? g_strndup(text, length) : NULL;
+}
+
+bool gp_live_call(const struct gp_live_event *event, struct gp_call *call)
+{
+	*call = (struct gp_call){
+		.time_ns = event->time_ns,
+		.pid = gp_live_number(event, "common_pid"),
+		.display = gp_live_number(event, "display"),
+		.object = gp_live_number(event, "object"),
+		.kind = gp_live_number(event, "kind"),
+		.status = gp_live_number(event, "status"),
+		.has_object = tep_find_field(event->format, "object"),
+	};
+	return gp_call_parse_name(call, event->format->name);
+}
+
+static int pass_on(struct tep_event *format, struct tep_record *record, int cpu, void *data)
 {
 	const struct reader *reader = data;
-	g_autofree char *name = NULL;
-	struct gp_call call = {
-		.time_ns = record->ts,
-		.pid = number(event, record, "common_pid"),
-		.display = number(event, record, "display"),
-		.object = number(event, record, "object"),
-		.kind = number(event, record, "kind"),
-		.status = number(event, record, "status"),
-		.has_object = tep_find_field(event, "object"),
-	};
-	int length;
-	const char *text = tep_get_field_raw(NULL, event, "name", record, &length, 0);
 
-	if (text)
-		name = g_strndup(text, length);
-	if (gp_call_parse_name(&call, event->name))
-		reader->handle(&call, name, reader->data);
+	reader->handle(&(struct gp_live_event){ record->ts + reader->offset_ns, format, record },
+		       reader->data);
 	return 0;
+}
+
+/* Kernels before 3.17 cannot trace by CLOCK_MONOTONIC, but they show their own clock's time. */
+static int64_t clock_offset_ns(const struct gp_tracing *tracing)
+{
+	g_autofree char *stats = tracing->monotonic ?
+					 NULL :
+					 gp_read_file(tracing->dir, "per_cpu/cpu0/stats");
+	const char *now = stats ? strstr(stats, "now ts:") : NULL;
+
+	return now ? gp_now_ns() - (int64_t)(g_ascii_strtod(strchr(now, ':') + 1, NULL) * 1e9) : 0;
 }
 
 void gp_live_read(struct gp_live *live, gp_live_handler *handle, void *data)
 {
-	struct reader reader = { handle, data };
+	struct reader reader = { handle, data, clock_offset_ns(live->tracing) };
 
-	read_new_formats(live);
+	while (live->formats_read < live->tracing->events->len) {
+		const struct gp_event_format *format = &g_array_index(live->tracing->events,
+								      struct gp_event_format,
+								      live->formats_read++);
+
+		tep_parse_event(live->formats, format->text, strlen(format->text), format->system);
+	}
 	tracefs_iterate_raw_events(live->formats, live->tracing->instance, NULL, 0, pass_on,
 				   &reader);
+}
+
+bool gp_live_lost(struct gp_live *live)
+{
+	uint64_t before = live->lost;
+
+	live->lost = gp_tracing_lost(live->tracing);
+	return live->lost != before;
 }

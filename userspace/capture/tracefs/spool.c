@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <tracefs.h>
 #include <unistd.h>
 
 #include "capture/tracefs/assemble.h"
@@ -13,14 +14,12 @@
 #include "util/io.h"
 #include "util/outfile.h"
 
-/* What a pipe holds. */
-#define CHUNK_BYTES 65536
 /* So that a flood of events cannot keep signals and the other CPUs waiting. */
-#define MAX_CHUNKS_PER_TURN 256
+#define MAX_PAGES_PER_TURN 4096
 #define TEXT_HEADER "# tracer: nop\n#\n"
 
 struct channel {
-	int from_fd;
+	struct tracefs_cpu *from; /* NULL for a CPU that was never online */
 	int to_fd;
 };
 
@@ -30,8 +29,6 @@ struct gp_spool {
 	const char *trace_cmd;
 	char *dir; /* holds each CPU's pages, until trace-cmd joins them */
 	GArray *channels;
-	int pipe[2];
-	char chunk[CHUNK_BYTES];
 };
 
 static bool cannot_write(const struct gp_spool *spool, GError **error)
@@ -39,25 +36,35 @@ static bool cannot_write(const struct gp_spool *spool, GError **error)
 	return gp_fail(error, "cannot write %s: %s", spool->file->path, g_strerror(errno));
 }
 
+static bool add_channel(struct gp_spool *spool, const char *from, int to_fd, GError **error)
+{
+	struct channel channel = { .to_fd = to_fd };
+	int fd;
+
+	if (to_fd < 0)
+		return cannot_write(spool, error);
+	/* Not by tracefs_cpu_open(), whose descriptor the recorded program would inherit. */
+	fd = tracefs_instance_file_open(spool->tracing->instance, from,
+					O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd >= 0)
+		channel.from = tracefs_cpu_alloc_fd(fd, getpagesize(), true);
+	g_array_append_val(spool->channels, channel);
+	return fd >= 0 || errno == ENODEV || errno == ENOENT ||
+	       gp_fail(error, "cannot open %s/%s: %s", spool->tracing->dir, from,
+		       g_strerror(errno));
+}
+
 static bool open_text(struct gp_spool *spool, GError **error)
 {
-	struct channel channel = {
-		gp_tracing_open_file(spool->tracing, "trace_pipe", O_RDONLY | O_NONBLOCK),
-		fcntl(fileno(spool->file->stream), F_DUPFD_CLOEXEC, 0),
-	};
+	int fd = fileno(spool->file->stream);
 
-	g_array_append_val(spool->channels, channel);
-	if (channel.from_fd < 0)
-		return gp_fail(error, "cannot open %s/trace_pipe: %s", spool->tracing->dir,
-			       g_strerror(errno));
-	return gp_write_all(channel.to_fd, TEXT_HEADER, strlen(TEXT_HEADER)) ||
-	       cannot_write(spool, error);
+	if (!gp_write_all(fd, TEXT_HEADER, strlen(TEXT_HEADER)))
+		return cannot_write(spool, error);
+	return add_channel(spool, "trace_pipe", fcntl(fd, F_DUPFD_CLOEXEC, 0), error);
 }
 
 static bool open_pages(struct gp_spool *spool, GError **error)
 {
-	unsigned int cpus = gp_tracing_cpus(spool->tracing);
-
 	/* Beside the output, since /tmp is often in memory. */
 	spool->dir = spool->file->temp_path ?
 			     g_strconcat(spool->file->path, ".parts.XXXXXX", NULL) :
@@ -67,23 +74,13 @@ static bool open_pages(struct gp_spool *spool, GError **error)
 		g_clear_pointer(&spool->dir, g_free);
 		return false;
 	}
-	if (pipe2(spool->pipe, O_CLOEXEC))
-		return cannot_write(spool, error);
-	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
-		g_autofree char *from = g_strdup_printf("per_cpu/cpu%u/trace_pipe_raw", cpu);
+	for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
+		g_autofree char *from = g_strdup_printf("per_cpu/cpu%d/trace_pipe_raw", cpu);
 		g_autofree char *to = g_strdup_printf("%s/" GP_PAGES_FILE, spool->dir, cpu);
-		struct channel channel = {
-			gp_tracing_open_file(spool->tracing, from, O_RDONLY | O_NONBLOCK),
-		};
 
-		/* A CPU that was never online has no buffer. */
-		if (channel.from_fd < 0 && errno != ENODEV && errno != ENOENT)
-			return gp_fail(error, "cannot open %s/%s: %s", spool->tracing->dir, from,
-				       g_strerror(errno));
-		channel.to_fd = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-		g_array_append_val(spool->channels, channel);
-		if (channel.to_fd < 0)
-			return cannot_write(spool, error);
+		if (!add_channel(spool, from, open(to, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
+				 error))
+			return false;
 	}
 	return true;
 }
@@ -96,8 +93,6 @@ struct gp_spool *gp_spool_open(struct gp_tracing *tracing, const char *path, con
 	spool->tracing = tracing;
 	spool->trace_cmd = trace_cmd;
 	spool->channels = g_array_new(FALSE, FALSE, sizeof(struct channel));
-	spool->pipe[0] = -1;
-	spool->pipe[1] = -1;
 	spool->file = gp_outfile_open(path, error);
 	if (spool->file && (trace_cmd ? open_pages : open_text)(spool, error))
 		return spool;
@@ -105,34 +100,26 @@ struct gp_spool *gp_spool_open(struct gp_tracing *tracing, const char *path, con
 	return NULL;
 }
 
-/* read() would give a whole page for each few events; splice() waits until one is full. */
-static ssize_t read_full_pages(struct gp_spool *spool, int fd)
-{
-	ssize_t size = splice(fd, NULL, spool->pipe[1], NULL, CHUNK_BYTES, SPLICE_F_NONBLOCK);
-
-	return size > 0 ? read(spool->pipe[0], spool->chunk, size) : size;
-}
-
-static bool drain(struct gp_spool *spool, bool all, unsigned int max_chunks, GError **error)
+static bool drain(struct gp_spool *spool, unsigned int max_pages, GError **error)
 {
 	gp_array_for_each(struct channel, channel, spool->channels) {
-		for (unsigned int i = 0; i < max_chunks; i++) {
-			ssize_t size = all || !spool->trace_cmd ?
-					       read(channel->from_fd, spool->chunk, CHUNK_BYTES) :
-					       read_full_pages(spool, channel->from_fd);
+		g_autofree void *page = g_malloc(MAX(tracefs_cpu_read_size(channel->from), 0));
+		int size;
 
+		for (unsigned int i = 0; page && i < max_pages; i++) {
+			size = tracefs_cpu_read(channel->from, page, true);
 			if (size <= 0)
 				break;
-			if (!gp_write_all(channel->to_fd, spool->chunk, size))
+			if (!gp_write_all(channel->to_fd, page, size))
 				return cannot_write(spool, error);
 		}
 	}
 	return true;
 }
 
-bool gp_spool_drain(struct gp_spool *spool, bool all, GError **error)
+bool gp_spool_drain(struct gp_spool *spool, GError **error)
 {
-	return drain(spool, all, MAX_CHUNKS_PER_TURN, error);
+	return drain(spool, MAX_PAGES_PER_TURN, error);
 }
 
 /* trace-cmd seeks in what it writes, so a pipe or a device gets a copy. */
@@ -141,7 +128,8 @@ static bool assemble_and_copy(struct gp_spool *spool, GError **error)
 	g_autofree char *path = g_build_filename(spool->dir, "trace.dat", NULL);
 	g_autoptr(GMappedFile) whole = NULL;
 
-	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, path, error))
+	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, spool->channels->len, path,
+			error))
 		whole = g_mapped_file_new(path, FALSE, error);
 	return whole &&
 	       (gp_write_all(fileno(spool->file->stream), g_mapped_file_get_contents(whole),
@@ -153,8 +141,8 @@ static bool assemble(struct gp_spool *spool, GError **error)
 {
 	if (!spool->file->temp_path)
 		return assemble_and_copy(spool, error);
-	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, spool->file->temp_path,
-			error))
+	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, spool->channels->len,
+			spool->file->temp_path, error))
 		return true;
 	g_prefix_error(error, "cannot write %s: ", spool->file->path);
 	return false;
@@ -164,7 +152,7 @@ bool gp_spool_save(struct gp_spool *spool, const struct gp_user *owner, GError *
 {
 	int fd = fileno(spool->file->stream);
 
-	if (!drain(spool, true, UINT_MAX, error) || (spool->trace_cmd && !assemble(spool, error)))
+	if (!drain(spool, UINT_MAX, error) || (spool->trace_cmd && !assemble(spool, error)))
 		return false;
 	if (spool->file->temp_path) {
 		/* Some file systems report a full disk only now. */
@@ -182,21 +170,14 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 	return 0;
 }
 
-static void close_pair(int first_fd, int second_fd)
-{
-	if (first_fd >= 0)
-		close(first_fd);
-	if (second_fd >= 0)
-		close(second_fd);
-}
-
 void gp_spool_close(struct gp_spool *spool)
 {
 	if (!spool)
 		return;
-	gp_array_for_each(struct channel, channel, spool->channels)
-		close_pair(channel->from_fd, channel->to_fd);
-	close_pair(spool->pipe[0], spool->pipe[1]);
+	gp_array_for_each(struct channel, channel, spool->channels) {
+		tracefs_cpu_close(channel->from);
+		close(channel->to_fd);
+	}
 	if (spool->dir)
 		nftw(spool->dir, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 	gp_outfile_discard(spool->file);

@@ -12,8 +12,7 @@ struct gp_spool;
 struct gp_spool *gp_spool_open(struct gp_tracing *tracing, const char *path, const char *trace_cmd,
 			       GError **error);
 
-/* With @all, also the pages that are not full yet. */
-bool gp_spool_drain(struct gp_spool *spool, bool all, GError **error);
+bool gp_spool_drain(struct gp_spool *spool, GError **error);
 
 /* Puts the file in its place, for @owner if that is not NULL. Tracing must be off. */
 bool gp_spool_save(struct gp_spool *spool, const struct gp_user *owner, GError **error);

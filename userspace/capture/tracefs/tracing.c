@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "capture/files.h"
+#include "util/array.h"
 #include "util/error.h"
-#include "util/io.h"
 
 #define INSTANCE_PREFIX "gpuprof-"
 #define GROUP_PREFIX "gpuprof_u"
@@ -53,13 +53,6 @@ const char *gp_tracing_root(GError **error)
 	return root;
 }
 
-int gp_tracing_open_file(const struct gp_tracing *tracing, const char *file, int flags)
-{
-	g_autofree char *path = g_build_filename(tracing->dir, file, NULL);
-
-	return open(path, flags | O_CLOEXEC);
-}
-
 static bool write_file(struct tracefs_instance *instance, const char *file, const char *value)
 {
 	return tracefs_instance_file_append(instance, file, value) >= 0;
@@ -95,39 +88,49 @@ bool gp_tracing_set(struct gp_tracing *tracing, const char *file, const char *va
 	return true;
 }
 
-bool gp_tracing_enable(struct gp_tracing *tracing, const char *event)
+bool gp_tracing_enable(struct gp_tracing *tracing, const char *system, const char *event)
 {
-	g_autofree char *file = g_strdup_printf("events/%s/enable", event);
-	g_autofree char *dir = g_build_filename(tracing->dir, "events", event, NULL);
-	g_autofree char *format = gp_read_file(dir, "format");
+	g_autofree char *file = g_strdup_printf("events/%s/%s/enable", system, event);
+	struct gp_event_format format;
 
-	if (g_ptr_array_find_with_equal_func(tracing->events, event, g_str_equal, NULL))
-		return true;
-	if (!format || !gp_tracing_set(tracing, file, "1"))
+	gp_array_for_each(struct gp_event_format, known, tracing->events)
+		if (g_str_equal(known->name, event) && g_str_equal(known->system, system))
+			return true;
+	format.text = tracefs_event_file_read(NULL, system, event, "format", NULL);
+	if (!format.text || !gp_tracing_set(tracing, file, "1")) {
+		free(format.text);
 		return false;
-	g_ptr_array_add(tracing->formats, g_strconcat(format, "\n", NULL));
-	g_ptr_array_add(tracing->events, g_strdup(event));
+	}
+	format.system = g_strdup(system);
+	format.name = g_strdup(event);
+	g_array_append_val(tracing->events, format);
 	return true;
 }
 
-bool gp_tracing_add_uprobe(struct gp_tracing *tracing, bool on_return, const char *name,
-			   const char *target)
+bool gp_tracing_add_uprobe(struct gp_tracing *tracing, bool on_return, const char *name, int fd,
+			   uint64_t offset, const char *fields)
 {
-	g_autofree char *event = g_strdup_printf("%s/%s", tracing->group, name);
-	g_autofree char *line = g_strdup_printf("%c:%s %s\n", on_return ? 'r' : 'p', event, target);
+	/* By descriptor: that is the very file that was read, and its name may hold spaces. */
+	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+	struct tracefs_dynevent *probe =
+		on_return ? tracefs_uretprobe_alloc(tracing->group, name, path, offset, fields) :
+			    tracefs_uprobe_alloc(tracing->group, name, path, offset, fields);
+	bool created = !tracefs_dynevent_create(probe);
 
-	return write_file(NULL, "uprobe_events", line) && gp_tracing_enable(tracing, event);
+	tracefs_dynevent_free(probe);
+	return created && gp_tracing_enable(tracing, tracing->group, name);
 }
 
-/* The kernel refuses to remove one that is enabled. */
+/* The kernel goes by the name alone, and refuses to remove one that is enabled. */
 static void remove_uprobes(const char *group)
 {
 	char **events = tracefs_system_events(NULL, group);
 
 	for (char **event = events; event && *event; event++) {
-		g_autofree char *line = g_strdup_printf("-:%s/%s\n", group, *event);
+		struct tracefs_dynevent *probe = tracefs_uprobe_alloc(group, *event, "/", 0, NULL);
 
-		write_file(NULL, "uprobe_events", line);
+		tracefs_dynevent_destroy(probe, false);
+		tracefs_dynevent_free(probe);
 	}
 	tracefs_list_free(events);
 }
@@ -182,7 +185,8 @@ static bool configure(struct gp_tracing *tracing, unsigned int buffer_kb, GError
 		gp_tracing_set(tracing, file, options[i][1]);
 	}
 	/* Kernels before 3.17 have no "mono". */
-	if (!gp_tracing_set(tracing, "trace_clock", "mono"))
+	tracing->monotonic = gp_tracing_set(tracing, "trace_clock", "mono");
+	if (!tracing->monotonic)
 		gp_tracing_set(tracing, "trace_clock", "global");
 	return gp_tracing_set(tracing, "buffer_size_kb", size) ||
 	       gp_fail(error, "cannot get a trace buffer of %u KB per CPU: %s; lower --buffer-size",
@@ -205,10 +209,10 @@ struct gp_tracing *gp_tracing_open(const char *suffix, unsigned int buffer_kb, G
 	tracing->group = g_strconcat(GROUP_PREFIX, name + strlen(INSTANCE_PREFIX), NULL);
 	/* 5.10 refuses a group whose name has a hyphen. */
 	g_strdelimit(tracing->group, "-", '_');
-	tracing->events = g_ptr_array_new_with_free_func(g_free);
-	tracing->formats = g_ptr_array_new_with_free_func(g_free);
+	tracing->events = g_array_new(FALSE, FALSE, sizeof(struct gp_event_format));
 	tracing->undo = g_ptr_array_new_with_free_func(g_free);
-	tracing->marker_fd = gp_tracing_open_file(tracing, "trace_marker", O_WRONLY);
+	tracing->marker_fd = tracefs_instance_file_open(tracing->instance, "trace_marker",
+							O_WRONLY | O_CLOEXEC);
 
 	if (tracing->marker_fd < 0)
 		gp_fail(error, "cannot open %s/trace_marker: %s", tracing->dir, g_strerror(errno));
@@ -235,18 +239,22 @@ void gp_tracing_close(struct gp_tracing *tracing)
 		tracefs_instance_free(tracing->instance);
 	}
 	remove_uprobes(tracing->group);
-	g_ptr_array_unref(tracing->events);
-	g_ptr_array_unref(tracing->formats);
+	gp_array_for_each(struct gp_event_format, format, tracing->events) {
+		g_free(format->system);
+		g_free(format->name);
+		free(format->text);
+	}
+	g_array_unref(tracing->events);
 	g_ptr_array_unref(tracing->undo);
 	g_free(tracing->group);
 	g_free(tracing->dir);
 	g_free(tracing);
 }
 
-guint64 gp_tracing_lost(const struct gp_tracing *tracing)
+uint64_t gp_tracing_lost(const struct gp_tracing *tracing)
 {
 	g_auto(GStrv) files = gp_glob("%s/per_cpu/cpu*/stats", tracing->dir);
-	guint64 lost = 0;
+	uint64_t lost = 0;
 
 	for (char **file = files; *file; file++) {
 		g_autofree char *stats = gp_read_file(*file, NULL);
@@ -256,27 +264,4 @@ guint64 gp_tracing_lost(const struct gp_tracing *tracing)
 			lost += g_ascii_strtoull(strchr(line, ':') + 1, NULL, 10);
 	}
 	return lost;
-}
-
-unsigned int gp_tracing_cpus(const struct gp_tracing *tracing)
-{
-	g_auto(GStrv) dirs = gp_glob("%s/per_cpu/cpu*", tracing->dir);
-	int highest = 0;
-
-	for (char **dir = dirs; *dir; dir++)
-		highest = MAX(highest, atoi(gp_basename(*dir) + strlen("cpu")));
-	return highest + 1;
-}
-
-void gp_tracing_note(struct gp_tracing *tracing, const char *format, ...)
-{
-	g_autoptr(GString) line = g_string_new("gpuprof: ");
-	va_list args;
-
-	va_start(args, format);
-	g_string_append_vprintf(line, format, args);
-	va_end(args);
-	g_string_append_c(line, '\n');
-	/* It fails only while tracing is off, when nothing else is recorded either. */
-	gp_write_all(tracing->marker_fd, line->str, line->len);
 }

@@ -5,15 +5,24 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
+
+#include "format/notes.h"
+
+struct gp_event_format {
+	char *system;
+	char *name;
+	char *text; /* read at once, since the event's module may be unloaded */
+};
 
 struct gp_tracing {
 	struct tracefs_instance *instance; /* NULL for the main buffer */
 	char *dir;
 	char *group; /* for its uprobes */
-	GPtrArray *events; /* "SYSTEM/EVENT": those enabled */
-	GPtrArray *formats; /* of each, read at once since its module may be unloaded */
+	GArray *events; /* struct gp_event_format: those enabled */
 	GPtrArray *undo; /* a file, then the value that it held */
 	int marker_fd;
+	bool monotonic; /* its clock is CLOCK_MONOTONIC */
 };
 
 /* Where tracefs is, mounting it if need be. Fails unless the caller may trace. */
@@ -29,19 +38,17 @@ void gp_tracing_close(struct gp_tracing *tracing);
 
 /* Returns false with errno set. */
 bool gp_tracing_set(struct gp_tracing *tracing, const char *file, const char *value);
-bool gp_tracing_enable(struct gp_tracing *tracing, const char *event);
-int gp_tracing_open_file(const struct gp_tracing *tracing, const char *file, int flags);
+bool gp_tracing_enable(struct gp_tracing *tracing, const char *system, const char *event);
 
-/* Defines and enables the event @name; @target is what follows it in uprobe_events. */
-bool gp_tracing_add_uprobe(struct gp_tracing *tracing, bool on_return, const char *name,
-			   const char *target);
+/* Defines and enables the event @name, at @offset in the open file @fd. */
+bool gp_tracing_add_uprobe(struct gp_tracing *tracing, bool on_return, const char *name, int fd,
+			   uint64_t offset, const char *fields);
 
 /* How many events the buffer has lost to overflow. */
-guint64 gp_tracing_lost(const struct gp_tracing *tracing);
-/* The number of its highest CPU, plus one. */
-unsigned int gp_tracing_cpus(const struct gp_tracing *tracing);
+uint64_t gp_tracing_lost(const struct gp_tracing *tracing);
 
-/* Writes the line "gpuprof: ..." into the buffer. */
-void gp_tracing_note(struct gp_tracing *tracing, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Takes a struct gp_note's initializer. It fails only while nothing else is recorded either. */
+#define gp_tracing_note(tracing, ...) \
+	gp_note_write((tracing)->marker_fd, &(struct gp_note){ __VA_ARGS__ })
 
 #endif

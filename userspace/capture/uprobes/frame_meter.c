@@ -4,7 +4,7 @@
 #include "capture/uprobes/libraries.h"
 #include "capture/uprobes/lookups.h"
 #include "capture/procfs.h"
-#include "format/va.h"
+#include "format/calls.h"
 #include "util/error.h"
 
 struct gp_frame_meter {
@@ -45,19 +45,22 @@ struct gp_frame_meter *gp_frame_meter_start(pid_t pid, GError **error)
 	return meter;
 }
 
-static void take_call(struct gp_call *call, const char *name, void *data)
+static void take_call(const struct gp_live_event *event, void *data)
 {
 	struct gp_frame_meter *meter = data;
-	void *thread = GINT_TO_POINTER(call->pid);
+	struct gp_call call;
 	int64_t begin_ns;
+	void *thread;
 
-	if (!g_hash_table_contains(meter->tgids, thread))
-		g_hash_table_insert(meter->tgids, thread,
-				    GINT_TO_POINTER(gp_proc_number(call->pid, "Tgid") ?:
-											call->pid));
-	call->tgid = GPOINTER_TO_INT(g_hash_table_lookup(meter->tgids, thread));
-	if (call->tgid == meter->tgid)
-		gp_calls_add(meter->calls, call, &begin_ns);
+	if (!gp_live_call(event, &call))
+		return;
+	thread = GINT_TO_POINTER(call.pid);
+	call.tgid = GPOINTER_TO_INT(g_hash_table_lookup(meter->tgids, thread)) ?:
+			    gp_proc_number(call.pid, "Tgid")		       ?:
+										 call.pid;
+	g_hash_table_insert(meter->tgids, thread, GINT_TO_POINTER(call.tgid));
+	if (call.tgid == meter->tgid)
+		gp_calls_add(meter->calls, &call, &begin_ns);
 }
 
 GArray *gp_frame_meter_read(struct gp_frame_meter *meter)

@@ -84,15 +84,21 @@ void gp_lookups_close(struct gp_lookups *lookups)
 	g_free(lookups);
 }
 
-static void take_call(struct gp_call *call, const char *name, void *data)
+static void take_call(const struct gp_live_event *event, void *data)
 {
+	g_autofree char *name = gp_live_text(event, "name");
 	struct gp_lookups *lookups = data;
-	void *thread = GINT_TO_POINTER(call->pid);
-	const char *wanted = g_hash_table_lookup(lookups->wanted, thread);
+	struct gp_call call;
+	const char *wanted;
+	void *thread;
 
+	if (!gp_live_call(event, &call))
+		return;
+	thread = GINT_TO_POINTER(call.pid);
+	wanted = g_hash_table_lookup(lookups->wanted, thread);
 	/* No other process has a say in where probes go. */
-	if (call->returned && wanted && gp_proc_descends_from(call->pid, lookups->program))
-		gp_probes_add_address(lookups->probes, call->pid, wanted, call->object);
+	if (call.returned && wanted && gp_proc_descends_from(call.pid, lookups->program))
+		gp_probes_add_address(lookups->probes, call.pid, wanted, call.object);
 	if (name && gp_probes_want(name))
 		g_hash_table_insert(lookups->wanted, thread, g_strdup(name));
 	else

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "capture/uprobes/arguments.h"
-#include "format/calls.h"
+#include "format/call.h"
 #include "capture/files.h"
 #include "capture/uprobes/libraries.h"
 #include "capture/procfs.h"
@@ -86,7 +86,7 @@ struct gp_probes *gp_probes_new(struct gp_tracing *tracing, struct gp_tracing *l
 	probes->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	probes->found = g_ptr_array_new_with_free_func(g_free);
 	probes->problems = g_ptr_array_new_with_free_func(g_free);
-	probes->notes = g_ptr_array_new_with_free_func(g_free);
+	probes->marks = g_array_new(FALSE, FALSE, sizeof(struct gp_note_probe));
 	return probes;
 }
 
@@ -97,7 +97,7 @@ void gp_probes_free(struct gp_probes *probes)
 	g_hash_table_unref(probes->seen);
 	g_ptr_array_unref(probes->found);
 	g_ptr_array_unref(probes->problems);
-	g_ptr_array_unref(probes->notes);
+	g_array_unref(probes->marks);
 	g_free(probes);
 }
 
@@ -158,12 +158,9 @@ static bool add_event(struct gp_probes *probes, const struct gp_binary *binary, 
 						probes->count, on_return ? "_ret" : "");
 	g_autofree char *fields =
 		fields_of(binary, on_return ? roles[role].exit : roles[role].entry, on_return);
-	/* By descriptor: that is the very file that was read, and its name may hold spaces. */
-	g_autofree char *target = g_strdup_printf("/proc/self/fd/%d:0x%" PRIx64 "%s", binary->fd,
-						  offset, fields);
 
 	return gp_tracing_add_uprobe(is_lookup(role) ? probes->lookups : probes->tracing, on_return,
-				     name, target);
+				     name, binary->fd, offset, fields);
 }
 
 /* Returns NULL, or why it failed. */
@@ -296,7 +293,6 @@ bool gp_probes_add_mark(struct gp_probes *probes, const char *mark, pid_t pid, c
 {
 	const char *symbol = strrchr(mark, ':') + 1;
 	g_autofree char *library = g_strndup(mark, symbol - mark - 1);
-	g_autofree char *escaped = g_uri_escape_string(symbol, NULL, FALSE);
 	g_autoptr(GPtrArray) paths = find_mark_files(library, pid, dirs);
 	bool opened = false, defined = false;
 
@@ -314,8 +310,8 @@ bool gp_probes_add_mark(struct gp_probes *probes, const char *mark, pid_t pid, c
 			return gp_fail(error, "cannot probe %s in %s: %s", symbol, library,
 				       refusal);
 		g_ptr_array_add(probes->found, g_strdup_printf("%s in %s", symbol, library));
-		g_ptr_array_add(probes->notes,
-				g_strdup_printf("probe id=%u symbol=%s", probes->count, escaped));
+		g_array_append_vals(probes->marks, &(struct gp_note_probe){ probes->count, symbol },
+				    1);
 	}
 	if (!opened)
 		return gp_fail(error, "mark %s: found no library or program '%s'; give its path",

@@ -14,7 +14,7 @@ struct gp_probes {
 	GHashTable *seen; /* files, and places in them */
 	GPtrArray *found; /* "SYMBOL in FILE", for each function that marks frames */
 	GPtrArray *problems; /* a sentence for each one that could not be probed */
-	GPtrArray *notes; /* what a recording must say about the probes */
+	GArray *marks; /* struct gp_note_probe, for each function that --mark named */
 	unsigned int count;
 };
 

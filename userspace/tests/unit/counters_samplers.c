@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The samplers for kbase and panfrost, on a fake driver, to the sums that the report reads. */
+/* The samplers for kbase and panfrost, on a fake driver, to the notes that they write. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -12,8 +12,9 @@
 #include <unistd.h>
 
 #include "capture/samplers/sampler.h"
-#include "analysis/counters/samples.h"
+#include "format/notes.h"
 #include "tests/lib/fake_mali.h"
+#include "util/array.h"
 
 /* Core 1 of the first group is missing, and the second group has two cores. */
 static const struct fake_gpu t628 = { 0x0620, 0x3d, 0x11, 1, "C-CCTL-FCC--TL--" };
@@ -53,32 +54,55 @@ static struct gp_sampler *open_sampler(const char *counters, GError **error)
 	return gp_sampler_open(&options, error);
 }
 
-static struct gp_samples *read_markers(int fd)
+/* What the notes of one recording add up to. */
+struct totals {
+	struct gp_note gpu, name;
+	unsigned int count, dropped;
+	uint64_t sums[GP_BLOCKS][GP_BLOCK_WORDS];
+};
+
+static struct totals *read_markers(int fd)
 {
-	g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(struct gp_note));
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+	struct totals *samples = g_new0(struct totals, 1);
 	g_autofree char *text = NULL;
 	char *rest, *line;
 
 	assert_true(g_file_get_contents(path, &text, NULL, NULL));
 	for (rest = text; *(line = strsep(&rest, "\n"));) {
-		struct gp_note note = { notes->len * INT64_C(1000000) };
+		struct gp_note note, *kept;
 
 		assert_in_range(strlen(line), 1, 1000);
-		assert_string_equal(strsep(&line, " "), "gpuprof:");
-		note.kind = strsep(&line, " ");
-		note.text = line;
-		g_array_append_val(notes, note);
+		assert_true(gp_note_parse(&note, line, strlen(line)));
+		if (note.kind != GP_NOTE_COUNTERS) {
+			kept = note.kind == GP_NOTE_GPU ? &samples->gpu : &samples->name;
+			gp_note_clear(kept);
+			*kept = note;
+			continue;
+		}
+		samples->dropped += note.counters.dropped;
+		samples->count += !note.counters.dropped &&
+				  note.counters.part == note.counters.parts;
+		gp_array_for_each(struct gp_counter_value, value, note.counters.values)
+			samples->sums[value->at.block][value->at.offset] += value->count;
+		gp_note_clear(&note);
 	}
-	return gp_samples_read(notes);
+	return samples;
+}
+
+static void free_totals(struct totals *samples)
+{
+	gp_note_clear(&samples->gpu);
+	gp_note_clear(&samples->name);
+	g_free(samples);
 }
 
 /* Samples until the driver has had five requests, or one that was fatal. */
-static struct gp_samples *record(const char *counters, GError **error)
+static struct totals *record(const char *counters, GError **error)
 {
 	struct gp_sampler *sampler = open_sampler(counters, error);
 	int fd = memfd_create("trace_marker", 0);
-	struct gp_samples *samples;
+	struct totals *samples;
 
 	assert_non_null(sampler);
 	assert_true(gp_sampler_start(sampler, fd, error));
@@ -92,19 +116,19 @@ static struct gp_samples *record(const char *counters, GError **error)
 }
 
 /* Returns how many counters were recorded. */
-static unsigned int check_sums(const struct gp_samples *samples)
+static unsigned int check_sums(const struct totals *samples)
 {
 	unsigned int counters = 0;
 
 	gp_for_each_location(at) {
 		uint64_t want = 0;
 
-		if (!samples->selection.has[at.block][at.offset])
+		if (!samples->gpu.gpu.selection.has[at.block][at.offset])
 			continue;
 		for (unsigned int nth = 0; mali.gpu.layout[nth]; nth++)
 			if (mali.gpu.layout[nth] == "FTLC"[at.block])
 				want += fake_count(nth, at.offset);
-		assert_int_equal(gp_samples_total(samples, at), want * (mali.dumps - 1));
+		assert_int_equal(samples->sums[at.block][at.offset], want * (mali.dumps - 1));
 		counters++;
 	}
 	return counters;
@@ -113,56 +137,60 @@ static unsigned int check_sums(const struct gp_samples *samples)
 static void every_counter_is_summed_over_the_blocks_that_exist(void **state)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(rigs); i++) {
-		struct gp_samples *samples;
+		struct totals *samples;
 
 		mali = (struct fake_mali){ rigs[i].driver, *rigs[i].gpu };
 		samples = record("all", NULL);
-		assert_string_equal(samples->interface, rigs[i].interface);
-		assert_int_equal(samples->id, mali.gpu.id);
-		assert_int_equal(samples->cores, 5);
-		assert_int_equal(samples->l2_slices, 2);
-		assert_int_equal(samples->bus_bytes, 16);
+		assert_string_equal(samples->gpu.gpu.interface, rigs[i].interface);
+		assert_int_equal(samples->gpu.gpu.id, mali.gpu.id);
+		assert_int_equal(samples->gpu.gpu.cores, 5);
+		assert_int_equal(samples->gpu.gpu.l2_slices, 2);
+		assert_int_equal(samples->gpu.gpu.bus_bytes, 16);
 		assert_int_equal(samples->dropped, 0);
 		assert_in_range(check_sums(samples), 150, 240);
-		gp_samples_free(samples);
+		free_totals(samples);
 	}
 }
 
 static void counters_are_chosen_by_name_or_place(void **state)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(rigs); i++) {
-		struct gp_samples *samples;
+		struct totals *samples;
 
 		mali = (struct fake_mali){ rigs[i].driver, *rigs[i].gpu };
 		samples = record("frag_quads_rast, GPU_ACTIVE,l2:0x3f tiler : 9", NULL);
 		assert_int_equal(check_sums(samples), 4);
-		assert_true(samples->selection.has[GP_BLOCK_CORE][rigs[i].gpu == &g71 ? 11 : 14]);
-		assert_true(samples->selection.has[GP_BLOCK_FE][6]);
-		gp_samples_free(samples);
+		assert_true(samples->gpu.gpu.selection
+				    .has[GP_BLOCK_CORE][rigs[i].gpu == &g71 ? 11 : 14]);
+		assert_true(samples->gpu.gpu.selection.has[GP_BLOCK_FE][6]);
+		free_totals(samples);
 	}
 }
 
 static void a_t628_has_frag_cycles_rast(void **state)
 {
-	struct gp_samples *samples;
+	struct totals *samples;
 
 	mali = (struct fake_mali){ FAKE_KBASE_UK, t628 };
 	samples = record("FRAG_CYCLES_RAST", NULL);
 	assert_int_equal(check_sums(samples), 1);
-	assert_string_equal(samples->recorded_as[GP_BLOCK_CORE][11], "FRAG_CYCLES_RAST");
-	gp_samples_free(samples);
+	assert_string_equal(g_array_index(samples->name.counter_name.names, struct gp_counter_name,
+					  0)
+				    .name,
+			    "FRAG_CYCLES_RAST");
+	free_totals(samples);
 }
 
 static void an_overflow_drops_its_sample_alone(void **state)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(rigs); i++) {
-		struct gp_samples *samples;
+		struct totals *samples;
 
 		mali = (struct fake_mali){ rigs[i].driver, *rigs[i].gpu, .bad_dump = 3 };
 		samples = record("GPU_ACTIVE", NULL);
 		assert_int_equal(samples->dropped, 1);
 		assert_int_equal(samples->count, mali.dumps - 2);
-		gp_samples_free(samples);
+		free_totals(samples);
 	}
 }
 
@@ -170,13 +198,13 @@ static void an_overflow_drops_its_sample_alone(void **state)
 static void a_busy_driver_is_asked_again(void **state)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(rigs); i++) {
-		struct gp_samples *samples;
+		struct totals *samples;
 
 		mali = (struct fake_mali){ rigs[i].driver, *rigs[i].gpu, .busy_dump = 3 };
 		samples = record("GPU_ACTIVE", NULL);
 		assert_int_equal(samples->dropped, mali.driver == FAKE_PANFROST);
 		assert_int_equal(samples->count, mali.dumps - 1);
-		gp_samples_free(samples);
+		free_totals(samples);
 	}
 }
 
@@ -184,14 +212,14 @@ static void samples_outlive_a_driver_that_fails(void **state)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(rigs); i++) {
 		g_autoptr(GError) error = NULL;
-		struct gp_samples *samples;
+		struct totals *samples;
 
 		mali = (struct fake_mali){ rigs[i].driver, *rigs[i].gpu, .fatal_dump = 4 };
 		samples = record("GPU_ACTIVE", &error);
 		assert_non_null(strstr(error->message, "cannot dump the counters"));
 		assert_int_equal(samples->count, 2);
 		check_sums(samples);
-		gp_samples_free(samples);
+		free_totals(samples);
 	}
 }
 

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "format/va.h"
+#include "format/calls.h"
 
 enum {
 	VLD = 1,

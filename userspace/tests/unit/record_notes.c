@@ -28,7 +28,6 @@ static void each_kind_is_written_as_it_was_read(void **state)
 		"cgroup tgid=7 path=/user.slice/user@1000.service\n",
 		"program scope=all tgid=7 cgroup=/a\n",
 		"probe id=3 symbol=_Z5framev\n",
-		"accounting state=off age_ns=50\n",
 		"unseen dev=0000:03:00.0 what=ROCm%20compute tgid=7\n",
 		"trigger condition=frame_ms%3E100 tgid=7 frame_ns=1 age_ns=2\n",
 		"clocks dev=gpu steps_khz=1,2 khz=2 poll_ns=3\n",

@@ -90,16 +90,21 @@ static void clock_steps_from_devfreq_and_asv_table(void **state)
 	g_autofree char *sysfs = g_dir_make_tmp(NULL, NULL);
 	static const char *const make[] = { "/bin/sh", "-c", script, NULL };
 	const char *const remove[] = { "/bin/rm", "-r", sysfs, NULL };
-	g_autofree char *joined = NULL;
-	g_auto(GStrv) notes = NULL;
+	g_autoptr(GString) joined = g_string_new(NULL);
+	g_autoptr(GArray) notes = NULL;
 
 	g_spawn_sync(sysfs, (char **)make, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
 	notes = gp_clock_notes(sysfs);
 	g_spawn_sync(NULL, (char **)remove, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL);
-	joined = g_strjoinv("; ", notes);
-	assert_string_equal(joined,
-			    "clocks dev=ff9a0000.gpu steps_khz=200000,297000,800000 khz=297000; "
-			    "clocks dev=11800000.mali steps_khz=160000,546000");
+	gp_array_for_each(struct gp_note_clocks, clocks, notes) {
+		g_autofree char *line =
+			gp_note_format(&(struct gp_note){ GP_NOTE_CLOCKS, .clocks = *clocks });
+
+		g_string_append(joined, line + strlen(GP_NOTE_PREFIX));
+	}
+	assert_string_equal(joined->str,
+			    "clocks dev=ff9a0000.gpu steps_khz=200000,297000,800000 khz=297000\n"
+			    "clocks dev=11800000.mali steps_khz=160000,546000\n");
 }
 
 static void a_symbol_is_where_the_loader_put_it(void **state)

@@ -5,7 +5,7 @@
  * first used. That is certain while the configs that await an id all do the same
  * thing. Otherwise it is a guess, until the context's first telling buffer.
  */
-#include "format/va.h"
+#include "format/contexts.h"
 
 #include "util/array.h"
 
