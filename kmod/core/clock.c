@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A device's clock. Open runs are cut when it changes, so a run has one clock. */
 
+#include "clock.h"
 #include "gpuprof_events.h"
 #include "state.h"
 
@@ -64,4 +65,17 @@ void gpuprof_clock(struct gpuprof_device *dev, u32 khz, u32 max_khz, u32 top_khz
 
 	gpuprof_clock_set(dev, khz, max_khz, top_khz);
 	gpuprof_unlock(dev, flags);
+}
+
+struct gpuprof_clock_need gpuprof_clock_need(struct gpuprof_device *dev)
+{
+	unsigned long flags = gpuprof_lock(dev);
+	struct gpuprof_clock_need need = {
+		.jobs = dev->sum.queued,
+		.busy = dev->level,
+		.known = dev->khz,
+	};
+
+	gpuprof_unlock(dev, flags);
+	return need;
 }

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
+/* What happens to all devices at once: the tick, resets, stopping, and drivers that leave. */
 
 #include <linux/module.h>
 #include <linux/mutex.h>
 
 #include "control.h"
 #include "state.h"
+#include "unseen.h"
 
 static unsigned int job_timeout_s = 60;
 module_param(job_timeout_s, uint, 0644);
 MODULE_PARM_DESC(job_timeout_s,
-		 "Seconds after which a silent job is given up; 0 for never (default: 60)");
+		 "Seconds after which a job whose end may have been missed is given up; 0 for never (default: 60)");
 
 /* Makes resetting and stopping take turns, and guards the epoch. */
 static DEFINE_MUTEX(control_lock);
@@ -47,7 +49,7 @@ static u64 last_heard_ns(const struct gpuprof_job *job)
 	return heard_ns;
 }
 
-static enum gpuprof_drop doom_silent(struct gpuprof_device *dev, struct gpuprof_job *job,
+static enum gpuprof_drop drop_if_silent(struct gpuprof_device *dev, struct gpuprof_job *job,
 				     const void *unused)
 {
 	u64 timeout_ns = (u64)READ_ONCE(job_timeout_s) * NSEC_PER_SEC;
@@ -57,6 +59,9 @@ static enum gpuprof_drop doom_silent(struct gpuprof_device *dev, struct gpuprof_
 	if (overtaken && job->doomed)
 		return GPUPROF_DROP_LOST;
 	job->doomed = overtaken;
+	/* Its end will be reported, so silence means only that it is slow, or waits. */
+	if (job->engine && job->engine->desc.reports_ends)
+		return GPUPROF_KEEP;
 	if (timeout_ns && dev->now_ns - last_heard_ns(job) > timeout_ns)
 		return GPUPROF_DROP_TIMEOUT;
 	return GPUPROF_KEEP;
@@ -75,7 +80,7 @@ void gpuprof_core_tick(void)
 		if (!dev->in_flight)
 			gpuprof_pool_give(dev);
 		gpuprof_unlock(dev, flags);
-		gpuprof_jobs_sweep(dev, doom_silent, NULL);
+		gpuprof_jobs_sweep(dev, drop_if_silent, NULL);
 	}
 }
 
@@ -104,6 +109,7 @@ void gpuprof_core_reset(void)
 
 	mutex_lock(&control_lock);
 	gpuprof_devices_set(gpuprof_enabled(), ++epoch);
+	gpuprof_unseen_reset();
 	while ((dev = gpuprof_device_next(dev))) {
 		unsigned long flags = gpuprof_lock(dev);
 
@@ -114,7 +120,7 @@ void gpuprof_core_reset(void)
 	mutex_unlock(&control_lock);
 }
 
-static enum gpuprof_drop doom_all(struct gpuprof_device *dev, struct gpuprof_job *job,
+static enum gpuprof_drop drop_always(struct gpuprof_device *dev, struct gpuprof_job *job,
 				  const void *why)
 {
 	return *(const enum gpuprof_drop *)why;
@@ -134,13 +140,13 @@ void gpuprof_core_enable(bool enable)
 		dev->enabled = enable;
 		gpuprof_unlock(dev, flags);
 		if (!enable)
-			gpuprof_jobs_sweep(dev, doom_all, &why);
+			gpuprof_jobs_sweep(dev, drop_always, &why);
 	}
 	mutex_unlock(&control_lock);
 }
 
 /* A job that has no engine yet belongs to whichever backend feeds its device. */
-static enum gpuprof_drop doom_backend(struct gpuprof_device *dev, struct gpuprof_job *job,
+static enum gpuprof_drop drop_if_fed_by(struct gpuprof_device *dev, struct gpuprof_job *job,
 				      const void *backend)
 {
 	bool ours = job->engine ? !strcmp(job->engine->desc.backend, backend) :
@@ -155,7 +161,7 @@ void gpuprof_backend_gone(const char *backend)
 
 	gpuprof_handles_forget();
 	while ((dev = gpuprof_device_next(dev)))
-		gpuprof_jobs_sweep(dev, doom_backend, backend);
+		gpuprof_jobs_sweep(dev, drop_if_fed_by, backend);
 }
 
 void gpuprof_device_gone(const char *name)
@@ -167,7 +173,7 @@ void gpuprof_device_gone(const char *name)
 	gpuprof_handles_forget();
 	if (!dev)
 		return;
-	gpuprof_jobs_sweep(dev, doom_all, &why);
+	gpuprof_jobs_sweep(dev, drop_always, &why);
 
 	flags = gpuprof_lock(dev);
 	gpuprof_device_advance(dev);

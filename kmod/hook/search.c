@@ -63,6 +63,17 @@ static bool find(const struct search *search, struct gpuprof_hook *hook, const c
 	       take(search, hook, found.address, found.module, found.error);
 }
 
+/* Tries the modules that hold the set's other hooks, and only then the rest. */
+static bool find_anywhere(const struct search *search, struct gpuprof_hook *hook)
+{
+	const struct gpuprof_hook *other;
+
+	for (other = search->set->hooks; other < gpuprof_hooks_end(search->set); other++)
+		if (other->site && *other->module && find(search, hook, other->module))
+			return true;
+	return find(search, hook, "");
+}
+
 /* A search of all symbols is slow, so it ends as soon as the set cannot be whole. */
 static bool find_everywhere(const struct search *search)
 {
@@ -72,10 +83,10 @@ static bool find_everywhere(const struct search *search)
 		if (hook->kind == GPUPROF_HOOK_TRACEPOINT && !hook->optional && !hook->site)
 			return false;
 	for (hook = search->set->hooks; hook < end; hook++)
-		if (!hook->optional && !hook->site && !find(search, hook, ""))
+		if (!hook->optional && !hook->site && !find_anywhere(search, hook))
 			return false;
 	for (hook = search->set->hooks; hook < end; hook++)
-		find(search, hook, "");
+		find_anywhere(search, hook);
 	return true;
 }
 

@@ -10,6 +10,7 @@
 #include "compat/pci.h"
 #include "compat/tracepoints.h"
 #include "core/control.h"
+#include "gpus.h"
 #include "search.h"
 
 /* Guards all that belongs to the hook layer in backends and their hooks. */
@@ -104,6 +105,10 @@ static int on_device(struct notifier_block *block, unsigned long action, void *d
 {
 	struct gpuprof_backend *const *backend;
 
+	if (action == BUS_NOTIFY_BOUND_DRIVER)
+		gpuprof_gpu_bound(dev);
+	if (action == BUS_NOTIFY_UNBOUND_DRIVER || action == BUS_NOTIFY_DRIVER_NOT_BOUND)
+		gpuprof_gpu_unbound(dev);
 	if (action != BUS_NOTIFY_UNBOUND_DRIVER)
 		return NOTIFY_OK;
 	for (backend = gpuprof_backends; *backend; backend++)
@@ -152,6 +157,13 @@ int gpuprof_backends_show(struct seq_file *m, void *unused)
 	return 0;
 }
 
+/* With the hooks' lock held, a driver's module cannot be freed meanwhile. */
+static int meet_device(struct device *dev, void *unused)
+{
+	gpuprof_gpu_bound(dev);
+	return 0;
+}
+
 static int watch_buses(void)
 {
 	int err = bus_register_notifier(&platform_bus_type, &platform_block);
@@ -189,6 +201,9 @@ int gpuprof_hooks_init(void)
 		goto unregister_coming;
 
 	mutex_lock(&hooks_lock);
+	bus_for_each_dev(&platform_bus_type, NULL, NULL, meet_device);
+	if (IS_ENABLED(CONFIG_PCI))
+		bus_for_each_dev(&pci_bus_type, NULL, NULL, meet_device);
 	for_each_kernel_tracepoint(offer_tracepoint, NULL);
 	search_all(NULL);
 	running = true;
