@@ -2,77 +2,100 @@
 /**
  * DOC: drm_sched
  *
- * The scheduler's three events give a job's queueing, hand-over and end, for
+ * The DRM scheduler's three events give a job's queueing, hand-over and end, for
  * every driver that uses it. A job is known by its finished fence.
  *
  * Two kinds of job end at that fence's signal instead. A killed process's queued
  * jobs get no done event. A job with no hardware fence gets one before its error
  * is set: with an error it has failed, and with none it runs on unseen, as xe's
- * long-running jobs do.
+ * long-running jobs do. So the end of every job is seen, and none is ever given up
+ * for being slow.
  *
- * A scheduler is an engine, unless a namer knows better.
+ * A scheduler is not always an engine: the table in common/rings.c says what each
+ * name stands for. The answer is kept under the scheduler's address.
+ *
+ * The events pass pointers to the scheduler's structs, and vendors ship copies of
+ * the scheduler with other structs. So only the kernel's own is hooked, and no
+ * pointer is followed until a job has passed the check in drm_sched_layout.c.
  */
 
-#include <linux/device.h>
-
+#include "clocks.h"
+#include "common/rings.h"
 #include "compat/drm.h"
 #include "drm_sched.h"
+#include "drm_sched_device.h"
+#include "drm_sched_layout.h"
 #include "table.h"
 
 #define NAME "drm_sched"
 
-static gpuprof_sched_namer *const namers[] = {
-	gpuprof_sched_name_xe,
-	gpuprof_sched_name_mali,
-	NULL,
+/* The places in each hook set. */
+enum {
+	QUEUE_HOOK,
+	RUN_HOOK,
+	DONE_HOOK,
+	SIGNAL_HOOK,
+	FINI_HOOK,
 };
 
+/* The attached set's hook on drm_sched_fini(). */
+static const struct gpuprof_hook *fini_hook;
+/* A job has shown that the scheduler's structs are those of the kernel's headers. */
+static bool layout_fits;
 /* For how many more ticks a fence with no error may be one of ours. */
 static atomic_t watch_signals;
 
-/*
- * A scheduler that does not know its device is grouped with those of its driver,
- * under a number. The slots are claimed in order and freed on detaching.
- */
-static const void *nameless[16];
-
-static struct gpuprof_device *device_of(const struct drm_gpu_scheduler *sched)
+static void look_up(const struct drm_gpu_scheduler *sched, const char *driver,
+		    struct gpuprof_ring *ring)
 {
-	struct device *parent = gpuprof_sched_device(sched);
-	const void *handle = parent ?: (const void *)sched->ops;
-	struct gpuprof_device *dev = gpuprof_device_find(handle);
-	char name[GPUPROF_DEV_LEN];
-	unsigned int i;
+	const char *name = sched->name ?: "unnamed";
 
-	if (dev)
-		return dev;
-	if (parent)
-		return gpuprof_device_get(handle, dev_name(parent));
-	for (i = 0; i < ARRAY_SIZE(nameless); i++)
-		if ((cmpxchg(&nameless[i], NULL, handle) ?: handle) == handle)
-			break;
-	snprintf(name, sizeof(name), NAME ".%u", i);
-	return gpuprof_device_get(handle, name);
+	gpuprof_ring_of_scheduler(driver, name, strlen(name), ring);
+	/* nouveau's schedulers for mapping memory differ only in taking one job at a time. */
+	if (ring->cpu_jobs && gpuprof_sched_credits(sched) == 1)
+		ring->kind = GPUPROF_RING_CPU;
 }
 
+/* Returns NULL for a scheduler whose jobs are not the GPU's, or that finds no room. */
 static noinline struct gpuprof_engine *name_engine(const struct drm_gpu_scheduler *sched)
 {
-	struct gpuprof_engine_desc desc = { .width = 1, .backend = NAME };
-	const struct device *parent = gpuprof_sched_device(sched);
-	const struct device_driver *driver = parent ? READ_ONCE(parent->driver) : NULL;
-	enum gpuprof_sched_kind kind = GPUPROF_SCHED_FOREIGN;
-	gpuprof_sched_namer *const *namer;
+	struct gpuprof_engine_desc desc;
 	struct gpuprof_device *dev;
+	struct gpuprof_ring ring;
+	struct gpuprof_gpu gpu;
+	bool may_be_reused;
 
-	strscpy(desc.name, sched->name ?: "unnamed", sizeof(desc.name));
-	for (namer = namers; *namer && kind == GPUPROF_SCHED_FOREIGN; namer++)
-		kind = (*namer)(sched, driver ? driver->name : "", &desc);
-	if (kind == GPUPROF_SCHED_IGNORED)
+	/* CPU work comes here at every job, so it is told apart before the dearer steps. */
+	look_up(sched, "", &ring);
+	if (ring.kind == GPUPROF_RING_CPU)
 		return NULL;
-	dev = device_of(sched);
+	gpuprof_sched_find_gpu(sched, &gpu);
+	look_up(sched, gpu.driver, &ring);
+	desc = (struct gpuprof_engine_desc){
+		.role = ring.role,
+		.width = ring.width,
+		.order = ring.order,
+		.estimate = ring.estimate,
+		.reports_ends = true,
+		.backend = NAME,
+	};
+	strscpy(desc.name, ring.engine, sizeof(desc.name));
+	if (gpuprof_sched_name_xe(sched, gpu.driver, &desc) == GPUPROF_SCHED_IGNORED)
+		return NULL;
+	gpuprof_sched_name_panfrost(sched, &desc);
+
+	dev = gpuprof_device_get(NULL, gpu.name);
 	if (!dev)
 		return NULL;
-	return gpuprof_engine_get(dev, kind == GPUPROF_SCHED_QUEUE ? NULL : sched, &desc);
+	gpuprof_clocks_poll_soon();
+	/* With no hook to say that a queue has gone, its address may be another's by the next job. */
+	may_be_reused = ring.kind == GPUPROF_RING_QUEUE && !READ_ONCE(fini_hook->attached);
+	return gpuprof_engine_get(dev, may_be_reused ? NULL : sched, &desc);
+}
+
+static inline struct gpuprof_engine *engine_of(const struct drm_sched_fence *fence)
+{
+	return gpuprof_engine_find(fence->sched) ?: name_engine(fence->sched);
 }
 
 static struct gpuprof_key key_of(const struct dma_fence *fence)
@@ -80,62 +103,76 @@ static struct gpuprof_key key_of(const struct dma_fence *fence)
 	return (struct gpuprof_key){ fence->context, fence->seqno };
 }
 
-typedef void step_fn(struct gpuprof_engine *engine, struct drm_sched_fence *fence);
-
-static noinline void name_and_take(step_fn *step, struct drm_sched_fence *fence)
+static noinline bool check_layout(const struct drm_sched_job *job)
 {
-	struct gpuprof_engine *engine = name_engine(fence->sched);
-
-	if (engine)
-		step(engine, fence);
-}
-
-/* Both ways are tail calls, so a probe needs no stack frame. */
-static __always_inline void take(step_fn *step, struct drm_sched_fence *fence)
-{
-	struct gpuprof_engine *engine = gpuprof_engine_find(fence->sched);
-
-	if (likely(engine))
-		step(engine, fence);
-	else
-		name_and_take(step, fence);
-}
-
-static void queue(struct gpuprof_engine *engine, struct drm_sched_fence *fence)
-{
-	gpuprof_fence_queue(engine, key_of(&fence->finished));
-}
-
-static void run(struct gpuprof_engine *engine, struct drm_sched_fence *fence)
-{
-	gpuprof_fence_submit(engine, key_of(&fence->finished));
-}
-
-static void done(struct gpuprof_engine *engine, struct drm_sched_fence *fence)
-{
-	const struct dma_fence *parent = READ_ONCE(fence->parent);
-
-	if (likely(parent))
-		gpuprof_fence_complete(gpuprof_engine_device(engine), key_of(&fence->finished),
-				       likely(!fence->finished.error) ? parent->error :
-									fence->finished.error);
-	else
-		atomic_set(&watch_signals, 2);
+	if (READ_ONCE(gpuprof_drm_sched_backend.refused))
+		return false;
+	if (!gpuprof_sched_job_fits(job)) {
+		gpuprof_backend_refuse(
+			&gpuprof_drm_sched_backend,
+			"the scheduler's structs differ from the headers that gpuprof was built with; use the kernel's own gpu-sched, and build gpuprof for this kernel");
+		return false;
+	}
+	WRITE_ONCE(layout_fits, true);
+	return true;
 }
 
 static void on_queue(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
 {
-	take(queue, job->s_fence);
+	struct gpuprof_engine *engine;
+
+	if (unlikely(!READ_ONCE(layout_fits)) && !check_layout(job))
+		return;
+	engine = engine_of(job->s_fence);
+	if (engine)
+		gpuprof_fence_queue(engine, key_of(&job->s_fence->finished));
 }
 
 static void on_run(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
 {
-	take(run, job->s_fence);
+	struct gpuprof_engine *engine;
+
+	if (unlikely(!READ_ONCE(layout_fits)) && !check_layout(job))
+		return;
+	engine = engine_of(job->s_fence);
+	if (engine)
+		gpuprof_fence_run(engine, key_of(&job->s_fence->finished), job);
+}
+
+static noinline void end_without_hardware(struct gpuprof_engine *engine,
+					  const struct drm_sched_fence *fence)
+{
+	struct gpuprof_device *dev = gpuprof_engine_device(engine);
+	struct gpuprof_ring ring;
+
+	look_up(fence->sched, "", &ring);
+	if (!ring.cpu_jobs) {
+		atomic_set(&watch_signals, 2);
+		return;
+	}
+	/* It never reached the GPU, so the time since its hand-over is not its own. */
+	gpuprof_job_evict(dev, key_of(&fence->finished));
+	gpuprof_job_drop(dev, key_of(&fence->finished), GPUPROF_DROP_CANCELLED);
 }
 
 static void on_done(void *unused, struct drm_sched_fence *fence)
 {
-	take(done, fence);
+	struct gpuprof_engine *engine;
+	const struct dma_fence *parent;
+
+	/* Until the layout is known, no job is being followed. */
+	if (unlikely(!READ_ONCE(layout_fits)))
+		return;
+	engine = engine_of(fence);
+	if (!engine)
+		return;
+	/* The finished fence gets the hardware's error only after this event. */
+	parent = READ_ONCE(fence->parent);
+	if (likely(parent))
+		gpuprof_fence_done(engine, key_of(&fence->finished),
+				   fence->finished.error ?: parent->error);
+	else
+		end_without_hardware(engine, fence);
 }
 
 static noinline void end_by_signal(const struct dma_fence *fence)
@@ -172,30 +209,30 @@ static void tick(void)
 	atomic_dec_if_positive(&watch_signals);
 }
 
-static void detach(void)
+static void attach(const struct gpuprof_hook_set *set)
 {
-	memset(nameless, 0, sizeof(nameless));
+	fini_hook = &set->hooks[FINI_HOOK];
+	layout_fits = false;
 }
 
-static struct gpuprof_hook hooks[] = {
-	GPUPROF_TRACEPOINT("drm_sched_job_queue", on_queue),
-	GPUPROF_TRACEPOINT("drm_sched_job_run", on_run),
-	GPUPROF_TRACEPOINT("drm_sched_job_done", on_done),
-	GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),
-	GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true),
-};
+#define HOOKS(queue, run, done)                                                      \
+	{                                                                            \
+		[QUEUE_HOOK] = GPUPROF_TRACEPOINT(queue, on_queue),                  \
+		[RUN_HOOK] = GPUPROF_TRACEPOINT(run, on_run),                        \
+		[DONE_HOOK] = GPUPROF_TRACEPOINT(done, on_done),                     \
+		[SIGNAL_HOOK] = GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal), \
+		[FINI_HOOK] = GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true), \
+	}
 
-static struct gpuprof_hook old_hooks[] = {
-	GPUPROF_TRACEPOINT("drm_sched_job", on_queue),
-	GPUPROF_TRACEPOINT("drm_run_job", on_run),
-	GPUPROF_TRACEPOINT("drm_sched_process_job", on_done),
-	GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),
-	GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true),
-};
+/* Linux 6.17 renamed the events. */
+static struct gpuprof_hook hooks[] =
+	HOOKS("drm_sched_job_queue", "drm_sched_job_run", "drm_sched_job_done");
+static struct gpuprof_hook old_hooks[] =
+	HOOKS("drm_sched_job", "drm_run_job", "drm_sched_process_job");
 
 static const struct gpuprof_hook_set sets[] = {
-	GPUPROF_HOOK_SET(hooks),
-	GPUPROF_HOOK_SET(old_hooks),
+	GPUPROF_HOOK_SET(hooks, .kernel_layout = true),
+	GPUPROF_HOOK_SET(old_hooks, .kernel_layout = true),
 };
 
 struct gpuprof_backend gpuprof_drm_sched_backend = {
@@ -204,6 +241,7 @@ struct gpuprof_backend gpuprof_drm_sched_backend = {
 	.set_count = ARRAY_SIZE(sets),
 	.absent =
 		"gpu-sched is not loaded; it comes with amdgpu, xe, panfrost, panthor, lima and others",
-	.detach = detach,
+	.attach = attach,
+	.detach = gpuprof_sched_forget_gpus,
 	.tick = tick,
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How the drm_sched backend learns what a driver's schedulers stand for. */
+/* What xe's and panfrost's schedulers stand for, beyond what their names tell. */
 #ifndef GPUPROF_DRM_SCHED_H
 #define GPUPROF_DRM_SCHED_H
 
@@ -22,16 +22,13 @@ enum gpuprof_sched_kind {
 };
 
 /*
- * Called in a probe, for a queue at every job. @driver is the name of the device's
- * driver, or "" on kernels whose schedulers do not know their device. @desc holds
- * the scheduler's name, width 1 and GPUPROF_ORDER_ENGINE, to be corrected unless
- * the scheduler is foreign.
+ * These are called in a tracepoint's probe when a scheduler is first met, and may be
+ * called again. @desc holds what common/rings.c says of its name, to be corrected.
+ * @driver is the name of the GPU's driver, or "" if that is unknown.
  */
-typedef enum gpuprof_sched_kind gpuprof_sched_namer(const struct drm_gpu_scheduler *sched,
-						    const char *driver,
-						    struct gpuprof_engine_desc *desc);
-
-gpuprof_sched_namer gpuprof_sched_name_xe;
-gpuprof_sched_namer gpuprof_sched_name_mali;
+enum gpuprof_sched_kind gpuprof_sched_name_xe(const struct drm_gpu_scheduler *sched,
+					      const char *driver, struct gpuprof_engine_desc *desc);
+void gpuprof_sched_name_panfrost(const struct drm_gpu_scheduler *sched,
+				 struct gpuprof_engine_desc *desc);
 
 #endif

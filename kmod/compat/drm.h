@@ -21,4 +21,14 @@ static inline struct device *gpuprof_sched_device(const struct drm_gpu_scheduler
 #endif
 }
 
+/* How much a scheduler hands over at a time; 0 on kernels that do not count it in credits. */
+static inline u32 gpuprof_sched_credits(const struct drm_gpu_scheduler *sched)
+{
+#ifdef GPUPROF_HAVE_SCHED_CREDIT_LIMIT
+	return sched->credit_limit;
+#else
+	return 0;
+#endif
+}
+
 #endif
