@@ -48,13 +48,20 @@ ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I. -I.. -I$(O)/ob
 ALL_LDFLAGS := -Wl,--as-needed,--gc-sections $(if $(STATIC),-static) \
 	       $(if $(SANITIZE),$(sanitize)) $(LDFLAGS)
 
-.PHONY: tools unit-tests fuzzers FORCE
+.PHONY: headers tools unit-tests fuzzers FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 tools: $(programs:%=$(O)/gpuprof-%)
 unit-tests: $(patsubst tests/%.c,$(O)/%,$(wildcard tests/unit/*.c))
 fuzzers: $(patsubst tests/%.c,$(O)/%,$(wildcard tests/fuzz/*.c))
+
+# Each header compiles alone.
+headers: $(patsubst %,$(O)/obj/%.alone,$(filter-out tests/%,$(wildcard */*.h */*/*.h)))
+
+$(O)/obj/%.h.alone: %.h | $(O)/obj/config.h
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -Wno-unused -MMD -MP -MT $@ -MF $@.d -fsyntax-only -x c $< && touch $@
 
 # A program takes from the archive only what it uses. library_NAME may narrow what is compiled.
 library = $(or $(library_$(1)),$(sources))
@@ -64,7 +71,7 @@ library_tests = $(sources) $(test_sources)
 
 define compile
 @mkdir -p $(@D)
-$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+$(CC) $(ALL_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 endef
 
 $(O)/obj/%.o: %.c

@@ -7,9 +7,6 @@
 #include "util/array.h"
 #include "util/error.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 /* From Bifrost on, the middle digits of a product id are revisions of the architecture. */
 #define PRODUCT_MASK 0xf00f
 
@@ -62,34 +59,6 @@ void gp_catalogue_set(struct gp_catalogue *catalogue, struct gp_definition *defi
 {
 	if (value && *value)
 		definition->fields[field] = g_string_chunk_insert_const(catalogue->strings, value);
-}
-
-bool gp_catalogue_add_text(struct gp_catalogue *catalogue, const char *file, const char *text,
-			   size_t length, enum gp_origin origin, GError **error)
-{
-	g_autoptr(GString) clean = NULL;
-
-	if (memchr(text, '\0', length))
-		return gp_fail(error, "%s:1: this is UTF-16 or not text; save it as UTF-8", file);
-	clean = g_string_sized_new(length);
-	for (size_t i = 0; i < length; i++) {
-		if (length - i >= 3 && !memcmp(text + i, BYTE_ORDER_MARK, 3)) {
-			i += 2;
-		} else if (length - i >= 2 && !memcmp(text + i, NO_BREAK_SPACE, 2)) {
-			g_string_append_c(clean, ' ');
-			i++;
-		} else if (text[i] != '\r') {
-			g_string_append_c(clean, text[i]);
-		} else if (i + 1 == length || text[i + 1] != '\n') {
-			g_string_append_c(clean, '\n');
-		}
-	}
-
-	g_autofree char *valid = g_utf8_make_valid(clean->str, -1);
-
-	if (valid[strspn(valid, " \t\n")] == '<')
-		return gp_catalogue_read_xml(catalogue, file, valid, error);
-	return gp_catalogue_read_ini(catalogue, file, valid, origin, error);
 }
 
 /* "ARM Mali-T628 MP6" and "t628" have the same key. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the catalogue's files. */
+/* Finds the catalogue's files, and hands each to the parser of its format. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +9,36 @@
 #include "util/error.h"
 
 #define MAX_FOLDER_DEPTH 4
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+bool gp_catalogue_add_text(struct gp_catalogue *catalogue, const char *file, const char *text,
+			   size_t length, enum gp_origin origin, GError **error)
+{
+	g_autoptr(GString) clean = NULL;
+
+	if (memchr(text, '\0', length))
+		return gp_fail(error, "%s:1: this is UTF-16 or not text; save it as UTF-8", file);
+	clean = g_string_sized_new(length);
+	for (size_t i = 0; i < length; i++) {
+		if (length - i >= 3 && !memcmp(text + i, BYTE_ORDER_MARK, 3)) {
+			i += 2;
+		} else if (length - i >= 2 && !memcmp(text + i, NO_BREAK_SPACE, 2)) {
+			g_string_append_c(clean, ' ');
+			i++;
+		} else if (text[i] != '\r') {
+			g_string_append_c(clean, text[i]);
+		} else if (i + 1 == length || text[i + 1] != '\n') {
+			g_string_append_c(clean, '\n');
+		}
+	}
+
+	g_autofree char *valid = g_utf8_make_valid(clean->str, -1);
+
+	if (valid[strspn(valid, " \t\n")] == '<')
+		return gp_catalogue_read_xml(catalogue, file, valid, error);
+	return gp_catalogue_read_ini(catalogue, file, valid, origin, error);
+}
 
 /* A static gpuprof-record is copied to a board alone, so it carries the files that it knew. */
 __asm__(".pushsection .rodata.gp_linked_catalogue, \"a\"\n"

@@ -7,12 +7,6 @@
 #define SHOWN_PROCESSES 20
 #define SHOWN_ENGINES_OF_PROCESS 3
 
-void gp_text_more(FILE *out, size_t total, size_t shown, const char *what)
-{
-	if (total > shown)
-		fprintf(out, "  ... and %zu more %s, which --json lists\n", total - shown, what);
-}
-
 static void print_headline(FILE *out, const struct gp_report *report)
 {
 	const struct gp_stream_report *stream = gp_main_stream(report);

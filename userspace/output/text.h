@@ -18,7 +18,11 @@ void gp_text_counters(FILE *out, const struct gp_report *report);
 char *gp_stream_title(const struct gp_stream_report *stream);
 
 /* Says how many of @total rows were left out, if any. */
-void gp_text_more(FILE *out, size_t total, size_t shown, const char *what);
+static inline void gp_text_more(FILE *out, size_t total, size_t shown, const char *what)
+{
+	if (total > shown)
+		fprintf(out, "  ... and %zu more %s, which --json lists\n", total - shown, what);
+}
 
 /* What stands before a figure that is an estimate. */
 static inline const char *gp_tilde(bool estimated)

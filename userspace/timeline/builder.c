@@ -75,6 +75,7 @@ static void finish_runs(struct gp_builder *builder)
 	struct gp_timeline *timeline = builder->timeline;
 	const struct gp_thread *threads = (void *)timeline->threads->data;
 	struct gp_process *processes = (void *)timeline->processes->data;
+	struct gp_run *runs = (void *)timeline->runs->data;
 	struct gp_job *jobs = (void *)timeline->jobs->data;
 	uint32_t kept = 0;
 
@@ -90,7 +91,8 @@ static void finish_runs(struct gp_builder *builder)
 		job->queued_ns = CLAMP(job->queued_ns, 0, run->start_ns);
 		job->flags |= run->flags & GPUPROF_RUN_PARTIAL ? 0 : GP_JOB_FINISHED;
 		processes[threads[run->thread].process].uses_gpu = true;
-		g_array_index(timeline->runs, struct gp_run, kept++) = *run;
+		if (run != &runs[kept++])
+			runs[kept - 1] = *run;
 	}
 	g_array_set_size(timeline->runs, kept);
 	gp_array_for_each(const struct gp_mark, mark, timeline->marks)
@@ -181,6 +183,18 @@ static void drop_engines(struct gp_builder *builder)
 
 		run->engine = map[run->engine];
 	}
+	kept = 0;
+	gp_array_for_each(struct gp_stall, stall, timeline->stalls) {
+		if (builder->engines[stall->engine].dropped)
+			continue;
+		stall->engine = map[stall->engine];
+		if (stall->on_engine >= 0)
+			stall->on_engine = builder->engines[stall->on_engine].dropped ?
+						   -1 :
+						   map[stall->on_engine];
+		g_array_index(timeline->stalls, struct gp_stall, kept++) = *stall;
+	}
+	g_array_set_size(timeline->stalls, kept);
 }
 
 static void drop_unused(struct gp_builder *builder)

@@ -128,6 +128,8 @@ uint32_t gp_build_stream(struct gp_builder *builder, const struct gp_stream *str
 /* Each adds one row; timeline.h says what the members mean. A mark's row is returned. */
 uint32_t gp_build_mark(struct gp_builder *builder, const struct gp_mark *mark);
 void gp_build_refresh(struct gp_builder *builder, const struct gp_refresh *refresh);
+/* Its times are on the trace's clock. */
+void gp_build_stall(struct gp_builder *builder, const struct gp_stall *stall);
 void gp_build_dependency(struct gp_builder *builder, uint32_t job, uint32_t on);
 void gp_build_thread_state(struct gp_builder *builder, const struct gp_thread_state *state);
 void gp_build_state_totals(struct gp_builder *builder, const struct gp_state_totals *totals);

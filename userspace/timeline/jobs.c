@@ -72,10 +72,8 @@ static void grow(struct gp_job_pool *pool)
 	}
 }
 
-struct gp_open_job *gp_job_lookup(struct gp_builder *builder, uint32_t family, uint64_t a,
-				  uint64_t b)
+struct gp_open_job *gp_job_find(struct gp_builder *builder, struct gp_job_key key)
 {
-	struct gp_job_key key = { family, a, b };
 	struct gp_open_job *job = *bucket_of(builder->job_pool, &key);
 
 	while (job && (job->key.b != key.b || job->key.a != key.a || job->key.family != key.family))

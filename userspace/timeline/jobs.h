@@ -75,14 +75,7 @@ uint32_t gp_build_ring_engine(struct gp_builder *builder, enum gp_witness witnes
 /* Its runs from now on are estimates. */
 void gp_jobs_doubt_engine(struct gp_builder *builder, uint32_t engine);
 
-struct gp_open_job *gp_job_lookup(struct gp_builder *builder, uint32_t family, uint64_t a,
-				  uint64_t b);
-
-/* In parts, the key travels in registers. */
-static inline struct gp_open_job *gp_job_find(struct gp_builder *builder, struct gp_job_key key)
-{
-	return gp_job_lookup(builder, key.family, key.a, key.b);
-}
+struct gp_open_job *gp_job_find(struct gp_builder *builder, struct gp_job_key key);
 
 /* A job that @thread queued. One that held the key before is given up. */
 struct gp_open_job *gp_job_queue(struct gp_builder *builder, struct gp_job_key key, uint32_t device,

@@ -164,11 +164,10 @@ uint32_t gp_build_label(struct gp_builder *builder, struct gp_text text)
 uint32_t gp_build_row(struct gp_builder *builder, GArray *table, const void *row, const char *what)
 {
 	/* GLib counts an array's bytes in 32 bits. */
-	size_t limit = table->len < GP_MAX_ROWS / 8 ?
-			       GP_MAX_ROWS :
-			       MIN(GP_MAX_ROWS, (UINT32_MAX - 1) / g_array_get_element_size(table));
-
-	if (!gp_build_within(builder, table->len + 1, limit, what))
+	if (table->len >= GP_MAX_ROWS / 8 &&
+	    !gp_build_within(builder, table->len + 1,
+			     MIN(GP_MAX_ROWS, (UINT32_MAX - 1) / g_array_get_element_size(table)),
+			     what))
 		return 0;
 	return g_array_append_vals(table, row, 1)->len - 1;
 }
@@ -243,4 +242,9 @@ void gp_build_gap(struct gp_builder *builder, const struct gp_gap *gap)
 void gp_build_clock(struct gp_builder *builder, const struct gp_clock_sample *sample)
 {
 	gp_build_row(builder, builder->timeline->clock_samples, sample, "clock samples");
+}
+
+void gp_build_stall(struct gp_builder *builder, const struct gp_stall *stall)
+{
+	gp_build_row(builder, builder->timeline->stalls, stall, "stalls");
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Samples that name a device in their own way, and are tied to one after the last event. */
+#include "common/rings.h"
 #include "timeline/state.h"
 
 struct named_clock {
@@ -85,15 +86,26 @@ void gp_finish_clocks(struct gp_builder *builder)
 				device_name(timeline, i));
 }
 
-static bool is_of(const struct gp_timeline *timeline, const struct named_pmu *pmu, uint32_t row)
+/* Its own engine, or else the class that stands for it, as under GuC. Or -1. */
+static int engine_of(const struct gp_timeline *timeline, struct named_pmu *pmu)
 {
-	const struct gp_engine *engine;
+	int found = -1;
 
-	if (!pmu->engine)
-		return !strcmp(device_name(timeline, row), pmu->dev);
-	engine = &g_array_index(timeline->engines, struct gp_engine, row);
-	return !strcmp(engine->name, pmu->engine) &&
-	       !strcmp(device_name(timeline, engine->device), pmu->dev);
+	for (uint32_t i = 0; i < timeline->engines->len; i++) {
+		const struct gp_engine *engine = &g_array_index(timeline->engines, struct gp_engine,
+								i);
+
+		if (strcmp(device_name(timeline, engine->device), pmu->dev))
+			continue;
+		if (!strcmp(engine->name, pmu->engine))
+			return i;
+		if (engine->width != 1 && gpuprof_engine_is_instance(pmu->engine, engine->name))
+			found = i;
+	}
+	if (found >= 0)
+		pmu->sample.instance = (uint8_t)(pmu->engine[strlen(pmu->engine) - 1] - '0') %
+				       GPUPROF_MAX_WIDTH;
+	return found;
 }
 
 void gp_finish_pmu(struct gp_builder *builder)
@@ -103,10 +115,13 @@ void gp_finish_pmu(struct gp_builder *builder)
 	if (!builder->named_pmu)
 		return;
 	gp_array_for_each(struct named_pmu, pmu, builder->named_pmu) {
-		uint32_t rows = (pmu->engine ? timeline->engines : timeline->devices)->len;
+		int row = pmu->engine ? engine_of(timeline, pmu) : -1;
 
-		for (pmu->sample.of = 0; pmu->sample.of < rows; pmu->sample.of++)
-			if (is_of(timeline, pmu, pmu->sample.of))
-				g_array_append_val(timeline->pmu_samples, pmu->sample);
+		for (uint32_t i = 0; !pmu->engine && i < timeline->devices->len; i++)
+			if (!strcmp(device_name(timeline, i), pmu->dev))
+				row = i;
+		pmu->sample.of = row;
+		if (row >= 0)
+			g_array_append_val(timeline->pmu_samples, pmu->sample);
 	}
 }

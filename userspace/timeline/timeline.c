@@ -18,6 +18,7 @@ const struct gp_table gp_tables[] = {
 	{ TABLE(threads, gp_thread), false, 1, { AT(gp_thread, name) } },
 	{ TABLE(jobs, gp_job) },
 	{ TABLE(runs, gp_run), true },
+	{ TABLE(stalls, gp_stall), true },
 	{ TABLE(dependencies, gp_dependency) },
 	{ TABLE(streams, gp_stream), false, 2, { AT(gp_stream, source), AT(gp_stream, label) } },
 	{ TABLE(marks, gp_mark), true },

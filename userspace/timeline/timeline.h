@@ -73,8 +73,16 @@ struct gp_run {
 	uint32_t thread; /* the job's, so that most passes need no look at the job */
 	uint64_t cycles : 40; /* 0 if unknown */
 	uint64_t engine : 8;
-	uint64_t flags : 15; /* GPUPROF_RUN_*, which also tell of a stall */
+	uint64_t flags : 15; /* GPUPROF_RUN_* */
 	uint64_t failed : 1;
+};
+
+/* A job held an engine while it waited for another. That is no run: neither busy time nor overlap. */
+struct gp_stall {
+	int64_t start_ns, end_ns;
+	uint32_t job, on_job; /* each may be GP_NO_ROW */
+	uint16_t engine;
+	int16_t on_engine; /* -1 if unknown */
 };
 
 /* @job could not start before @on had finished. Sorted by @job. */
@@ -219,6 +227,7 @@ struct gp_pmu_sample {
 	uint64_t value;
 	uint16_t of; /* the engine for the first two totals, and the device for the others */
 	uint8_t total; /* enum gp_pmu_total */
+	uint8_t instance; /* below GPUPROF_MAX_WIDTH; tells apart the members of a class */
 };
 
 /* The GPU whose hardware counters were sampled. The strings may be NULL. */
@@ -257,7 +266,7 @@ struct gp_warning {
 struct gp_timeline {
 	GArray *devices, *engines;
 	GArray *processes, *threads;
-	GArray *jobs, *runs, *dependencies;
+	GArray *jobs, *runs, *stalls, *dependencies;
 	GArray *streams, *marks, *refreshes;
 	GArray *thread_states, *state_totals, *waits, *regions;
 	GArray *labels; /* char * */

@@ -46,23 +46,40 @@ static double per_ns(const struct total *total)
 			total->to.time_ns - total->from.time_ns);
 }
 
+/* As a share of the engine's width, like its own busy time. */
+static double load(const struct gp_engine_report *engine, const struct total *instances)
+{
+	double sum = 0;
+	unsigned int count = 0;
+
+	for (const struct total *total = instances; total < instances + GPUPROF_MAX_WIDTH;
+	     total++) {
+		sum += total->readings ? per_ns(total) : 0;
+		count += !!total->readings;
+	}
+	/* With fewer, some have jobs on an engine of their own, which the PMU cannot tell apart. */
+	return count && count >= engine->width ? sum / engine->width : NAN;
+}
+
 void gp_read_pmu(struct gp_report *report)
 {
-	g_autofree struct total(*totals)[GP_PMU_TOTAL_AWAKE_NS + 1] =
+	g_autofree struct total(*totals)[GP_PMU_TOTAL_AWAKE_NS + 1][GPUPROF_MAX_WIDTH] =
 		g_malloc0_n(MAX(report->n_engines, report->n_devices), sizeof(*totals));
 
 	gp_array_for_each(const struct gp_pmu_sample, sample, report->timeline->pmu_samples)
-		add_reading(report, &totals[sample->of][sample->total], sample);
+		add_reading(report, &totals[sample->of][sample->total][sample->instance], sample);
 	for (size_t i = 0; i < report->n_engines; i++) {
-		report->engines[i].pmu_busy_pct = 100 * per_ns(&totals[i][GP_PMU_TOTAL_BUSY_NS]);
-		report->engines[i].pmu_sema_pct = 100 * per_ns(&totals[i][GP_PMU_TOTAL_SEMA_NS]);
+		report->engines[i].pmu_busy_pct = 100 * load(&report->engines[i],
+							     totals[i][GP_PMU_TOTAL_BUSY_NS]);
+		report->engines[i].pmu_sema_pct = 100 * load(&report->engines[i],
+							     totals[i][GP_PMU_TOTAL_SEMA_NS]);
 	}
 	/* The cycles are counted only while the GPU is awake. */
 	for (size_t i = 0; i < report->n_devices; i++) {
-		const struct total *awake = &totals[i][GP_PMU_TOTAL_AWAKE_NS];
+		const struct total *awake = totals[i][GP_PMU_TOTAL_AWAKE_NS];
 
 		report->devices[i].pmu_mean_khz =
-			1e12 * gp_ratio(per_ns(&totals[i][GP_PMU_TOTAL_MEGACYCLES]),
+			1e12 * gp_ratio(per_ns(totals[i][GP_PMU_TOTAL_MEGACYCLES]),
 					awake->readings ? per_ns(awake) : 1);
 	}
 }

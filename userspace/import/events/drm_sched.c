@@ -104,7 +104,7 @@ static void on_run(struct gp_builder *builder, void *data, const struct gp_event
 		job = gp_job_adopt(builder, key_of(event), device, event->field[ENTITY].number,
 				   seqno, event->time_ns);
 	job->uncounted = ring->kind == GPUPROF_RING_CPU;
-	/* On a ring that is known to keep its order, it holds the number of its unnamed device. */
+	/* Its unnamed device's number plus 1, if its ring is known to keep its order. */
 	job->tag = gp_event_has(event, DEV) || ring->order != GPUPROF_ORDER_ENGINE ?
 			   0 :
 			   1 + unnamed_number(data, job->model.ctx);

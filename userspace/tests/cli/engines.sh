@@ -77,6 +77,15 @@ equal "a pid that is used again is two processes" "$({
 	job app-10 2 1 sdma0 210 220 520
 } | json '[.processes[] | .tgid, .busy_ns]' -)" "[10,300000,10,100000]"
 
+pmu() {
+	at "$1" rec-2 "tracing_mark_write: gpuprof: pmu dev=gpu engine=$2 busy_ns=$3"
+}
+equal "a class is checked against the sum of the PMU's instances" "$({
+	pmu 0 vcs0 0 && pmu 0 vcs1 0 && pmu 0 rcs0 junk
+	job app-10 1 1 vcs7 0 0 1000
+	pmu 1000 vcs0 300000 && pmu 1000 vcs1 600000
+} | json '[.. | .pmu_busy_pct? | numbers]' -)" "[90]"
+
 cases=${SHARED-}/cases/engines
 if [ -d "$cases" ]; then
 	while read -r name want; do
