@@ -77,6 +77,7 @@ void gp_finish_alignment(struct gp_builder *builder, enum gp_witness witness)
 		struct gp_job *job = &g_array_index(builder->timeline->jobs, struct gp_job,
 						    run->job);
 
+		gp_read_ahead(run);
 		if (builder->engines[run->engine].witness != witness)
 			continue;
 		if (!(job->flags & GP_JOB_ALIGNED))

@@ -30,6 +30,8 @@ void gp_sort_by_time(GArray *rows)
 		char *row = rows->data + i * size;
 		char *place = row;
 
+		gp_read_ahead(row);
+
 		while (place > rows->data && time_of(place - size) > time_of(row)) {
 			place -= size;
 			if (!--moves_left) {

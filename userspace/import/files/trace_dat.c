@@ -20,6 +20,7 @@
 #define EVENTS_PER_PROGRESS 65536
 #define MAX_EVENT_BYTES (1 << 20)
 #define CPU_ENTRY_BYTES 16
+#define CACHE_LINE_BYTES 64
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
 
 /* One CPU of one instance. */
@@ -70,6 +71,9 @@ static void read_record(struct reader *reader, const struct tep_record *record, 
 		gp_build_fail(reader->builder, DAMAGED);
 		return;
 	}
+	/* The next page of each buffer is what the library will next wait for. */
+	for (int at = 0; at < record->size; at += CACHE_LINE_BYTES)
+		gp_read_ahead((char *)record->data + at);
 	if (record->missed_events)
 		gp_build_lost(reader->builder, buffer, MAX(record->missed_events, 0));
 
