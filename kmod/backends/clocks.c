@@ -229,5 +229,6 @@ struct gpuprof_backend gpuprof_clocks_backend = {
 	.set_count = 1,
 	.detach = detach,
 	.tick = tick,
+	.may_doze = true,
 	.describe = describe,
 };

@@ -277,5 +277,6 @@ struct gpuprof_backend gpuprof_devfreq_backend = {
 	.attach = GPUPROF_DEVFREQ_NOTIFIES ? attach : NULL,
 	.detach = GPUPROF_DEVFREQ_NOTIFIES ? detach : NULL,
 	.tick = GPUPROF_DEVFREQ_NOTIFIES ? tick : NULL,
+	.may_doze = true,
 	.describe = GPUPROF_DEVFREQ_NOTIFIES ? describe : NULL,
 };

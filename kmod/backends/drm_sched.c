@@ -244,4 +244,5 @@ struct gpuprof_backend gpuprof_drm_sched_backend = {
 	.attach = attach,
 	.detach = gpuprof_sched_forget_gpus,
 	.tick = tick,
+	.may_doze = true,
 };

@@ -20,6 +20,7 @@
 
 #include "compat/library.h"
 #include "compat/sysfs.h"
+#include "core/tick.h"
 #include "core/unseen.h"
 #include "hook/gpus.h"
 #include "table.h"
@@ -113,6 +114,7 @@ static void repeat(struct work_struct *work)
 
 int gpuprof_unseen_event_on(void)
 {
+	gpuprof_tick_wake();
 	repeat_soon();
 	return 0;
 }
@@ -121,22 +123,26 @@ void gpuprof_unseen_event_off(void)
 {
 }
 
+static int note_use(enum gpuprof_unseen_reason reason)
+{
+	set_bit(reason, &used);
+	gpuprof_tick_wake();
+	return 0;
+}
+
 static int on_rocm(struct kprobe *probe, struct pt_regs *regs)
 {
-	set_bit(GPUPROF_UNSEEN_ROCM, &used);
-	return 0;
+	return note_use(GPUPROF_UNSEEN_ROCM);
 }
 
 static int on_user_queue(struct kprobe *probe, struct pt_regs *regs)
 {
-	set_bit(GPUPROF_UNSEEN_USER_QUEUES, &used);
-	return 0;
+	return note_use(GPUPROF_UNSEEN_USER_QUEUES);
 }
 
 static int on_push_buffer(struct kprobe *probe, struct pt_regs *regs)
 {
-	set_bit(GPUPROF_UNSEEN_PUSH_BUFFERS, &used);
-	return 0;
+	return note_use(GPUPROF_UNSEEN_PUSH_BUFFERS);
 }
 
 enum {
@@ -196,5 +202,6 @@ struct gpuprof_backend gpuprof_unseen_backend = {
 	.attach = attach,
 	.detach = detach,
 	.tick = tick,
+	.may_doze = true,
 	.describe = describe,
 };

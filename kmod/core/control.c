@@ -5,7 +5,9 @@
 #include <linux/mutex.h>
 
 #include "control.h"
+#include "gpuprof_events.h"
 #include "state.h"
+#include "tick.h"
 #include "unseen.h"
 
 static unsigned int job_timeout_s = 60;
@@ -67,8 +69,9 @@ static enum gpuprof_drop drop_if_silent(struct gpuprof_device *dev, struct gpupr
 	return GPUPROF_KEEP;
 }
 
-void gpuprof_core_tick(void)
+bool gpuprof_core_tick(void)
 {
+	bool needed = trace_gpuprof_job_complete_enabled() || trace_gpuprof_freq_enabled();
 	struct gpuprof_device *dev = NULL;
 
 	while ((dev = gpuprof_device_next(dev))) {
@@ -76,12 +79,17 @@ void gpuprof_core_tick(void)
 
 		gpuprof_runs_flush(dev, GPUPROF_LONG_RUN_NS);
 		gpuprof_clock_announce(dev);
-		/* With few jobs to share, an idle device must not sit on them. */
-		if (!dev->in_flight)
+		needed |= dev->in_flight != 0;
+		/*
+		 * An idle device must not sit on jobs that others could use. And its next job
+		 * then has to go to the pool, which wakes the tick.
+		 */
+		while (!dev->in_flight && dev->free_jobs)
 			gpuprof_pool_give(dev);
 		gpuprof_unlock(dev, flags);
 		gpuprof_jobs_sweep(dev, drop_if_silent, NULL);
 	}
+	return needed;
 }
 
 static void reset_device(struct gpuprof_device *dev)
@@ -110,6 +118,7 @@ void gpuprof_core_reset(void)
 	mutex_lock(&control_lock);
 	gpuprof_devices_set(gpuprof_enabled(), ++epoch);
 	gpuprof_unseen_reset();
+	gpuprof_tick_wake();
 	while ((dev = gpuprof_device_next(dev))) {
 		unsigned long flags = gpuprof_lock(dev);
 

@@ -9,8 +9,11 @@
 int gpuprof_core_init(void);
 /* No hook may be running. */
 void gpuprof_core_exit(void);
-/* Once a second: emits long runs in parts, repeats the clock, and gives up on silent jobs. */
-void gpuprof_core_tick(void);
+/*
+ * Once a second: emits long runs in parts, repeats the clock, and gives up on silent jobs.
+ * Returns whether there is a job in flight or a recording, which need the next tick on time.
+ */
+bool gpuprof_core_tick(void);
 
 /* Zeroes the accumulators and starts the next epoch. Jobs in flight are carried into it. */
 void gpuprof_core_reset(void);

@@ -7,6 +7,7 @@
 #include "backend.h"
 #include "compat/tracepoints.h"
 #include "core/control.h"
+#include "core/tick.h"
 #include "probe.h"
 #include "search.h"
 
@@ -52,6 +53,7 @@ void gpuprof_backend_forget(struct gpuprof_backend *backend, struct module *mod)
 void gpuprof_backend_refuse(struct gpuprof_backend *backend, const char *why)
 {
 	cmpxchg(&backend->refused, NULL, why);
+	gpuprof_tick_wake();
 }
 
 /* The first required hook that is missing or has failed, or NULL. */

@@ -131,6 +131,7 @@ struct gpuprof_hook_set {
  * @detach: optional; undoes @attach once no handler is running, and may sleep.
  *	The core drops the backend's jobs itself.
  * @tick: optional; called about once a second while attached, and may sleep
+ * @may_doze: @tick need not come on time once no job has been in flight for some seconds
  * @device_gone: optional; a device of that name, perhaps another driver's, was unbound.
  *	It may be called at any time, even during the other calls.
  * @describe: optional; appends "; ..." to the line of an attached backend
@@ -147,6 +148,7 @@ struct gpuprof_backend {
 	void (*attach)(const struct gpuprof_hook_set *set);
 	void (*detach)(void);
 	void (*tick)(void);
+	bool may_doze;
 	void (*device_gone)(const char *name);
 	void (*describe)(struct seq_file *m);
 

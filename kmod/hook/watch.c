@@ -4,12 +4,12 @@
 #include <linux/module.h>
 #include <linux/mutex.h>
 #include <linux/platform_device.h>
-#include <linux/workqueue.h>
 
 #include "backend.h"
 #include "compat/pci.h"
 #include "compat/tracepoints.h"
 #include "core/control.h"
+#include "core/tick.h"
 #include "gpus.h"
 #include "search.h"
 
@@ -70,6 +70,7 @@ static int on_module_coming(struct notifier_block *block, unsigned long state, v
 	}
 	update_all();
 	mutex_unlock(&hooks_lock);
+	gpuprof_tick_wake();
 	return NOTIFY_OK;
 }
 
@@ -105,8 +106,10 @@ static int on_device(struct notifier_block *block, unsigned long action, void *d
 {
 	struct gpuprof_backend *const *backend;
 
-	if (action == BUS_NOTIFY_BOUND_DRIVER)
+	if (action == BUS_NOTIFY_BOUND_DRIVER) {
 		gpuprof_gpu_bound(dev);
+		gpuprof_tick_wake();
+	}
 	if (action == BUS_NOTIFY_UNBOUND_DRIVER || action == BUS_NOTIFY_DRIVER_NOT_BOUND)
 		gpuprof_gpu_unbound(dev);
 	if (action != BUS_NOTIFY_UNBOUND_DRIVER)
@@ -128,22 +131,23 @@ static struct notifier_block tracepoint_block = { .notifier_call = on_tracepoint
 static struct notifier_block platform_block = { .notifier_call = on_device };
 static struct notifier_block pci_block = { .notifier_call = on_device };
 
-static void tick(struct work_struct *work);
-static DECLARE_DELAYED_WORK(tick_work, tick);
-
-static void tick(struct work_struct *work)
+/* Returns whether the next tick must come on time. */
+static bool tick(void)
 {
 	struct gpuprof_backend *const *backend;
+	bool needed = false;
 
 	mutex_lock(&hooks_lock);
 	/* This is also where a backend that has refused is detached. */
 	update_all();
-	for (backend = gpuprof_backends; *backend; backend++)
-		if ((*backend)->active && (*backend)->tick)
-			(*backend)->tick();
+	for (backend = gpuprof_backends; *backend; backend++) {
+		if (!(*backend)->active || !(*backend)->tick)
+			continue;
+		(*backend)->tick();
+		needed |= !(*backend)->may_doze;
+	}
 	mutex_unlock(&hooks_lock);
-	gpuprof_core_tick();
-	schedule_delayed_work(&tick_work, HZ);
+	return gpuprof_core_tick() || needed;
 }
 
 int gpuprof_backends_show(struct seq_file *m, void *unused)
@@ -209,7 +213,7 @@ int gpuprof_hooks_init(void)
 	running = true;
 	update_all();
 	mutex_unlock(&hooks_lock);
-	schedule_delayed_work(&tick_work, HZ);
+	gpuprof_tick_start(tick);
 	return 0;
 
 unregister_coming:
@@ -223,7 +227,7 @@ unwatch:
 
 void gpuprof_hooks_exit(void)
 {
-	cancel_delayed_work_sync(&tick_work);
+	gpuprof_tick_stop();
 
 	/* Detach while the notifiers still keep hooked modules from leaving unseen. */
 	mutex_lock(&hooks_lock);

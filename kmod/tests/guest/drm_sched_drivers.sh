@@ -180,6 +180,25 @@ jobs_in_flight() {
 		"$(field "$DEBUGFS/clients" busy_ns "tgid=$$")" 5e6 2
 }
 
+# runs_of WORK: print how often that work item of gpuprof's is queued in three seconds.
+runs_of() {
+	: >"$TRACEFS/trace"
+	echo 1 >"$TRACEFS/events/workqueue/workqueue_queue_work/enable"
+	sleep 3
+	echo 0 >"$TRACEFS/events/workqueue/workqueue_queue_work/enable"
+	grep -c "struct=0*$(awk -v name="$1" '$3 == name && $4 == "[gpuprof]" { print $1 }' /proc/kallsyms) " \
+		"$TRACEFS/trace" || true
+}
+
+dozing() {
+	echo 0 >"$TRACEFS/options/hash-ptr"
+	sleep 8
+	equal "on an idle machine no timer of gpuprof's wakes a CPU" "$(runs_of timely_work)" 0
+	fx 'hang 0 0'
+	at_least "a job brings the ticks back" "$(runs_of timely_work)" 2
+	fx 'reset 0'
+}
+
 guest() {
 	load gpuprof max_devices=16
 	two_graphics_rings
@@ -195,4 +214,5 @@ guest() {
 	other_drivers
 	slow_jobs
 	jobs_in_flight
+	dozing
 }

@@ -14,6 +14,7 @@ job_us=500
 
 # A file that is held open may keep the module in, or turn dead; it must not crash.
 cycle_gpuprof() {
+	echo 0 >"$TRACEFS/events/gpuprof/enable"
 	exec 3<"$DEBUGFS/engines"
 	read -r _ <&3 || true
 	if unload gpuprof 2>/dev/null; then
@@ -54,6 +55,7 @@ guest() {
 	fx rest
 	wait_until nothing_in_flight
 	counts_exactly "after $cycles cycles of each module, counts are exact"
+	echo 0 >"$TRACEFS/events/gpuprof/enable"
 	unload sched
 	unload gpuprof
 	no_leaks

@@ -13,6 +13,7 @@ guest() {
 	echo 1 >"$TRACEFS/events/gpuprof/enable"
 	fx 'flood 0 0 100 7' wait
 	cat "$TRACEFS/trace" >trace.txt
+	echo 0 >"$TRACEFS/events/gpuprof/enable"
 	unload gpuprof
 }
 
