@@ -4,7 +4,8 @@
  *
  * A job is a fenced 3D command, from its queueing to the host's response. The
  * host's own scheduling is hidden, and it may look at its fences only every few
- * milliseconds, so every run is an estimate and no wait is known.
+ * milliseconds, so every run is an estimate, and so is the wait before it. Their
+ * sum is exact, which keeps the time at which the job was queued.
  */
 
 #include <linux/virtio.h>
@@ -50,7 +51,6 @@ static void on_queue(void *unused, struct virtqueue *queue, struct virtio_gpu_ct
 		.key = key_of(header),
 		.ctx = le32_to_cpu(header->ctx_id),
 		.seqno = le64_to_cpu(header->fence_id),
-		.flags = GPUPROF_RUN_WAIT_UNKNOWN,
 	};
 	struct gpuprof_engine *engine;
 
