@@ -4,7 +4,7 @@
 gpuprof_top := $(abspath $(if $(wildcard $(src)/Kbuild),$(src),$(srctree)/$(src)))
 gpuprof_objects = $(patsubst $(gpuprof_top)/%.c,%.o,$(sort $(wildcard $(1:%=$(gpuprof_top)/%/*.c))))
 gpuprof_version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' $(gpuprof_top)/dkms.conf)
-gpuprof_parts := $(call gpuprof_objects,common kmod/core kmod/hook kmod/backends)
+gpuprof_parts := $(call gpuprof_objects,common kmod/core kmod/hook kmod/backends kmod/threads)
 
 include $(gpuprof_top)/kmod/compat/compat.mk
 

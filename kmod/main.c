@@ -6,6 +6,7 @@
 #include "core/control.h"
 #include "core/debugfs.h"
 #include "hook/hook.h"
+#include "threads/threads.h"
 
 static int __init gpuprof_init(void)
 {
@@ -14,19 +15,27 @@ static int __init gpuprof_init(void)
 	err = gpuprof_core_init();
 	if (err)
 		return err;
+	err = gpuprof_threads_init();
+	if (err)
+		goto exit_core;
 	err = gpuprof_hooks_init();
-	if (err) {
-		gpuprof_core_exit();
-		return err;
-	}
+	if (err)
+		goto exit_threads;
 	gpuprof_debugfs_init(gpuprof_backends_show);
 	return 0;
+
+exit_threads:
+	gpuprof_threads_exit();
+exit_core:
+	gpuprof_core_exit();
+	return err;
 }
 
 static void __exit gpuprof_exit(void)
 {
 	gpuprof_debugfs_exit();
 	gpuprof_hooks_exit();
+	gpuprof_threads_exit();
 	gpuprof_core_exit();
 }
 

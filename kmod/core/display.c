@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Page flips. */
 
-#include "books.h"
 #include "gpuprof_events.h"
+#include "state.h"
+#include "threads/threads.h"
 
 static void add_flip(struct gpuprof_device *dev, unsigned int crtc, int tgid)
 {
@@ -25,9 +26,10 @@ void gpuprof_flip(struct gpuprof_device *dev, unsigned int crtc)
 	struct gpuprof_owner owner;
 
 	if (dev->enabled) {
-		gpuprof_owner_fill(&owner);
+		gpuprof_owner_current(&owner);
 		add_flip(dev, crtc, owner.tgid);
 		trace_gpuprof_frame(dev->name, "flip", crtc, &owner);
+		gpuprof_thread_uses_gpu();
 	}
 	gpuprof_unlock(dev, flags);
 }
