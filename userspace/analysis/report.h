@@ -25,6 +25,7 @@ struct gp_report_options {
 	struct gp_time_option from, to;
 	int32_t pid; /* 0 for any */
 	const char *comm; /* NULL for any */
+	const char *cgroup; /* as the user typed it; NULL for any */
 	bool all_processes; /* ignore the scope that gpuprof-record noted */
 	char **frames; /* the sources wanted, or NULL for the default */
 	double refresh_hz; /* 0 to infer it */
@@ -49,6 +50,8 @@ struct gp_engine_report {
 	uint64_t jobs, errors, preemptions, unmeasured;
 	int64_t busy_ns;
 	int64_t estimated_ns; /* the part of that in runs that are estimates */
+	int64_t stalled_ns; /* held by jobs that waited for another engine; not busy time */
+	int stalled_on; /* the engine that they waited for longest, or GP_NONE */
 	double busy_pct;
 	double mean_run_ns, max_run_ns; /* of whole jobs */
 	double wait_ns, mean_wait_ns, max_wait_ns;
@@ -124,7 +127,38 @@ enum gp_bound {
 	GP_BOUND_GPU,
 	GP_BOUND_CPU,
 	GP_BOUND_DISPLAY,
+	GP_BOUND_LIMITER,
 	GP_BOUNDS
+};
+
+/* What a frame was waiting for, at the end of the chain of waits. */
+enum gp_cause {
+	GP_CAUSE_UNKNOWN,
+	GP_CAUSE_CPU,
+	GP_CAUSE_CPU_OTHER,
+	GP_CAUSE_THREAD,
+	GP_CAUSE_IO,
+	GP_CAUSE_SLEEP,
+	GP_CAUSE_GPU,
+	GP_CAUSE_GPU_OTHER,
+	GP_CAUSE_DISPLAY,
+	GP_CAUSES
+};
+
+/* A region, a task, an engine or a process. */
+struct gp_culprit {
+	const char *name; /* NULL if there is none */
+	int32_t pid; /* of a task or a process, else 0 */
+};
+
+/* A stretch of a frame's path. With neither a thread nor an engine, it lies on the display. */
+struct gp_segment {
+	int64_t start_ns, end_ns;
+	enum gp_cause cause;
+	struct gp_culprit culprit;
+	uint32_t thread; /* that ran or waited at the end of the chain, or GP_NO_ROW */
+	int engine; /* for the GPU's causes, else GP_NONE */
+	const struct gp_run *run; /* that held the engine, or NULL */
 };
 
 struct gp_frame {
@@ -137,6 +171,14 @@ struct gp_frame {
 	double load_pct; /* what the verdict compares with its threshold */
 	int engine; /* the most loaded of those that it used, or GP_NONE */
 	enum gp_bound bound;
+	bool late;
+	bool open; /* the recording ended before it did */
+	bool left_out; /* a gap touched it, so no figure counts it */
+	bool pause; /* the program had nothing to draw, so no figure counts it */
+	enum gp_cause cause;
+	struct gp_culprit culprit;
+	int64_t path_ns[GP_CAUSES]; /* these add up to its length */
+	double usual_ns; /* the length of the frames around it */
 };
 
 /* What one process ran on one engine during a frame. */
@@ -157,6 +199,8 @@ struct gp_slow_frame {
 struct gp_verdict {
 	enum gp_bound bound;
 	int engine; /* if the GPU is the bound, else GP_NONE */
+	enum gp_cause cause; /* the largest on the paths of the frames with that bound */
+	struct gp_culprit culprit;
 	uint64_t frames[GP_BOUNDS];
 	double load_pct; /* the mean over frames */
 	char *summary; /* "bound by the GPU (gfx)" */
@@ -176,6 +220,11 @@ struct gp_stream_report {
 	int64_t *marks_ns;
 	double fps, low_1pct_fps, low_01pct_fps;
 	double refresh_hz;
+	uint64_t late_frames;
+	uint64_t late_by_cause[GP_CAUSES];
+	double path_ns[GP_CAUSES]; /* the mean over frames */
+	struct gp_stats display_latency; /* from a frame's first work to the screen */
+	double unshown_frames; /* NAN where presentation is not seen */
 	struct gp_stats frame, gpu_busy, wait, latency;
 	GArray *engines; /* struct gp_engine_share, over all frames, the busiest first */
 	struct gp_verdict verdict;
@@ -197,6 +246,8 @@ struct gp_stream_report {
 struct gp_report {
 	const struct gp_timeline *timeline; /* borrowed */
 	int64_t start_ns, end_ns;
+	int64_t blind_ns; /* the time in the window that figures leave out */
+	const char *incomplete; /* why no check can pass, or NULL */
 	int64_t max_delay_ns; /* from the queueing of a job in scope to the start of one of its runs */
 	char *scope; /* "pid 12", or NULL if all processes are covered */
 	bool *thread_in_scope; /* indexed like the timeline's threads */
@@ -238,8 +289,15 @@ static inline double gp_window_pct(const struct gp_report *report, double part_n
 	return length_ns > 0 ? 100 * (part_ns / length_ns) : NAN;
 }
 
-/* "gpu", "cpu", "display", or NULL */
+/* "gpu", "cpu", "display", "limiter", or NULL */
 const char *gp_bound_name(enum gp_bound bound);
+
+/* "cpu", "cpu_other" and so on, or "unknown" */
+const char *gp_cause_name(enum gp_cause cause);
+
+/* Fills @path with the struct gp_segment that cover frame @index, in order of time. */
+void gp_frame_path(const struct gp_report *report, const struct gp_stream_report *stream,
+		   size_t index, GArray *path);
 
 /* The time that a frame's jobs ran on an engine. Needs keep_frames. */
 int64_t gp_frame_engine_ns(const struct gp_stream_report *stream, size_t frame,

@@ -18,7 +18,7 @@
 /* The command line, as typed. */
 static struct {
 	gboolean json, strict, all, compare;
-	char *csv, *media_csv, *from, *to, *pid, *comm, *refresh_hz;
+	char *csv, *media_csv, *from, *to, *pid, *comm, *cgroup, *refresh_hz;
 	char **frames, **checks, **files;
 	struct gp_counter_options counters;
 } args;
@@ -52,6 +52,7 @@ static const GOptionEntry entries[] = {
 	VALUE("to", to, "S", "End there"),
 	VALUE("pid", pid, "N", "Count only this process"),
 	VALUE("comm", comm, "NAME", "Count only processes of this name"),
+	VALUE("cgroup", cgroup, "PATH", "Count only the processes of this cgroup and those below"),
 	FLAG("all", all, "Count every process, even if recorded for one program"),
 	LIST("frames", frames, "SOURCE", "flip, swap, va, mark:SYMBOL, marker:TEXT or engine:NAME"),
 	VALUE("refresh-hz", refresh_hz, "N", "The display's refresh rate, for the verdict"),
@@ -174,6 +175,7 @@ static bool parse_command_line(int argc, char **argv, struct request *request, G
 	options->counters = &args.counters;
 	options->pid = pid;
 	options->comm = args.comm;
+	options->cgroup = args.cgroup;
 	options->all_processes = args.all;
 	return parse_time("--from", args.from, &options->from, error) &&
 	       parse_time("--to", args.to, &options->to, error) && parse_frames(request, error) &&

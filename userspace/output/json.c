@@ -51,7 +51,8 @@ static void name_engine(json_t *json, const char *key, const struct gp_report *r
 	set(json, key, engine_name(report, engine));
 }
 
-static void fill_engine(json_t *json, const struct gp_engine_report *engine)
+static void fill_engine(json_t *json, const struct gp_report *report,
+			const struct gp_engine_report *engine)
 {
 	set(json, "name", gp_json_text(engine->name));
 	set(json, "role", gp_json_text(engine->role));
@@ -64,6 +65,9 @@ static void fill_engine(json_t *json, const struct gp_engine_report *engine)
 	set(json, "unmeasured", json_integer(engine->unmeasured));
 	set(json, "busy_ns", json_integer(engine->busy_ns));
 	set(json, "busy_pct", gp_json_real(engine->busy_pct));
+	set(json, "stalled_ns", json_integer(engine->stalled_ns));
+	set(json, "stalled_on",
+	    engine_name(report, engine->stalled_ns ? engine->stalled_on : GP_NONE));
 	set(json, "estimated", json_boolean(engine->estimated));
 	set(json, "estimated_ns", json_integer(engine->estimated_ns));
 	set(json, "run_ms",
@@ -146,7 +150,7 @@ static void fill_device(json_t *json, const struct gp_report *report, unsigned i
 	engines = set_array(json, "engines");
 	for (size_t i = 0; i < report->n_engines; i++) {
 		if (report->engines[i].used && report->engines[i].device == index)
-			fill_engine(append_object(engines), &report->engines[i]);
+			fill_engine(append_object(engines), report, &report->engines[i]);
 	}
 	add_concurrency(json, report, device);
 	set(json, "clock", clock_json(device));
@@ -294,6 +298,7 @@ json_t *gp_report_json(const struct gp_report *report)
 	    json_pack("{sI,sI}", "start_ns", (json_int_t)report->start_ns, "end_ns",
 		      (json_int_t)report->end_ns));
 	set(json, "scope", gp_json_text(report->scope));
+	set(json, "incomplete", gp_json_text(report->incomplete));
 	set(json, "verdict", verdict_json(report, &report->verdict));
 
 	list = set_array(json, "devices");

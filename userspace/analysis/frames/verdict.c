@@ -27,9 +27,19 @@ const char *gp_bound_name(enum gp_bound bound)
 		[GP_BOUND_GPU] = "gpu",
 		[GP_BOUND_CPU] = "cpu",
 		[GP_BOUND_DISPLAY] = "display",
+		[GP_BOUND_LIMITER] = "limiter",
 	};
 
 	return names[bound];
+}
+
+const char *gp_cause_name(enum gp_cause cause)
+{
+	static const char *const names[GP_CAUSES] = {
+		"unknown", "cpu", "cpu_other", "thread", "io", "sleep", "gpu", "gpu_other", "display",
+	};
+
+	return names[cause];
 }
 
 void gp_judge_frame(const struct gp_report *report, const struct gp_stream_report *stream,
