@@ -9,7 +9,7 @@
 #define AT(type, member) offsetof(struct type, member)
 
 const struct gp_table gp_tables[] = {
-	{ TABLE(devices, gp_device), false, 1, { AT(gp_device, name) } },
+	{ TABLE(devices, gp_device), false, 2, { AT(gp_device, name), AT(gp_device, unseen) } },
 	{ TABLE(engines, gp_engine), false, 1, { AT(gp_engine, name) } },
 	{ TABLE(processes, gp_process),
 	  false,
@@ -29,6 +29,7 @@ const struct gp_table gp_tables[] = {
 	{ TABLE(regions, gp_region), true },
 	{ offsetof(struct gp_timeline, labels), sizeof(char *), false, 1 },
 	{ TABLE(gaps, gp_gap), true },
+	{ TABLE(blind_stretches, gp_blind_stretch), true },
 	{ TABLE(clock_samples, gp_clock_sample), true },
 	{ TABLE(clock_levels, gp_clock_level), false, 1, { AT(gp_clock_level, dev) } },
 	{ TABLE(pmu_samples, gp_pmu_sample), true },

@@ -20,6 +20,7 @@
 
 struct gp_device {
 	char *name;
+	char *unseen; /* work that it may have done and that no event shows, or NULL */
 	uint64_t unmatched; /* completions of jobs whose hand-over was not seen */
 	uint64_t unfinished; /* jobs still in flight when the recording ended */
 	uint64_t lost; /* jobs overtaken or dropped */
@@ -40,6 +41,8 @@ struct gp_process {
 	char *cgroup; /* a path, or NULL */
 	bool in_program; /* it is the program that was recorded, or a descendant */
 	bool uses_gpu; /* it has a run or a mark */
+	bool watched; /* its exit would have been recorded */
+	bool replaced; /* a later process has its pid */
 };
 
 struct gp_thread {
@@ -101,6 +104,11 @@ struct gp_stream {
 
 #define GP_NEVER_SHOWN (-1)
 
+enum gp_mark_flag {
+	GP_MARK_AFTER_GAP = 1, /* a gap touched the frame that ends here, so no figure counts it */
+	GP_MARK_OPEN = 2, /* no event: the recording or the process ended during this frame */
+};
+
 /* The end of a frame. */
 struct gp_mark {
 	int64_t time_ns;
@@ -108,6 +116,7 @@ struct gp_mark {
 	uint32_t stream;
 	uint32_t thread;
 	int64_t shown_ns; /* when it reached the screen; 0 if unknown, or GP_NEVER_SHOWN */
+	uint8_t flags; /* GP_MARK_* */
 };
 
 /* A display began to scan out. */
@@ -200,6 +209,11 @@ struct gp_gap {
 	uint8_t reason; /* enum gp_gap_reason */
 };
 
+/* A part of the gaps that lacks so much work that figures leave its time out. It has no runs. */
+struct gp_blind_stretch {
+	int64_t start_ns, end_ns;
+};
+
 struct gp_clock_sample {
 	int64_t time_ns;
 	uint32_t khz; /* 0 while the GPU is off */
@@ -270,7 +284,7 @@ struct gp_timeline {
 	GArray *streams, *marks, *refreshes;
 	GArray *thread_states, *state_totals, *waits, *regions;
 	GArray *labels; /* char * */
-	GArray *gaps;
+	GArray *gaps, *blind_stretches;
 	GArray *clock_samples, *clock_levels, *pmu_samples;
 	GArray *counted_gpus; /* one at most */
 	GArray *counters, *counter_samples, *counts;
@@ -278,7 +292,7 @@ struct gp_timeline {
 	bool program_only; /* it was recorded with --scope process */
 	bool recorded; /* it has a note of gpuprof-record */
 	int64_t first_ns, last_ns; /* the first and the last event of any kind */
-	int64_t whole_from_ns, whole_to_ns; /* the stretch with no gap that has the most work */
+	int64_t whole_from_ns, whole_to_ns; /* less the gaps at its two ends, and its set-up */
 };
 
 struct gp_timeline *gp_timeline_new(void);
