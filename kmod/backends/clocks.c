@@ -38,14 +38,16 @@
  * @ceiling: the ceiling in force, or NULL
  * @top: the highest step, or a list of steps that ends with it
  */
-static const struct clock_files {
+struct clock_files {
 	const char *driver;
 	const char *folder;
 	const char *actual;
 	unsigned int actual_per_mhz;
 	const char *ceiling;
 	const char *top;
-} clock_files[] = {
+};
+
+static const struct clock_files clock_files[] = {
 	{ "i915", NULL, "gt_act_freq_mhz", 1, "gt_max_freq_mhz", "gt_RP0_freq_mhz" },
 	{ "xe", "tile0/gt0/freq0", "act_freq", 1, "max_freq", "rp0_freq" },
 	{ "amdgpu", NULL, "freq1_input", 1000000, NULL, "pp_dpm_sclk" },
@@ -58,12 +60,14 @@ static const struct clock_files {
  * @active_until: it counts as in use until then, in jiffies
  * @limits_due: when the ceiling and the highest step are next read
  */
-static struct polled {
+struct polled {
 	const struct gpuprof_device *dev;
 	u64 jobs;
 	u64 active_until;
 	u64 limits_due;
-} polled[GPUPROF_MAX_GPUS];
+};
+
+static struct polled polled[GPUPROF_MAX_GPUS];
 
 struct reading {
 	const char *folder;
@@ -115,7 +119,7 @@ static void read_clock(struct device *parent, struct gpuprof_device *dev,
 	if (!reading.page)
 		return;
 	khz = read_khz(parent, reading, files->actual, files->actual_per_mhz);
-	if (khz && get_jiffies_64() >= state->limits_due) {
+	if (khz && time_after_eq64(get_jiffies_64(), state->limits_due)) {
 		max_khz = read_khz(parent, reading, files->ceiling, 1);
 		top_khz = read_khz(parent, reading, files->top, 1);
 		state->limits_due = get_jiffies_64() + HZ;
@@ -164,7 +168,7 @@ static unsigned int poll_gpu(const struct gpuprof_gpu *gpu, struct polled *state
 		read_if_awake(gpu, dev, files, state);
 		return POLL_MS;
 	}
-	if (get_jiffies_64() >= state->active_until)
+	if (time_after_eq64(get_jiffies_64(), state->active_until))
 		return UINT_MAX;
 	return need.known ? POLL_MS : FIRST_POLL_MS;
 }

@@ -215,20 +215,20 @@ static void attach(const struct gpuprof_hook_set *set)
 	layout_fits = false;
 }
 
-#define HOOKS(queue, run, done)                                                      \
-	{                                                                            \
-		[QUEUE_HOOK] = GPUPROF_TRACEPOINT(queue, on_queue),                  \
-		[RUN_HOOK] = GPUPROF_TRACEPOINT(run, on_run),                        \
-		[DONE_HOOK] = GPUPROF_TRACEPOINT(done, on_done),                     \
-		[SIGNAL_HOOK] = GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal), \
+#define HOOKS(queue, run, done)                                                            \
+	{                                                                                  \
+		[QUEUE_HOOK] = GPUPROF_TRACEPOINT(queue, on_queue),                        \
+		[RUN_HOOK] = GPUPROF_TRACEPOINT(run, on_run),                              \
+		[DONE_HOOK] = GPUPROF_TRACEPOINT(done, on_done),                           \
+		[SIGNAL_HOOK] = GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),       \
 		[FINI_HOOK] = GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true), \
 	}
 
 /* Linux 6.17 renamed the events. */
-static struct gpuprof_hook hooks[] =
-	HOOKS("drm_sched_job_queue", "drm_sched_job_run", "drm_sched_job_done");
-static struct gpuprof_hook old_hooks[] =
-	HOOKS("drm_sched_job", "drm_run_job", "drm_sched_process_job");
+static struct gpuprof_hook hooks[] = HOOKS("drm_sched_job_queue", "drm_sched_job_run",
+					   "drm_sched_job_done");
+static struct gpuprof_hook old_hooks[] = HOOKS("drm_sched_job", "drm_run_job",
+					       "drm_sched_process_job");
 
 static const struct gpuprof_hook_set sets[] = {
 	GPUPROF_HOOK_SET(hooks, .kernel_layout = true),

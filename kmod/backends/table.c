@@ -11,5 +11,5 @@ struct gpuprof_backend *const gpuprof_backends[] = {
 	&gpuprof_utgard_backend,  &gpuprof_drm_sched_backend,
 	&gpuprof_virtio_backend,  &gpuprof_kms_backend,
 	&gpuprof_devfreq_backend, &gpuprof_clocks_backend,
-	&gpuprof_unseen_backend, NULL,
+	&gpuprof_unseen_backend,  NULL,
 };

@@ -89,7 +89,8 @@ static bool survey(void)
 		for (reason = 0; reason < GPUPROF_UNSEEN_COUNT; reason++)
 			if (reasons & BIT(reason))
 				trace_gpuprof_unseen(gpu.name, gpu.driver,
-						     gpuprof_unseen_add(gpu.name, gpu.driver, reason));
+						     gpuprof_unseen_add(gpu.name, gpu.driver,
+									reason));
 		any |= reasons_of(&gpu, ~0UL) != 0;
 	}
 	return any;
@@ -153,10 +154,10 @@ enum {
 
 static struct gpuprof_hook hooks[] = {
 	[ROCM_HOOK] = GPUPROF_KPROBE("kfd_create_process", on_rocm, .optional = true),
-	[USER_QUEUE_HOOK] =
-		GPUPROF_KPROBE("amdgpu_userq_signal_ioctl", on_user_queue, .optional = true),
-	[PUSH_BUFFER_HOOK] =
-		GPUPROF_KPROBE("nouveau_gem_ioctl_pushbuf", on_push_buffer, .optional = true),
+	[USER_QUEUE_HOOK] = GPUPROF_KPROBE("amdgpu_userq_signal_ioctl", on_user_queue,
+					   .optional = true),
+	[PUSH_BUFFER_HOOK] = GPUPROF_KPROBE("nouveau_gem_ioctl_pushbuf", on_push_buffer,
+					    .optional = true),
 };
 
 static void tick(void)

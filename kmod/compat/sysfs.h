@@ -37,8 +37,9 @@ static inline void gpuprof_sysfs_put(struct kernfs_node *node)
 
 static inline bool gpuprof_device_has_file(struct device *dev, const char *name)
 {
-	struct kernfs_node *file =
-		device_is_registered(dev) ? gpuprof_sysfs_find(&dev->kobj, name) : NULL;
+	struct kernfs_node *file = device_is_registered(dev) ?
+					   gpuprof_sysfs_find(&dev->kobj, name) :
+					   NULL;
 
 	gpuprof_sysfs_put(file);
 	return file;
@@ -48,7 +49,9 @@ static inline bool gpuprof_device_has_file(struct device *dev, const char *name)
 static inline unsigned long gpuprof_sysfs_folders(struct kobject *kobj, const char *path)
 {
 	struct kernfs_node *node = gpuprof_sysfs_find(kobj, path);
-	unsigned long count = node && kernfs_type(node) == KERNFS_DIR ? READ_ONCE(node->dir.subdirs) : 0;
+	unsigned long count = node && kernfs_type(node) == KERNFS_DIR ?
+				      READ_ONCE(node->dir.subdirs) :
+				      0;
 
 	gpuprof_sysfs_put(node);
 	return count;

@@ -12,8 +12,9 @@
 
 static unsigned int job_timeout_s = 60;
 module_param(job_timeout_s, uint, 0644);
-MODULE_PARM_DESC(job_timeout_s,
-		 "Seconds after which a job whose end may have been missed is given up; 0 for never (default: 60)");
+MODULE_PARM_DESC(
+	job_timeout_s,
+	"Seconds after which a job whose end may have been missed is given up; 0 for never (default: 60)");
 
 /* Makes resetting and stopping take turns, and guards the epoch. */
 static DEFINE_MUTEX(control_lock);
@@ -52,7 +53,7 @@ static u64 last_heard_ns(const struct gpuprof_job *job)
 }
 
 static enum gpuprof_drop drop_if_silent(struct gpuprof_device *dev, struct gpuprof_job *job,
-				     const void *unused)
+					const void *unused)
 {
 	u64 timeout_ns = (u64)READ_ONCE(job_timeout_s) * NSEC_PER_SEC;
 	bool overtaken = job->model.state == GPUPROF_JOB_OVERTAKEN;
@@ -130,7 +131,7 @@ void gpuprof_core_reset(void)
 }
 
 static enum gpuprof_drop drop_always(struct gpuprof_device *dev, struct gpuprof_job *job,
-				  const void *why)
+				     const void *why)
 {
 	return *(const enum gpuprof_drop *)why;
 }
@@ -156,7 +157,7 @@ void gpuprof_core_enable(bool enable)
 
 /* A job that has no engine yet belongs to whichever backend feeds its device. */
 static enum gpuprof_drop drop_if_fed_by(struct gpuprof_device *dev, struct gpuprof_job *job,
-				      const void *backend)
+					const void *backend)
 {
 	bool ours = job->engine ? !strcmp(job->engine->desc.backend, backend) :
 				  !dev->engine_count || gpuprof_device_fed_by(dev, backend);

@@ -210,9 +210,10 @@ void gpuprof_backend_show(const struct gpuprof_backend *backend, struct seq_file
 			show_absent(backend, m);
 	}
 	if (*backend->foreign)
-		seq_printf(m,
-			   "; %s is left alone: it was built outside the kernel's tree, so its structs may have another layout",
-			   backend->foreign);
+		seq_printf(
+			m,
+			"; %s is left alone: it was built outside the kernel's tree, so its structs may have another layout",
+			backend->foreign);
 	show_failures(backend, m);
 	seq_putc(m, '\n');
 }

@@ -110,8 +110,9 @@ bool gpuprof_gpu_next(unsigned int *cursor, struct gpuprof_gpu *gpu)
 
 struct device *gpuprof_gpu_trylock(const struct gpuprof_gpu *gpu)
 {
-	struct device *dev = bus_find_device_by_name(
-		gpu->on_pci ? &pci_bus_type : &platform_bus_type, NULL, gpu->name);
+	struct device *dev = bus_find_device_by_name(gpu->on_pci ? &pci_bus_type :
+								   &platform_bus_type,
+						     NULL, gpu->name);
 
 	if (dev && device_trylock(dev)) {
 		if (dev->driver && !strcmp(dev->driver->name, gpu->driver))

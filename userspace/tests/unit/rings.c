@@ -54,7 +54,8 @@ static void each_driver_s_schedulers(void **state)
 		{ "msm_dpu", "ring0", "ring0 engine 1 fifo: graphics" },
 		{ "adreno", "ring2", "ring0 engine 1 context estimate: graphics" },
 		{ "v3d", "v3d_render", "v3d_render engine 1 fifo: fragment" },
-		{ "nouveau", "nouveau_sched", "nouveau_sched queue 0 context estimate: all queues" },
+		{ "nouveau", "nouveau_sched",
+		  "nouveau_sched queue 0 context estimate: all queues" },
 		{ "powervr", "pvr-queue", "pvr-queue queue 0 context estimate: all queues" },
 	};
 
@@ -90,7 +91,8 @@ static void an_unknown_scheduler_may_finish_out_of_order(void **state)
 		{ "", "gfxish", "gfxish engine 1 context: -" },
 		{ "", "rcs", "rcs engine 1 context: -" },
 		{ "", "", " engine 1 context: -" },
-		{ "", "a-name-that-is-far-too-long", "a-name-that-is-far-too- engine 1 context: -" },
+		{ "", "a-name-that-is-far-too-long",
+		  "a-name-that-is-far-too- engine 1 context: -" },
 		{ "npu", "ring1", "ring1 engine 1 context: -" },
 		{ "npu", "rcs1", "rcs1 engine 1 context: -" },
 		{ "npu", "fragment", "fragment engine 1 context: -" },
