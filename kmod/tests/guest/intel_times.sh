@@ -9,7 +9,7 @@ vm="--icount"
 . "$TOP/kmod/tests/guest/lib/intel.sh"
 
 mixes=$(seq -f mix%g "$([ -z "$GPUPROF_SOAK" ] && echo 6 || echo 200)")
-plain="shares recorded preempted held unwaited two_videos pinned parallel"
+plain="shares recorded preempted held unwaited two_videos pinned"
 
 shares() {
 	intel_load -t 1 -n 20 -u 10000 -d 2 -f >fdinfo &
@@ -90,7 +90,7 @@ guest() {
 	# Time leaps while the guest waits for a file from the host.
 	cp "$MODULES/gpuprof.ko" /run/
 	load gpuprof
-	for name in $plain semaphore alone exited; do
+	for name in $plain parallel semaphore alone exited; do
 		scene "$name"
 	done
 	for name in $mixes; do
@@ -106,6 +106,13 @@ check_fdinfo() {
 	within "$GPU: the driver's own figure for load1" \
 		"$(awk '/^drm-engine-render:/ { print $2 } /^drm-cycles-rcs:/ { print $2 / 0.0192 }' fdinfo)" \
 		"$(field shares/model/clients busy_ns tag=1)" 0.5
+}
+
+# The two batches are two jobs to i915, and one to xe.
+check_parallel() {
+	compare parallel
+	holds parallel process engine
+	[ "$(driver)" = xe ] || holds parallel job count
 }
 
 check_semaphore() {
@@ -162,7 +169,7 @@ check() {
 	# shellcheck disable=SC2086 # one argument per scene
 	as_true $plain semaphore alone exited hang $mixes
 	! is_wanted shares || check_fdinfo
-	for name in semaphore alone exited hang loaded_late; do
+	for name in parallel semaphore alone exited hang loaded_late; do
 		! is_wanted "$name" || "check_$name"
 	done
 }

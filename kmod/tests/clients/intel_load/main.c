@@ -28,6 +28,7 @@ static const char usage[] =
 	"  -n JOBS    how many (10)\n"
 	"  -u US      the length of each (1000)\n"
 	"  -d DEPTH   how many may be in flight (1)\n"
+	"  -b JOBS    queue this many at a time, and wait only for the last (1)\n"
 	"  -s US      a pause before each\n"
 	"  -p N       the priority, from -1023 to 1023; xe has only its sign\n"
 	"  -k PARTS   allow preemption only between this many parts of a job\n"
@@ -48,7 +49,7 @@ static const struct placement placements[] = {
 };
 
 static const struct placement *engine = placements, *next_engine;
-static int tag = 1, jobs = 10, job_us = 1000, next_us = 1000, depth = 1;
+static int tag = 1, jobs = 10, job_us = 1000, next_us = 1000, depth = 1, burst = 1;
 static int pause_us, priority, parts, exit_us = -1;
 static bool hang, show_fdinfo;
 
@@ -98,7 +99,7 @@ static void parse_options(int argc, char **argv)
 {
 	int option;
 
-	while ((option = getopt(argc, argv, "t:e:n:u:d:s:p:k:c:U:Hx:f")) > 0) {
+	while ((option = getopt(argc, argv, "t:e:n:u:d:b:s:p:k:c:U:Hx:f")) > 0) {
 		switch (option) {
 		case 't':
 			tag = number(1, 255);
@@ -114,6 +115,9 @@ static void parse_options(int argc, char **argv)
 			break;
 		case 'd':
 			depth = number(1, MAX_DEPTH);
+			break;
+		case 'b':
+			burst = number(1, 1000);
 			break;
 		case 's':
 			pause_us = number(0, INT32_MAX);
@@ -226,9 +230,10 @@ int main(int argc, char **argv)
 	}
 
 	for (int i = 0; i < jobs; i++) {
-		const struct slot *slot = &slots[i % depth];
+		const struct slot *slot = &slots[i / burst % depth];
 
-		wait_for_slot(slot);
+		if (i % burst == 0)
+			wait_for_slot(slot);
 		if (pause_us)
 			usleep(pause_us);
 		driver->submit(context, slot->batches, width, next_engine ? &slot->output : NULL);

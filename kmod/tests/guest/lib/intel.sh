@@ -51,3 +51,24 @@ mix() {
 		intel_load $options &
 	done
 }
+
+# For stress.sh. The drivers do chores of their own on the copy engine, so it is left out.
+flood() {
+	pick rcs0 rcs0 vcs0 balanced vecs0 && options="-e $picked"
+	pick 0 50 500 2000 && options="$options -u $picked"
+	pick 1 4 8 && options="$options -d $picked"
+	pick 1 1 4 && options="$options -b $picked"
+	pick 0 0 500 -500 && options="$options -p $picked"
+	pick '' '' '-k 2' '-c rcs0 -U 100'
+	# shellcheck disable=SC2086 # one argument per option
+	exec intel_load -t "$1" -n "$2" $options $picked
+}
+
+counted() {
+	local file
+
+	for file in "$DEBUGFS/engines" "$MODEL/engines"; do
+		grep -v engine=bcs "$file" >counted || true
+		echo $(($(field counted jobs) + 0 - ($(field counted errors) + 0)))
+	done | xargs
+}
