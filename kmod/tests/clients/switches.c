@@ -6,8 +6,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define TURNS 250
-#define ROUNDS 20
+#define TURNS 10
+#define ROUNDS 100
 
 static long long now_ns(void)
 {

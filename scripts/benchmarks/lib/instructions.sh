@@ -48,9 +48,3 @@ with_bpftrace() {
 	kill -TERM "$pid"
 	wait "$pid"
 }
-
-# Print how many instructions the guest has run: its time, less that spent idle.
-instructions() {
-	awk '/^now at/ { ns = $3 } /\.(idle|iowait)_sleeptime/ { ns -= $(NF - 1) }
-		END { printf "%.0f\n", ns }' /proc/timer_list
-}

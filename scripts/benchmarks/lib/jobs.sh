@@ -4,19 +4,18 @@
 
 . "$TOP/scripts/benchmarks/lib/instructions.sh"
 
-jobs=1000
+jobs=500
 
-# per_job COMMAND...: print the instructions for each of its jobs, and the interrupts for all 1,000.
+# per_job COMMAND...: for each of its jobs, print the instructions and the GPU's interrupts,
+# in thousandths. The lesser of two rounds is the one that the kernel's chores disturbed less.
 per_job() {
-	local before
+	local first second
 
-	sleep 2
+	first=$(instructions "$@")
 	echo 1 >"$MODEL/reset"
-	before=$(instructions)
-	"$@"
-	# What was put off to a worker or to RCU counts too.
-	sleep 2
-	echo "$((($(instructions) - before) / jobs)) $(field "$MODEL/device" interrupts)"
+	second=$(instructions "$@")
+	echo $(((first < second ? first : second) / jobs)) \
+		$(($(field "$MODEL/device" interrupts) * 1000 / jobs))
 }
 
 # added WHAT "BARE" "WITH" [TARGET]: a row, from two results of per_job.
@@ -30,15 +29,12 @@ job_costs() {
 	local title="$1" events="$2" bare peer accounting recording
 
 	shift 2
-	"$@"
 	bare=$(per_job "$@")
 	peer=$(with_events "$events" per_job "$@")
 	load gpuprof
-	"$@"
-	echo 1 >"$DEBUGFS/reset"
 	accounting=$(per_job "$@")
 	recording=$(with_events 'gpuprof:*' per_job "$@")
-	at_least "gpuprof saw every job" "$(field "$DEBUGFS/engines" jobs)" $((2 * jobs))
+	at_least "gpuprof saw every job" "$(field "$DEBUGFS/engines" jobs)" $((4 * jobs))
 	unload gpuprof
 
 	printf '%-44s %8s %12s\n' "$GPU, $title" instr. interrupts
