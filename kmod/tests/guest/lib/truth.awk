@@ -99,6 +99,8 @@ v["kind"] == "jobs" && is_load && v["failed"] != 1 {
 END {
 	if (!count["processes"])
 		fault("count", "no load ran")
+	if (!count["engines"])
+		fault("engine", "no engine ran")
 	for (i = 1; i <= count["processes"]; i++) {
 		name = names["processes", i]
 		# The 2% is for jobs of 2 ms or more. A shorter one may be off by its 0.1 ms.
