@@ -19,7 +19,8 @@ reset_gpu() {
 	if [ "$(driver)" = xe ]; then
 		cat /sys/kernel/debug/dri/0/gt0/force_reset >/dev/null
 	else
-		pick 1 -1
+		# The render engine, or all of them.
+		pick 1 0xffffffff
 		echo "$picked" >/sys/kernel/debug/dri/0/i915_wedged
 	fi
 }
