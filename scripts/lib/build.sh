@@ -123,7 +123,10 @@ build_model_in_farm() {
 		[ -z "$client" ] || build_client amd64 "${model}_load" "$farm/bin" || return
 		mv "$farm/begun" "$farm/built"
 	fi
-	mkdir -p "$out" && cp -r "$farm"/{gpuprof_model.ko,bin} "$models/$model"/{start,gpus} "$out/"
+	mkdir -p "$out" && cp -r "$farm"/{gpuprof_model.ko,bin} "$models/$model"/{start,gpus} "$out/" ||
+		return
+	# A model brings its driver to a kernel that lacks it.
+	[ ! -x "$models/$model/add-drivers" ] || "$models/$model/add-drivers" "$kernel" "$out"
 }
 
 # build_model KERNEL MODEL FOLDER: put in the folder what a guest needs in order to
