@@ -21,8 +21,48 @@ static void emit_run(struct gpuprof_model *model, struct gpuprof_lane *lane,
 
 void gpuprof_model_submit(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns)
 {
-	if (!gpuprof_model_holds(job))
+	if (!gpuprof_model_holds(job)) {
 		model_hand_over(model, job, now_ns);
+	} else if (job->state == GPUPROF_JOB_RECALLED && !model->first) {
+		job->state = GPUPROF_JOB_RUNNING;
+	} else if (job->state == GPUPROF_JOB_RECALLED) {
+		model_enqueue(model, job);
+		job->state = GPUPROF_JOB_REQUEUED;
+	}
+}
+
+/* For a job whose run ends for another reason before the switch comes. */
+static void forget_recall(struct gpuprof_model *model, struct gpuprof_model_job *job)
+{
+	if (!gpuprof_model_recalled(job))
+		return;
+	if (job->state == GPUPROF_JOB_REQUEUED)
+		model_dequeue(model, job);
+	job->state = GPUPROF_JOB_RUNNING;
+}
+
+void gpuprof_model_recall(struct gpuprof_model *model, struct gpuprof_model_job *job)
+{
+	forget_recall(model, job);
+	if (job->state == GPUPROF_JOB_RUNNING)
+		job->state = GPUPROF_JOB_RECALLED;
+	else if (job->state == GPUPROF_JOB_WAITING)
+		model_dequeue(model, job);
+}
+
+void gpuprof_model_switch(struct gpuprof_model *model, struct gpuprof_lane *lane, __u64 now_ns)
+{
+	struct gpuprof_model_job *job = lane->job;
+	bool requeued;
+
+	if (!job || !gpuprof_model_recalled(job))
+		return;
+	requeued = job->state == GPUPROF_JOB_REQUEUED;
+	model_leave_lane(model, lane);
+	if (requeued)
+		job->state = GPUPROF_JOB_WAITING;
+	emit_run(model, lane, job, now_ns, GPUPROF_RUN_PARTIAL | GPUPROF_RUN_PREEMPTED);
+	model_refill(model, lane, now_ns);
 }
 
 /* The held lane on which a job that ran unseen most likely did so. */
@@ -100,11 +140,20 @@ static void complete_absent(struct gpuprof_model *model, struct gpuprof_model_jo
 			    __u64 now_ns)
 {
 	struct gpuprof_lane nowhere = { .cursor_ns = now_ns };
+	const struct gpuprof_lane *held = likely_lane(model, job->ctx);
 
-	if (model->running == model->lanes)
-		nowhere.cursor_ns = likely_lane(model, job->ctx)->cursor_ns;
+	if (held && model->running == model->lanes)
+		nowhere.cursor_ns = held->cursor_ns;
 	job->state = GPUPROF_JOB_OFF;
 	emit_run(model, &nowhere, job, nowhere.cursor_ns, GPUPROF_RUN_ESTIMATE);
+}
+
+/* The lane's open run is about to go to another job. The holder keeps what was shown of it. */
+static void doubt_holder(struct gpuprof_model *model, struct gpuprof_lane *lane)
+{
+	lane->job->flags |= GPUPROF_RUN_ESTIMATE;
+	if (lane->shown_ns > lane->cursor_ns)
+		emit_run(model, lane, lane->job, lane->shown_ns, GPUPROF_RUN_PARTIAL);
 }
 
 /* A free lane, the one that has been so for longest; or else the likeliest held one. */
@@ -130,11 +179,8 @@ static void complete_overtaken(struct gpuprof_model *model, struct gpuprof_model
 		complete_absent(model, job, now_ns);
 		return;
 	}
-	if (lane->job) {
-		lane->job->flags |= GPUPROF_RUN_ESTIMATE;
-		if (lane->shown_ns > lane->cursor_ns)
-			emit_run(model, lane, lane->job, lane->shown_ns, GPUPROF_RUN_PARTIAL);
-	}
+	if (lane->job)
+		doubt_holder(model, lane);
 	lane->cursor_ns = model_later(lane->ended_ns, job->overtaken_ns);
 	job->state = GPUPROF_JOB_OFF;
 	emit_run(model, lane, job, now_ns, GPUPROF_RUN_ESTIMATE);
@@ -143,6 +189,12 @@ static void complete_overtaken(struct gpuprof_model *model, struct gpuprof_model
 void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_job *job,
 			    __u64 now_ns)
 {
+	unsigned int i;
+
+	/* The end of a job that was waiting proves the switch, which can only just have come. */
+	for (i = 0; job->state == GPUPROF_JOB_WAITING && i < model->lanes; i++)
+		gpuprof_model_switch(model, &model->lane[i], now_ns);
+	forget_recall(model, job);
 	if (job->state == GPUPROF_JOB_RUNNING)
 		model_complete_running(model->emit, model, job, now_ns);
 	else if (job->state == GPUPROF_JOB_WAITING)
@@ -156,6 +208,7 @@ void gpuprof_model_complete(struct gpuprof_model *model, struct gpuprof_model_jo
 void gpuprof_model_remove(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns,
 			  unsigned int flags)
 {
+	forget_recall(model, job);
 	if (job->state == GPUPROF_JOB_RUNNING) {
 		struct gpuprof_lane *lane = job->lane;
 
@@ -178,6 +231,7 @@ void gpuprof_model_overtake(struct gpuprof_model *model, struct gpuprof_model_jo
 
 void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job)
 {
+	forget_recall(model, job);
 	if (job->state == GPUPROF_JOB_RUNNING) {
 		struct gpuprof_lane *lane = job->lane;
 
@@ -191,6 +245,26 @@ void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job
 	} else if (job->state == GPUPROF_JOB_WAITING) {
 		model_dequeue(model, job);
 	}
+}
+
+void gpuprof_model_give_run(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			    __u64 now_ns)
+{
+	struct gpuprof_lane *lane = likely_lane(model, job->ctx);
+
+	/* A free lane may be the one that it ran on. */
+	if (model->running < model->lanes)
+		return;
+	doubt_holder(model, lane);
+	if (now_ns > lane->cursor_ns)
+		emit_run(model, lane, job, now_ns, GPUPROF_RUN_PARTIAL | GPUPROF_RUN_ESTIMATE);
+}
+
+void gpuprof_model_cut(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns)
+{
+	if ((job->state == GPUPROF_JOB_RUNNING || gpuprof_model_recalled(job)) &&
+	    now_ns > job->lane->cursor_ns)
+		emit_run(model, job->lane, job, now_ns, GPUPROF_RUN_PARTIAL);
 }
 
 void gpuprof_model_flush(struct gpuprof_model *model, __u64 now_ns, __u64 min_ns)

@@ -32,6 +32,10 @@
  * job was at work all along: it takes the lane's time since the last run ended,
  * as an estimate, and the model weakens the engine's order by one step.
  *
+ * A driver that asks for a preemption does not get it at once: the hardware runs
+ * on to a point where it can stop. gpuprof_model_recall() records the request and
+ * gpuprof_model_switch() the switch, and only the switch ends the run.
+ *
  * Times must not decrease from one call on an engine to the next.
  */
 
@@ -66,6 +70,9 @@ enum gpuprof_order {
  * @GPUPROF_JOB_OFF: not handed over yet, or taken back
  * @GPUPROF_JOB_WAITING: handed over, behind other jobs
  * @GPUPROF_JOB_RUNNING: holds a lane
+ * @GPUPROF_JOB_RECALLED: holds a lane, though the driver has taken it back
+ * @GPUPROF_JOB_REQUEUED: likewise, and has been handed over again behind other jobs
+ * @GPUPROF_JOB_SHARED: on an engine that firmware schedules; see shares.h
  * @GPUPROF_JOB_OVERTAKEN: off the engine, since a later job finished first. Its
  *	owner completes it if the completion turns up, and else counts it as lost.
  */
@@ -73,6 +80,9 @@ enum gpuprof_job_state {
 	GPUPROF_JOB_OFF,
 	GPUPROF_JOB_WAITING,
 	GPUPROF_JOB_RUNNING,
+	GPUPROF_JOB_RECALLED,
+	GPUPROF_JOB_REQUEUED,
+	GPUPROF_JOB_SHARED,
 	GPUPROF_JOB_OVERTAKEN,
 };
 
@@ -163,14 +173,19 @@ static inline void gpuprof_model_job_init(struct gpuprof_model_job *job, __u64 c
 
 static inline bool gpuprof_model_holds(const struct gpuprof_model_job *job)
 {
-	return job->state == GPUPROF_JOB_WAITING || job->state == GPUPROF_JOB_RUNNING;
+	return job->state != GPUPROF_JOB_OFF && job->state != GPUPROF_JOB_OVERTAKEN;
+}
+
+static inline bool gpuprof_model_recalled(const struct gpuprof_model_job *job)
+{
+	return job->state == GPUPROF_JOB_RECALLED || job->state == GPUPROF_JOB_REQUEUED;
 }
 
 /* A @width of 0 is unknown: one lane. Any width but 1 makes every run an estimate. */
 void gpuprof_model_init(struct gpuprof_model *model, unsigned int width, enum gpuprof_order order,
 			gpuprof_emit_fn *emit);
 
-/* Hands a job over. Does nothing if the engine holds it already. */
+/* Hands a job over. Does nothing if the engine holds it already, unless it was recalled. */
 void gpuprof_model_submit(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns);
 
 /* Emits the job's last run, which is empty if the job was off the engine. */
@@ -197,6 +212,25 @@ void gpuprof_model_overtake(struct gpuprof_model *model, struct gpuprof_model_jo
  * it gets no run but what was shown of it, and the next job ran in its place.
  */
 void gpuprof_model_retract(struct gpuprof_model *model, struct gpuprof_model_job *job);
+
+/*
+ * The driver takes a job back. If the job is running it keeps its lane until
+ * gpuprof_model_switch(), or for good if it is the first to be handed over again.
+ */
+void gpuprof_model_recall(struct gpuprof_model *model, struct gpuprof_model_job *job);
+
+/* The hardware has left @lane's holder. If that job was recalled, it is now preempted. */
+void gpuprof_model_switch(struct gpuprof_model *model, struct gpuprof_lane *lane, __u64 now_ns);
+
+/*
+ * Gives the oldest open run to @job, which the model never held, as a partial estimate.
+ * The holder was waiting behind it.
+ */
+void gpuprof_model_give_run(struct gpuprof_model *model, struct gpuprof_model_job *job,
+			    __u64 now_ns);
+
+/* Emits the open run of @job, if it has one, as partial. */
+void gpuprof_model_cut(struct gpuprof_model *model, struct gpuprof_model_job *job, __u64 now_ns);
 
 /* Emits, as partial, each run that has been open for at least @min_ns. */
 void gpuprof_model_flush(struct gpuprof_model *model, __u64 now_ns, __u64 min_ns);

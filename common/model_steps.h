@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The steps of the engine model that an ordinary job takes. model.c is built on
- * them, and the module inlines them, with its own emit function, for speed.
+ * The steps of the engine model that an ordinary job takes. model.c and shares.c are
+ * built on them. The module inlines them, which spares each job an indirect call.
  */
 #ifndef GPUPROF_MODEL_STEPS_H
 #define GPUPROF_MODEL_STEPS_H
@@ -23,7 +23,9 @@ static __always_inline void model_emit_to(gpuprof_emit_fn *emit, struct gpuprof_
 	flags |= job->flags | model->flags;
 	if (!(flags & (GPUPROF_RUN_CONTINUED | GPUPROF_RUN_WAIT_UNKNOWN)))
 		job->wait_ns = model_later(start_ns, job->queued_ns) - job->queued_ns;
-	job->flags |= GPUPROF_RUN_CONTINUED;
+	/* A job that has only stalled is still to have its first run. */
+	if (!(flags & GPUPROF_RUN_STALLED))
+		job->flags |= GPUPROF_RUN_CONTINUED;
 	lane->cursor_ns = end_ns;
 	lane->ended_ns = end_ns;
 	emit(model, job, start_ns, end_ns, flags);

@@ -13,6 +13,10 @@
 
 #include "gpuprof_records.h"
 
+/* The tracing core calls these as an event gets its first user and loses its last. */
+int gpuprof_event_on(void);
+void gpuprof_event_off(void);
+
 /* clang-format off */
 DECLARE_EVENT_CLASS(gpuprof_job,
 	TP_PROTO(const char *dev, const char *engine, u64 ctx, u64 seqno, int tgid),
@@ -36,17 +40,19 @@ DECLARE_EVENT_CLASS(gpuprof_job,
 );
 
 /* "engine" is empty if the driver has not chosen one yet. */
-DEFINE_EVENT(gpuprof_job, gpuprof_job_queue,
+DEFINE_EVENT_FN(gpuprof_job, gpuprof_job_queue,
 	TP_PROTO(const char *dev, const char *engine, u64 ctx, u64 seqno, int tgid),
-	TP_ARGS(dev, engine, ctx, seqno, tgid)
+	TP_ARGS(dev, engine, ctx, seqno, tgid),
+	gpuprof_event_on, gpuprof_event_off
 );
 
-DEFINE_EVENT(gpuprof_job, gpuprof_job_submit,
+DEFINE_EVENT_FN(gpuprof_job, gpuprof_job_submit,
 	TP_PROTO(const char *dev, const char *engine, u64 ctx, u64 seqno, int tgid),
-	TP_ARGS(dev, engine, ctx, seqno, tgid)
+	TP_ARGS(dev, engine, ctx, seqno, tgid),
+	gpuprof_event_on, gpuprof_event_off
 );
 
-TRACE_EVENT(gpuprof_job_complete,
+TRACE_EVENT_FN(gpuprof_job_complete,
 	TP_PROTO(const char *dev, const char *engine, const struct gpuprof_owner *owner,
 		 const struct gpuprof_run *run),
 	TP_ARGS(dev, engine, owner, run),
@@ -66,6 +72,7 @@ TRACE_EVENT(gpuprof_job_complete,
 		__field(int, error)
 		__field(u16, width)
 		__field(u16, flags)
+		__field(u32, serial)
 	),
 	TP_fast_assign(
 		__entry->ctx = run->ctx;
@@ -83,16 +90,62 @@ TRACE_EVENT(gpuprof_job_complete,
 		__entry->error = run->error;
 		__entry->width = run->width;
 		__entry->flags = run->flags;
+		__entry->serial = run->serial;
 	),
-	TP_printk("dev=%s engine=%s ctx=%llu seqno=%llu tgid=%d pid=%d width=%u error=%d flags=%u end_ns=%llu late_ns=%llu run_ns=%llu wait_ns=%llu cycles=%llu comm=%s",
+	TP_printk("dev=%s engine=%s ctx=%llu seqno=%llu tgid=%d pid=%d width=%u error=%d flags=%u end_ns=%llu late_ns=%llu run_ns=%llu wait_ns=%llu cycles=%llu serial=%u comm=%s",
 		  __entry->dev, __entry->engine, __entry->ctx, __entry->seqno, __entry->tgid,
 		  __entry->pid, __entry->width, __entry->error, __entry->flags, __entry->end_ns,
 		  __entry->late_ns, __entry->run_ns, __entry->wait_ns, __entry->cycles,
-		  __entry->comm)
+		  __entry->serial, __entry->comm),
+	gpuprof_event_on, gpuprof_event_off
 );
 
-/* A job left the books unfinished. "reason" is a name from enum gpuprof_drop. */
-TRACE_EVENT(gpuprof_job_drop,
+TRACE_EVENT_FN(gpuprof_job_stall,
+	TP_PROTO(const char *dev, const char *engine, const struct gpuprof_owner *owner,
+		 const struct gpuprof_run *run, const struct gpuprof_awaited *on),
+	TP_ARGS(dev, engine, owner, run, on),
+	TP_STRUCT__entry(
+		__field(u64, ctx)
+		__field(u64, seqno)
+		__field(u64, end_ns)
+		__field(u64, late_ns)
+		__field(u64, stalled_ns)
+		__field(u64, on_ctx)
+		__field(u64, on_seqno)
+		__array(char, dev, GPUPROF_DEV_LEN)
+		__array(char, engine, GPUPROF_ENGINE_LEN)
+		__array(char, on_engine, GPUPROF_ENGINE_LEN)
+		__array(char, comm, GPUPROF_COMM_LEN)
+		__field(int, tgid)
+		__field(int, pid)
+		__field(u32, serial)
+	),
+	TP_fast_assign(
+		__entry->ctx = run->ctx;
+		__entry->seqno = run->seqno;
+		__entry->end_ns = run->end_ns;
+		__entry->late_ns = run->late_ns;
+		__entry->stalled_ns = run->run_ns;
+		__entry->on_ctx = on->ctx;
+		__entry->on_seqno = on->seqno;
+		memcpy(__entry->dev, dev, GPUPROF_DEV_LEN);
+		memcpy(__entry->engine, engine, GPUPROF_ENGINE_LEN);
+		memcpy(__entry->on_engine, on->engine, GPUPROF_ENGINE_LEN);
+		memcpy(__entry->comm, owner->comm, GPUPROF_COMM_LEN);
+		__entry->tgid = owner->tgid;
+		__entry->pid = owner->pid;
+		__entry->serial = run->serial;
+	),
+	TP_printk("dev=%s engine=%s ctx=%llu seqno=%llu tgid=%d pid=%d end_ns=%llu late_ns=%llu stalled_ns=%llu on_engine=%s on_ctx=%llu on_seqno=%llu serial=%u comm=%s",
+		  __entry->dev, __entry->engine, __entry->ctx, __entry->seqno, __entry->tgid,
+		  __entry->pid, __entry->end_ns, __entry->late_ns, __entry->stalled_ns,
+		  __entry->on_engine, __entry->on_ctx, __entry->on_seqno, __entry->serial,
+		  __entry->comm),
+	gpuprof_event_on, gpuprof_event_off
+);
+
+/* A job was given up unfinished. "reason" is a name from enum gpuprof_drop. */
+TRACE_EVENT_FN(gpuprof_job_drop,
 	TP_PROTO(const char *dev, const char *engine, u64 ctx, u64 seqno, int tgid,
 		 const char *reason),
 	TP_ARGS(dev, engine, ctx, seqno, tgid, reason),
@@ -113,10 +166,11 @@ TRACE_EVENT(gpuprof_job_drop,
 		__entry->tgid = tgid;
 	),
 	TP_printk("dev=%s engine=%s ctx=%llu seqno=%llu tgid=%d reason=%s", __entry->dev,
-		  __entry->engine, __entry->ctx, __entry->seqno, __entry->tgid, __entry->reason)
+		  __entry->engine, __entry->ctx, __entry->seqno, __entry->tgid, __entry->reason),
+	gpuprof_event_on, gpuprof_event_off
 );
 
-TRACE_EVENT(gpuprof_frame,
+TRACE_EVENT_FN(gpuprof_frame,
 	TP_PROTO(const char *dev, const char *source, u32 stream,
 		 const struct gpuprof_owner *owner),
 	TP_ARGS(dev, source, stream, owner),
@@ -137,11 +191,12 @@ TRACE_EVENT(gpuprof_frame,
 		__entry->pid = owner->pid;
 	),
 	TP_printk("dev=%s source=%s stream=%u tgid=%d pid=%d comm=%s", __entry->dev,
-		  __entry->source, __entry->stream, __entry->tgid, __entry->pid, __entry->comm)
+		  __entry->source, __entry->stream, __entry->tgid, __entry->pid, __entry->comm),
+	gpuprof_event_on, gpuprof_event_off
 );
 
 /* "max_khz" is the ceiling in force, "top_khz" the device's highest step. */
-TRACE_EVENT(gpuprof_freq,
+TRACE_EVENT_FN(gpuprof_freq,
 	TP_PROTO(const char *dev, u32 khz, u32 max_khz, u32 top_khz),
 	TP_ARGS(dev, khz, max_khz, top_khz),
 	TP_STRUCT__entry(
@@ -157,7 +212,61 @@ TRACE_EVENT(gpuprof_freq,
 		__entry->top_khz = top_khz;
 	),
 	TP_printk("dev=%s khz=%u max_khz=%u top_khz=%u", __entry->dev, __entry->khz,
-		  __entry->max_khz, __entry->top_khz)
+		  __entry->max_khz, __entry->top_khz),
+	gpuprof_event_on, gpuprof_event_off
+);
+
+/* "cgroup" is already escaped, and so is one word. */
+TRACE_EVENT_FN(gpuprof_process,
+	TP_PROTO(const struct gpuprof_owner *owner, u64 cgroup_id, const char *cgroup),
+	TP_ARGS(owner, cgroup_id, cgroup),
+	TP_STRUCT__entry(
+		__field(u64, start_ns)
+		__field(u64, cgroup_id)
+		__array(char, comm, GPUPROF_COMM_LEN)
+		__field(int, tgid)
+		__dynamic_array(char, cgroup, strlen(cgroup) + 1)
+	),
+	TP_fast_assign(
+		__entry->start_ns = owner->start_ns;
+		__entry->cgroup_id = cgroup_id;
+		memcpy(__entry->comm, owner->comm, GPUPROF_COMM_LEN);
+		__entry->tgid = owner->tgid;
+		memcpy(__get_str(cgroup), cgroup, __get_dynamic_array_len(cgroup));
+	),
+	TP_printk("tgid=%d start_ns=%llu cgroup_id=%llu cgroup=%s comm=%s", __entry->tgid,
+		  __entry->start_ns, __entry->cgroup_id, __get_str(cgroup), __entry->comm),
+	gpuprof_event_on, gpuprof_event_off
+);
+
+TRACE_EVENT_FN(gpuprof_process_exit,
+	TP_PROTO(const struct gpuprof_owner *owner),
+	TP_ARGS(owner),
+	TP_STRUCT__entry(
+		__field(u64, start_ns)
+		__array(char, comm, GPUPROF_COMM_LEN)
+		__field(int, tgid)
+	),
+	TP_fast_assign(
+		__entry->start_ns = owner->start_ns;
+		memcpy(__entry->comm, owner->comm, GPUPROF_COMM_LEN);
+		__entry->tgid = owner->tgid;
+	),
+	TP_printk("tgid=%d start_ns=%llu comm=%s", __entry->tgid, __entry->start_ns, __entry->comm),
+	gpuprof_event_on, gpuprof_event_off
+);
+
+TRACE_EVENT_FN(gpuprof_status,
+	TP_PROTO(bool enabled),
+	TP_ARGS(enabled),
+	TP_STRUCT__entry(
+		__field(int, enabled)
+	),
+	TP_fast_assign(
+		__entry->enabled = enabled;
+	),
+	TP_printk("enabled=%d", __entry->enabled),
+	gpuprof_event_on, gpuprof_event_off
 );
 /* clang-format on */
 

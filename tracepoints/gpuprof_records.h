@@ -33,6 +33,14 @@ struct gpuprof_run {
 	int error;
 	u16 width;
 	u16 flags;
+	u32 serial;
+};
+
+/* The job that a stalled job waited for. @engine has GPUPROF_ENGINE_LEN bytes. */
+struct gpuprof_awaited {
+	const char *engine;
+	u64 ctx;
+	u64 seqno;
 };
 
 #endif

@@ -6,6 +6,7 @@
 #include <linux/spinlock.h>
 #include <linux/string.h>
 
+#include "common/rings.h"
 #include "i915_engines.h"
 
 #define MAX_GPUS 16
@@ -13,19 +14,9 @@
 static const char *const mode_notes[] = {
 	[GPUPROF_I915_MODE_UNKNOWN] = "unrecognised submission, so job times are estimates",
 	[GPUPROF_I915_MODE_RING] = "ring submission",
-	[GPUPROF_I915_MODE_EXECLISTS] =
-		"execlists, where waiting on a semaphore counts as busy (compare the PMU's -sema)",
+	[GPUPROF_I915_MODE_EXECLISTS] = "execlists",
 	[GPUPROF_I915_MODE_GUC] =
-		"GuC, which timeslices unseen, so the split among jobs is an estimate",
-};
-
-/* In the order of the driver's class numbers, which name its virtual engines. */
-static const struct {
-	const char *prefix;
-	const char *role;
-} classes[] = {
-	{ "rcs", "render" }, { "vcs", "video" },      { "vecs", "video enhance" },
-	{ "bcs", "copy" },   { "other", "security" }, { "ccs", "compute" },
+		"GuC, which timeslices unseen, so the split among a process's jobs is an estimate",
 };
 
 struct gpuprof_i915_gpu gpuprof_i915_gpus[MAX_GPUS + 1];
@@ -58,32 +49,45 @@ static bool is_virtual(const char *name)
 	return name[0] == 'v' && isdigit(name[1]) && name[2] == 'x' && isdigit(name[3]);
 }
 
-static void describe_engine(const char *name, enum gpuprof_i915_mode mode,
+/*
+ * GuC does not say on which engine a virtual engine's job ran, so all of a class's jobs are
+ * counted together, those pinned to one engine too. A class of one keeps that engine's name.
+ */
+static void describe_class(const struct gpuprof_i915_engine *hw, const struct gpuprof_ring *ring,
+			   struct gpuprof_engine_desc *desc)
+{
+	struct gpuprof_i915_class class =
+		gpuprof_i915_survey(hw, gpuprof_intel_class_name(ring->intel_class));
+
+	desc->meter_khz = class.meter_khz;
+	/* A virtual engine of one sibling is a batch of a parallel submission, which has at least two. */
+	desc->width = class.width ?: is_virtual(desc->name) ? max(ring->width, 2U) : 1;
+	if (desc->width > 1)
+		snprintf(desc->name, sizeof(desc->name), "v%ux%u", ring->intel_class, desc->width);
+}
+
+static void describe_engine(const struct gpuprof_i915_engine *hw, const char *name,
+			    enum gpuprof_i915_mode mode, const struct gpuprof_i915_ways *ways,
 			    struct gpuprof_engine_desc *desc)
 {
-	unsigned int number, width;
+	struct gpuprof_ring ring;
 
+	gpuprof_ring_of_engine(name, &ring);
 	*desc = (struct gpuprof_engine_desc){
-		.width = 1,
+		.role = ring.role,
+		.width = ring.width ?: 1,
 		.order = GPUPROF_ORDER_IMPLIED,
-		.estimate = mode != GPUPROF_I915_MODE_RING && mode != GPUPROF_I915_MODE_EXECLISTS,
+		.estimate = mode != GPUPROF_I915_MODE_RING &&
+			    !(mode == GPUPROF_I915_MODE_EXECLISTS && ways->sees_switches),
+		.reports_ends = true,
 		.backend = "i915",
+		.ops = ways->ops,
 	};
-	if (is_virtual(name) && sscanf(name, "v%ux%u", &number, &width) == 2) {
-		/*
-		 * Only a batch of a parallel submission gets a virtual engine with
-		 * one sibling, and such batches run at least two abreast.
-		 */
-		desc->width = max(width, 2U);
-		snprintf(desc->name, sizeof(desc->name), "v%ux%u", number, desc->width);
-	} else {
-		strscpy(desc->name, name, sizeof(desc->name));
-		for (number = 0; number < ARRAY_SIZE(classes); number++)
-			if (str_has_prefix(name, classes[number].prefix))
-				break;
-	}
-	if (number < ARRAY_SIZE(classes))
-		desc->role = classes[number].role;
+	strscpy(desc->name, name, sizeof(desc->name));
+	if (mode == GPUPROF_I915_MODE_GUC && ring.intel_class != GPUPROF_INTEL_NONE)
+		describe_class(hw, &ring, desc);
+	if (desc->meter_khz)
+		desc->ops = ways->metered_ops;
 }
 
 /* The GPU of that name, or else the entry after the last. */
@@ -137,8 +141,16 @@ bool gpuprof_i915_engine_is_numbered(const struct gpuprof_i915_engine *hw)
 	return !memchr(hw->name, '\'', strnlen(hw->name, sizeof(hw->name)));
 }
 
+int gpuprof_i915_engine_instance(const struct gpuprof_i915_engine *hw)
+{
+	size_t length = strnlen(hw->name, sizeof(hw->name));
+
+	return !length || is_virtual(hw->name) ? -1 : hw->name[length - 1] - '0';
+}
+
 static struct gpuprof_engine *add_engine(struct gpuprof_i915_gpu *gpu,
-					 const struct gpuprof_i915_engine *hw)
+					 const struct gpuprof_i915_engine *hw,
+					 const struct gpuprof_i915_ways *ways)
 {
 	struct gpuprof_i915_named *named = gpu->engines;
 	char name[GPUPROF_I915_NAME_LEN + 1] = {};
@@ -150,7 +162,7 @@ static struct gpuprof_engine *add_engine(struct gpuprof_i915_gpu *gpu,
 	if (gpu->mode == GPUPROF_I915_MODE_EXECLISTS && is_virtual(name))
 		return NULL;
 
-	describe_engine(name, gpu->mode, &desc);
+	describe_engine(hw, name, gpu->mode, ways, &desc);
 	engine = gpuprof_engine_get(gpu->dev, NULL, &desc);
 	while (named->engine)
 		named++;
@@ -164,7 +176,8 @@ static struct gpuprof_engine *add_engine(struct gpuprof_i915_gpu *gpu,
 
 struct gpuprof_engine *gpuprof_i915_engine_get(struct gpuprof_i915_gpu *gpu,
 					       const struct gpuprof_i915_engine *hw,
-					       unsigned long caller)
+					       unsigned long caller,
+					       const struct gpuprof_i915_ways *ways)
 {
 	struct gpuprof_engine *engine;
 	unsigned long flags;
@@ -174,7 +187,7 @@ struct gpuprof_engine *gpuprof_i915_engine_get(struct gpuprof_i915_gpu *gpu,
 	flags = gpuprof_spin_lock(&gpus_lock);
 	if (!gpu->mode)
 		WRITE_ONCE(gpu->mode, mode_of(caller));
-	engine = gpuprof_i915_engine_find(gpu, hw) ?: add_engine(gpu, hw);
+	engine = gpuprof_i915_engine_find(gpu, hw) ?: add_engine(gpu, hw, ways);
 	raw_spin_unlock_irqrestore(&gpus_lock, flags);
 	return engine;
 }
@@ -197,5 +210,6 @@ void gpuprof_i915_engines_forget(void)
 	raw_spin_lock_irq(&gpus_lock);
 	memset(gpuprof_i915_gpus, 0, sizeof(gpuprof_i915_gpus));
 	overflowed = false;
+	gpuprof_i915_layout_forget();
 	raw_spin_unlock_irq(&gpus_lock);
 }

@@ -40,9 +40,21 @@ struct gpuprof_i915_gpu {
 	} engines[GPUPROF_I915_MAX_ENGINES + 1];
 };
 
+/**
+ * struct gpuprof_i915_ways - what the backend can offer a new engine
+ * @ops: for an engine whose runs follow from hand-overs and completions
+ * @metered_ops: for one under GuC, if its meters can be read
+ * @sees_switches: execlists' context switches are hooked
+ */
+struct gpuprof_i915_ways {
+	const struct gpuprof_engine_ops *ops;
+	const struct gpuprof_engine_ops *metered_ops;
+	bool sees_switches;
+};
+
 extern struct gpuprof_i915_gpu gpuprof_i915_gpus[];
 
-static __always_inline struct gpuprof_i915_gpu *gpuprof_i915_gpu_find(const void *i915)
+static inline struct gpuprof_i915_gpu *gpuprof_i915_gpu_find(const void *i915)
 {
 	struct gpuprof_i915_gpu *gpu;
 	const void *known;
@@ -62,7 +74,10 @@ void gpuprof_i915_gpu_gone(const char *name);
 /* The driver's work at probe runs on engines with working names, like "vcs'2". */
 bool gpuprof_i915_engine_is_numbered(const struct gpuprof_i915_engine *hw);
 
-static __always_inline u64 gpuprof_i915_name_bytes(const struct gpuprof_i915_engine *hw)
+/* Which of its class a numbered engine is, or -1 for a virtual one. */
+int gpuprof_i915_engine_instance(const struct gpuprof_i915_engine *hw);
+
+static inline u64 gpuprof_i915_name_bytes(const struct gpuprof_i915_engine *hw)
 {
 	u64 name;
 
@@ -72,8 +87,8 @@ static __always_inline u64 gpuprof_i915_name_bytes(const struct gpuprof_i915_eng
 }
 
 /* The core's engine, if a request was already handed over on one of that name. */
-static __always_inline struct gpuprof_engine *
-gpuprof_i915_engine_find(const struct gpuprof_i915_gpu *gpu, const struct gpuprof_i915_engine *hw)
+static inline struct gpuprof_engine *gpuprof_i915_engine_find(const struct gpuprof_i915_gpu *gpu,
+							      const struct gpuprof_i915_engine *hw)
 {
 	const struct gpuprof_i915_named *named;
 	u64 name = gpuprof_i915_name_bytes(hw);
@@ -92,7 +107,8 @@ gpuprof_i915_engine_find(const struct gpuprof_i915_gpu *gpu, const struct gpupro
  */
 struct gpuprof_engine *gpuprof_i915_engine_get(struct gpuprof_i915_gpu *gpu,
 					       const struct gpuprof_i915_engine *hw,
-					       unsigned long caller);
+					       unsigned long caller,
+					       const struct gpuprof_i915_ways *ways);
 
 /* Appends each GPU's submission mode to the line in "backends". */
 void gpuprof_i915_engines_describe(struct seq_file *m);

@@ -7,9 +7,15 @@
 #include "table.h"
 
 struct gpuprof_backend *const gpuprof_backends[] = {
-	&gpuprof_i915_backend,	  &gpuprof_kbase_backend,
-	&gpuprof_utgard_backend,  &gpuprof_drm_sched_backend,
-	&gpuprof_virtio_backend,  &gpuprof_kms_backend,
-	&gpuprof_devfreq_backend, &gpuprof_clocks_backend,
-	&gpuprof_unseen_backend,  NULL,
+	&gpuprof_i915_backend,
+	&gpuprof_kbase_backend,
+	&gpuprof_utgard_backend,
+	&gpuprof_drm_sched_backend,
+	&gpuprof_virtio_backend,
+	&gpuprof_kms_backend,
+	&gpuprof_devfreq_backend,
+	&gpuprof_clocks_backend,
+	&gpuprof_unseen_backend,
+	&gpuprof_processes_backend,
+	NULL,
 };

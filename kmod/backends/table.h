@@ -11,6 +11,7 @@ extern struct gpuprof_backend gpuprof_drm_sched_backend;
 extern struct gpuprof_backend gpuprof_virtio_backend;
 extern struct gpuprof_backend gpuprof_kms_backend;
 extern struct gpuprof_backend gpuprof_devfreq_backend;
+extern struct gpuprof_backend gpuprof_processes_backend;
 extern struct gpuprof_backend gpuprof_clocks_backend;
 extern struct gpuprof_backend gpuprof_unseen_backend;
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Processes. When the table is full, an idle one is folded into "(others)". */
 
-#include "books.h"
+#include "client.h"
+#include "events.h"
 
 #define EVICTION_STEPS 32
 
@@ -51,10 +52,7 @@ static struct gpuprof_client *evict(struct gpuprof_device *dev)
 		dev->sum.clients_evicted++;
 	if (!client)
 		return NULL;
-	dev->others.sum.jobs += client->sum.jobs;
-	dev->others.sum.busy_ns += client->sum.busy_ns;
-	dev->others.sum.wait_ns += client->sum.wait_ns;
-	dev->others.sum.cycles += client->sum.cycles;
+	gpuprof_sums_add(&dev->others.sum, &client->sum);
 	hlist_del(&client->node);
 	return client;
 }
@@ -73,7 +71,42 @@ struct gpuprof_client *gpuprof_client_add(struct gpuprof_device *dev,
 		client = evict(dev);
 	if (!client)
 		return &dev->others;
-	*client = (struct gpuprof_client){ .owner = *owner };
+	*client = (struct gpuprof_client){ .owner = *owner, .cgroup = dev->cgroups };
 	hlist_add_head(&client->node, gpuprof_client_bucket(dev, owner->tgid));
 	return client;
+}
+
+/* A job may be queued by a worker on its owner's behalf. The owner's last cgroup then stands. */
+void gpuprof_client_find_cgroup(struct gpuprof_device *dev, struct gpuprof_client *client)
+{
+	if (client->owner.tgid > 0 && client->owner.tgid == current->tgid)
+		client->cgroup = gpuprof_cgroup_get_current(dev);
+	else if (client->cgroup_id != client->cgroup->id)
+		client->cgroup = dev->cgroups;
+	if (client->cgroup_id != client->cgroup->id)
+		client->announced_ns = 0;
+	client->cgroup_id = client->cgroup->id;
+}
+
+/* The event is repeated because a recording may have lost it, or may keep only its last seconds. */
+void gpuprof_client_announce(struct gpuprof_device *dev, struct gpuprof_client *client)
+{
+	if (client->owner.tgid <= 0 ||
+	    (dev->now_ns - client->announced_ns < NSEC_PER_SEC &&
+	     client->announced_ns > atomic64_read(&gpuprof_event_enabled_ns)))
+		return;
+	client->announced_ns = dev->now_ns;
+	trace_gpuprof_process(&client->owner, client->cgroup_id, client->cgroup->path);
+}
+
+bool gpuprof_client_exit(struct gpuprof_device *dev, const struct gpuprof_owner *owner)
+{
+	unsigned long flags = gpuprof_lock(dev);
+	struct gpuprof_client *client = gpuprof_client_find(dev, owner);
+	bool first = client && !client->exited;
+
+	if (first)
+		client->exited = true;
+	gpuprof_unlock(dev, flags);
+	return first;
 }

@@ -59,9 +59,9 @@ static enum gpuprof_drop drop_if_silent(struct gpuprof_device *dev, struct gpupr
 	bool overtaken = job->model.state == GPUPROF_JOB_OVERTAKEN;
 
 	/* Its completion may only be late, so it gets a whole tick. */
-	if (overtaken && job->doomed)
+	if (overtaken && job->overdue)
 		return GPUPROF_DROP_LOST;
-	job->doomed = overtaken;
+	job->overdue = overtaken;
 	/* Its end will be reported, so silence means only that it is slow, or waits. */
 	if (job->engine && job->engine->desc.reports_ends)
 		return GPUPROF_KEEP;
@@ -103,6 +103,8 @@ static void reset_device(struct gpuprof_device *dev)
 		memset(&dev->engines[i].sum, 0, sizeof(dev->engines[i].sum));
 	for (i = 0; i < dev->client_count; i++)
 		memset(&dev->clients[i].sum, 0, sizeof(dev->clients[i].sum));
+	for (i = 0; i < dev->cgroup_count; i++)
+		memset(&dev->cgroups[i].sum, 0, sizeof(dev->cgroups[i].sum));
 	memset(&dev->others.sum, 0, sizeof(dev->others.sum));
 	memset(&dev->clocked, 0, sizeof(dev->clocked));
 	gpuprof_clock_find_row(dev);

@@ -12,7 +12,7 @@
 #include "gpuprof_records.h"
 #include "handles.h"
 #include "common/model.h"
-#include "trap.h"
+#include "lock.h"
 
 struct gpuprof_device;
 struct gpuprof_engine;
@@ -28,6 +28,35 @@ struct gpuprof_key {
 };
 
 /**
+ * struct gpuprof_meter - where the hardware stores how long a context has run
+ * @where: for &gpuprof_engine_ops.read_meter; NULL if the context has no meter
+ * @instance: the one engine of its class that the context may use, or -1 for any
+ * @lasting: neither changes while the context lives, so they need not be found again
+ */
+struct gpuprof_meter {
+	const void *where;
+	int instance;
+	bool lasting;
+};
+
+/**
+ * struct gpuprof_engine_ops - what the core may ask a backend about an engine's jobs
+ * @has_ended: optional; whether the hardware has finished the job, with no error.
+ *	If so the core completes it, and the backend must pass over its own report.
+ * @find_meter: only for an engine that firmware schedules; called for the job with
+ *	which a context comes to have work. See common/shares.h.
+ * @read_meter: goes with @find_meter; false if the meter has no reading now
+ *
+ * @handle is what the backend gave with the job. All are called under the device's
+ * lock, so they must take no lock, and must not call the core.
+ */
+struct gpuprof_engine_ops {
+	bool (*has_ended)(const void *handle, struct gpuprof_key key);
+	void (*find_meter)(const void *handle, struct gpuprof_meter *meter);
+	bool (*read_meter)(const void *where, u32 *ticks);
+};
+
+/**
  * struct gpuprof_engine_desc - an engine, as a backend describes it
  * @name: the driver's name for it, unique on its device
  * @role: what it does, for people; a string constant or NULL
@@ -36,6 +65,8 @@ struct gpuprof_key {
  * @estimate: how its time is split among jobs cannot be seen
  * @reports_ends: the end of every job is reported, so a silent one is never given up
  * @backend: the name of the backend that feeds it
+ * @ops: optional
+ * @meter_khz: the rate at which its contexts' meters tick, or 0 if unknown
  */
 struct gpuprof_engine_desc {
 	char name[GPUPROF_ENGINE_LEN];
@@ -45,6 +76,8 @@ struct gpuprof_engine_desc {
 	bool estimate;
 	bool reports_ends;
 	const char *backend;
+	const struct gpuprof_engine_ops *ops;
+	u32 meter_khz;
 };
 
 /**
@@ -53,6 +86,7 @@ struct gpuprof_engine_desc {
  * @ctx: its context, shown in events: never an address
  * @seqno: its number in that context, likewise
  * @owner: who queued it; NULL for the current task
+ * @handle: the driver's job, for &struct gpuprof_engine_ops; or NULL
  * @flags: GPUPROF_RUN_WAIT_UNKNOWN and GPUPROF_RUN_ESTIMATE, for all its runs
  */
 struct gpuprof_job_desc {
@@ -60,11 +94,22 @@ struct gpuprof_job_desc {
 	u64 ctx;
 	u64 seqno;
 	const struct gpuprof_owner *owner;
+	const void *handle;
 	unsigned int flags;
 };
 
 /**
- * enum gpuprof_drop - why a job left the books unfinished
+ * struct gpuprof_switch - names a context switch by the driver's pointers, which are never followed
+ * @context: the context that leaves the hardware
+ * @engine: the engine that it leaves
+ */
+struct gpuprof_switch {
+	const void *context;
+	const void *engine;
+};
+
+/**
+ * enum gpuprof_drop - why a job was given up unfinished
  * @GPUPROF_DROP_CANCELLED: the driver discarded it, as when its process is killed
  * @GPUPROF_DROP_LOST: its completion was missed
  * @GPUPROF_DROP_TABLE_FULL: there was no room for it
@@ -96,7 +141,7 @@ void gpuprof_owner_current(struct gpuprof_owner *owner);
  * _find() is followed by _get(). _get() returns NULL if the table is full, which
  * the core counts and shows.
  */
-static __always_inline struct gpuprof_device *gpuprof_device_find(const void *handle)
+static inline struct gpuprof_device *gpuprof_device_find(const void *handle)
 {
 	return gpuprof_handles_find(&gpuprof_device_handles, handle);
 }
@@ -110,7 +155,7 @@ const char *gpuprof_device_name(const struct gpuprof_device *dev);
 /* Whether that backend has given the device an engine. */
 bool gpuprof_device_fed_by(const struct gpuprof_device *dev, const char *backend);
 
-static __always_inline struct gpuprof_engine *gpuprof_engine_find(const void *handle)
+static inline struct gpuprof_engine *gpuprof_engine_find(const void *handle)
 {
 	return gpuprof_handles_find(&gpuprof_engine_handles, handle);
 }
@@ -126,58 +171,150 @@ static inline struct gpuprof_device *gpuprof_engine_device(const struct gpuprof_
 	return *(struct gpuprof_device *const *)engine;
 }
 
-/*
- * The driver accepted a job. @engine may be NULL until it is handed over. If a
- * job of that key is still in flight, its completion was missed: it is lost.
+/**
+ * gpuprof_job_queue() - say that the driver accepted a job
+ * @dev: its device
+ * @engine: its engine, or NULL until it is handed over
+ * @desc: the job
+ *
+ * If a job of that key is still in flight, its completion was missed, and it is
+ * dropped as lost.
  */
 void gpuprof_job_queue(struct gpuprof_device *dev, struct gpuprof_engine *engine,
 		       const struct gpuprof_job_desc *desc);
-/*
- * The same, from a driver that repeats itself until a job can run: if a job of
- * that key and context has yet to be handed over, returns false and leaves it be.
+
+/**
+ * gpuprof_job_queue_once() - queue a job for a driver that repeats itself until the job can run
+ * @dev: its device
+ * @desc: the job
+ *
+ * Return: false, having changed nothing, if a job of that key and context has yet to
+ * be handed over.
  */
 bool gpuprof_job_queue_once(struct gpuprof_device *dev, const struct gpuprof_job_desc *desc);
-/* Accepted and handed over in one step. */
+
+/**
+ * gpuprof_job_await() - say that the hardware will hold a job back until another has ended
+ * @dev: the device of both
+ * @engine: as for gpuprof_job_queue(), which must follow
+ * @desc: likewise
+ * @awaited: the other job; nothing is done unless it is in flight
+ *
+ * For as long as the job holds its engine before then, it is stalled.
+ */
+void gpuprof_job_await(struct gpuprof_device *dev, struct gpuprof_engine *engine,
+		       const struct gpuprof_job_desc *desc, struct gpuprof_key awaited);
+
+/**
+ * gpuprof_job_start() - queue a job and hand it over, in one step
+ * @engine: its engine
+ * @desc: the job
+ */
 void gpuprof_job_start(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc);
-/* Likewise for a further part of a job that was accepted at @queued_ns (CLOCK_MONOTONIC). */
+
+/**
+ * gpuprof_job_start_part() - start a further part of a job that runs in parts
+ * @engine: the part's engine
+ * @desc: the part, which counts as a job
+ * @queued_ns: when the whole was accepted, on CLOCK_MONOTONIC
+ */
 void gpuprof_job_start_part(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc,
 			    u64 queued_ns);
 
-/* The calls below return false, and change nothing, if no job has that key. */
-
-/* Handed to the hardware. A repeat is ignored; a NULL @engine keeps the job's own. */
+/**
+ * gpuprof_job_submit() - say that a job was handed to the hardware
+ * @dev: its device
+ * @engine: its engine; NULL keeps the one that it was queued for
+ * @key: the job
+ *
+ * A repeat is ignored.
+ *
+ * Return: false, having changed nothing, if no job has that key. The same holds for
+ * each call below that returns a bool.
+ */
 bool gpuprof_job_submit(struct gpuprof_device *dev, struct gpuprof_engine *engine,
 			struct gpuprof_key key);
-/* Taken back, to be handed over again. Only a job that was running counts as preempted. */
-bool gpuprof_job_preempt(struct gpuprof_device *dev, struct gpuprof_key key);
-/* Taken back without that: a failed hand-over, or a reset that will run it again. */
-bool gpuprof_job_withdraw(struct gpuprof_device *dev, struct gpuprof_key key);
-/* Taken back before it began, though the engine may have seemed to be running it. */
-bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key);
-/*
- * Finished, with 0 or a negative errno. A job never handed over is dropped: as
- * cancelled if it has an error, else as lost.
+
+/**
+ * gpuprof_job_complete() - say that a job has finished
+ * @dev: its device
+ * @key: the job
+ * @error: 0, or a negative errno
+ *
+ * A job that was never handed over is dropped: as cancelled if it has an error, and
+ * else as lost.
+ *
+ * Return: whether the job was known.
  */
 bool gpuprof_job_complete(struct gpuprof_device *dev, struct gpuprof_key key, int error);
-/* Reported finished though it runs on unseen: it counts, with no time. */
+
+/* The job was reported finished, but runs on unseen. It counts, with no time. */
 bool gpuprof_job_unmeasured(struct gpuprof_device *dev, struct gpuprof_key key);
+/* The job will never finish. */
 bool gpuprof_job_drop(struct gpuprof_device *dev, struct gpuprof_key key, enum gpuprof_drop why);
-
-/* Drops, as cancelled, the jobs of a context that is gone. It looks at every job. */
-void gpuprof_jobs_cancel(struct gpuprof_device *dev, u64 ctx);
-
 /* Counts a completion that belongs to no job in flight. */
 void gpuprof_job_unmatched(struct gpuprof_device *dev);
 
-/*
- * Cheaper forms, for a job of the current task whose key is its context and seqno.
- * An unknown job is adopted at its hand-over, and is unmatched at its completion.
+/* The job has left the hardware, to be handed over again. If it was running, it was preempted. */
+bool gpuprof_job_preempt(struct gpuprof_device *dev, struct gpuprof_key key);
+/* The same with no preemption: a hand-over failed, or a reset will run the job again. */
+bool gpuprof_job_withdraw(struct gpuprof_device *dev, struct gpuprof_key key);
+/* The same for a job that never began, though the engine may have seemed to be running it. */
+bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key);
+/* A reset has taken this job off the hardware, and every job behind it. */
+bool gpuprof_job_reset(struct gpuprof_device *dev, struct gpuprof_key key);
+
+/* The GPU's power has just come back, so the jobs that seem to be running only begin now. */
+void gpuprof_device_woke(struct gpuprof_device *dev);
+/* The driver is about to reset the engine, and will not say when its jobs stop or resume. */
+void gpuprof_engine_stopped(struct gpuprof_engine *engine);
+
+/**
+ * gpuprof_job_recall() - say that the driver has asked the hardware to give a job back
+ * @dev: its device
+ * @key: the job
+ * @leave: the switch that will take it off, if it is running
+ *
+ * A job that is running runs on until gpuprof_context_switch(). If the driver hands
+ * it over again before any other, no switch is expected, and it was not preempted.
+ *
+ * Return: whether the job was known.
  */
+bool gpuprof_job_recall(struct gpuprof_device *dev, struct gpuprof_key key,
+			struct gpuprof_switch leave);
+
+/**
+ * gpuprof_context_switch() - say that the hardware has switched a context out
+ * @dev: a device that the context may be on
+ * @left: the switch
+ *
+ * This takes no lock unless a job of @dev has been recalled.
+ */
+void gpuprof_context_switch(struct gpuprof_device *dev, struct gpuprof_switch left);
+
+/**
+ * DOC: Jobs that are fences
+ *
+ * These calls are for a job whose key is its fence's context and seqno. They also
+ * deal with a job that is not being followed, because it was queued before accounting
+ * began or found the table full. Such a job still takes its engine's time, which must
+ * not go to the jobs behind it.
+ *
+ * @handle is the driver's job, for &struct gpuprof_engine_ops.
+ */
+
+/* The current task queued the job. */
 void gpuprof_fence_queue(struct gpuprof_engine *engine, struct gpuprof_key fence);
-void gpuprof_fence_submit(struct gpuprof_engine *engine, struct gpuprof_key fence);
+/* It was handed over. One that is not known becomes a job with no owner. */
 void gpuprof_fence_run(struct gpuprof_engine *engine, struct gpuprof_key fence, const void *handle);
+/* It has finished, with 0 or a negative errno. */
 void gpuprof_fence_done(struct gpuprof_engine *engine, struct gpuprof_key fence, int error);
-void gpuprof_fence_complete(struct gpuprof_device *dev, struct gpuprof_key fence, int error);
+/* A job that is not known was handed over. Its time will count, and its end as unmatched. */
+void gpuprof_fence_adopt(struct gpuprof_engine *engine, struct gpuprof_key fence,
+			 const void *handle);
+/* A job that is not known is being recalled, so it was ahead of all that are. */
+void gpuprof_fence_recall(struct gpuprof_engine *engine, struct gpuprof_key fence,
+			  const void *handle, struct gpuprof_switch leave);
 
 /*
  * Time that a process had on the GPU, reported afterwards and with no engine:
@@ -217,6 +354,11 @@ struct gpuprof_clock_source {
 void gpuprof_clock_source_set(struct gpuprof_clock_source *source, u32 khz, u32 max_khz,
 			      u32 top_khz);
 void gpuprof_clock_source_remove(struct gpuprof_clock_source *source);
+
+/* The current task is the last of its process, and is exiting. */
+void gpuprof_process_exit(void);
+/* Emits gpuprof_status. */
+void gpuprof_status_report(void);
 
 /* False while accounting is stopped, for a backend whose hooks have side effects. */
 bool gpuprof_enabled(void);

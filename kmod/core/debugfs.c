@@ -11,6 +11,7 @@
 #include "core.h"
 #include "debugfs.h"
 #include "text.h"
+#include "unseen.h"
 
 static struct dentry *dir;
 
@@ -91,9 +92,11 @@ void gpuprof_debugfs_init(int (*backends_show)(struct seq_file *m, void *unused)
 	    create("backends", 0400, backends_show, &text_fops) &&
 	    create("engines", 0400, gpuprof_engines_show, &text_fops) &&
 	    create("clients", 0400, gpuprof_clients_show, &text_fops) &&
+	    create("cgroups", 0400, gpuprof_cgroups_show, &text_fops) &&
 	    create("devices", 0400, gpuprof_devices_show, &text_fops) &&
 	    create("displays", 0400, gpuprof_displays_show, &text_fops) &&
 	    create("clocks", 0400, gpuprof_clocks_show, &text_fops) &&
+	    create("unseen", 0400, gpuprof_unseen_show, &text_fops) &&
 	    create("enable", 0600, NULL, &enable_fops) && create("reset", 0200, NULL, &reset_fops))
 		return;
 

@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <linux/vmalloc.h>
 
+#include "client.h"
 #include "compat/library.h"
 #include "control.h"
 #include "state.h"
@@ -17,7 +18,7 @@ MODULE_PARM_DESC(max_devices, "GPUs and display controllers that can be followed
 
 /**
  * struct device_register - the devices met so far
- * @lock: guards changes to the rest; never held together with a device's lock
+ * @lock: guards changes to the rest; see lock.h
  * @devices: room for max_devices
  * @count: how many are in use; read with no lock
  * @refused: times that a device found no room
@@ -81,6 +82,27 @@ void gpuprof_devices_set(bool enabled, u64 epoch)
 	reg.epoch = epoch;
 	WRITE_ONCE(reg.enabled, enabled);
 	raw_spin_unlock_irq(&reg.lock);
+	gpuprof_status_report();
+}
+
+void gpuprof_status_report(void)
+{
+	trace_gpuprof_status(gpuprof_enabled());
+}
+
+void gpuprof_process_exit(void)
+{
+	struct gpuprof_device *dev = NULL;
+	struct gpuprof_owner owner;
+	bool used_gpu = false;
+
+	if (!trace_gpuprof_process_exit_enabled())
+		return;
+	gpuprof_owner_current(&owner);
+	while (owner.tgid > 0 && (dev = gpuprof_device_next(dev)))
+		used_gpu |= gpuprof_client_exit(dev, &owner);
+	if (used_gpu && gpuprof_enabled())
+		trace_gpuprof_process_exit(&owner);
 }
 
 bool gpuprof_enabled(void)
@@ -179,6 +201,8 @@ static struct gpuprof_device *add_device(const char *name)
 	dev->sum.level_ns[0] = reg.counted_ns;
 	dev->others.owner.tgid = GPUPROF_TGID_UNKNOWN;
 	strscpy_pad(dev->others.owner.comm, "(others)", GPUPROF_COMM_LEN);
+	dev->cgroup_count = 1;
+	dev->others.cgroup = dev->cgroups;
 	start_clock(dev);
 	/* Whoever sees the count sees the device whole. */
 	smp_store_release(&reg.count, reg.count + 1);
@@ -205,12 +229,14 @@ static void describe_engine(struct gpuprof_engine *engine, const struct gpuprof_
 	gpuprof_model_init(&engine->model, desc->width, desc->order, gpuprof_run_emit);
 	if (desc->estimate)
 		engine->model.flags |= GPUPROF_RUN_ESTIMATE;
+	gpuprof_contexts_init(engine);
 }
 
 static bool same_kind(const struct gpuprof_engine_desc *a, const struct gpuprof_engine_desc *b)
 {
 	return a->width == b->width && a->order == b->order && a->estimate == b->estimate &&
-	       a->backend == b->backend && a->role == b->role;
+	       a->backend == b->backend && a->role == b->role && a->ops == b->ops &&
+	       a->meter_khz == b->meter_khz;
 }
 
 static struct gpuprof_engine *engine_named(struct gpuprof_device *dev,

@@ -7,6 +7,7 @@
 
 #define GPUPROF_MAX_ENGINES 48
 #define GPUPROF_MAX_CLIENTS 1280
+#define GPUPROF_MAX_CGROUPS 128
 #define GPUPROF_MAX_DISPLAYS 16
 #define GPUPROF_MAX_CLOCKS 32
 #define GPUPROF_LATENCY_BUCKETS 24
@@ -17,6 +18,7 @@
  * @errors: those that failed
  * @preemptions: runs cut short by a preemption
  * @busy_ns: the sum of its runs
+ * @stalled_ns: the sum of its stalls
  * @wait_ns: the sum of the known waits
  * @waits: how many those are
  * @max_run_ns: the longest job, all its runs together
@@ -31,6 +33,7 @@ struct gpuprof_engine_figures {
 	u64 errors;
 	u64 preemptions;
 	u64 busy_ns;
+	u64 stalled_ns;
 	u64 wait_ns;
 	u64 waits;
 	u64 max_run_ns;
@@ -40,12 +43,22 @@ struct gpuprof_engine_figures {
 	u64 latency[GPUPROF_LATENCY_BUCKETS];
 };
 
+/* The sums of a process, or of a cgroup. */
 struct gpuprof_client_figures {
 	u64 jobs;
 	u64 busy_ns;
 	u64 wait_ns;
 	u64 cycles;
 };
+
+static inline void gpuprof_sums_add(struct gpuprof_client_figures *to,
+				    const struct gpuprof_client_figures *from)
+{
+	to->jobs += from->jobs;
+	to->busy_ns += from->busy_ns;
+	to->wait_ns += from->wait_ns;
+	to->cycles += from->cycles;
+}
 
 /* @tgid made the last flip. */
 struct gpuprof_display_figures {

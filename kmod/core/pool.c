@@ -5,6 +5,7 @@
 #include <linux/vmalloc.h>
 
 #include "state.h"
+#include "tick.h"
 
 #define MOST_JOBS (1 << 20)
 
@@ -56,6 +57,8 @@ static unsigned int move_batch(struct gpuprof_job **from, struct gpuprof_job **t
 
 bool gpuprof_pool_take(struct gpuprof_device *dev)
 {
+	/* The first job on an idle device comes here. */
+	gpuprof_tick_wake();
 	dev->free_room -= move_batch(&free_jobs, &dev->free_jobs);
 	return dev->free_jobs;
 }

@@ -11,7 +11,7 @@ void gpuprof_put_word(struct seq_file *m, const char *name)
 	const u8 *c;
 
 	for (c = (const u8 *)name; *c; c++) {
-		if (*c <= ' ' || *c > '~' || *c == '=' || *c == '\\')
+		if (gpuprof_needs_escape(*c))
 			seq_printf(m, "\\x%02x", *c);
 		else
 			seq_putc(m, *c);
@@ -54,10 +54,12 @@ static void show_engine(struct seq_file *m, const struct gpuprof_engine_view *vi
 	put_name(m, "backend", view->desc.backend);
 	put(m, "width", view->desc.width);
 	put(m, "estimated", view->estimated);
+	put(m, "metered", view->metered);
 	put(m, "jobs", view->sum.jobs);
 	put(m, "errors", view->sum.errors);
 	put(m, "preemptions", view->sum.preemptions);
 	put(m, "busy_ns", view->sum.busy_ns);
+	put(m, "stalled_ns", view->sum.stalled_ns);
 	put(m, "wait_ns", view->sum.wait_ns);
 	put(m, "waits", view->sum.waits);
 	put(m, "max_run_ns", view->sum.max_run_ns);
@@ -85,6 +87,14 @@ int gpuprof_engines_show(struct seq_file *m, void *unused)
 	return 0;
 }
 
+static void put_sums(struct seq_file *m, const struct gpuprof_client_figures *sum)
+{
+	put(m, "jobs", sum->jobs);
+	put(m, "busy_ns", sum->busy_ns);
+	put(m, "wait_ns", sum->wait_ns);
+	put(m, "cycles", sum->cycles);
+}
+
 int gpuprof_clients_show(struct seq_file *m, void *unused)
 {
 	struct gpuprof_device *dev = NULL;
@@ -98,11 +108,29 @@ int gpuprof_clients_show(struct seq_file *m, void *unused)
 			begin(m, dev);
 			seq_printf(m, " tgid=%d", view.owner.tgid);
 			put_name(m, "comm", view.owner.comm);
-			put(m, "jobs", view.sum.jobs);
-			put(m, "busy_ns", view.sum.busy_ns);
-			put(m, "wait_ns", view.sum.wait_ns);
-			put(m, "cycles", view.sum.cycles);
+			put_sums(m, &view.sum);
 			put(m, "start_ns", view.owner.start_ns);
+			seq_printf(m, " cgroup=%s", view.cgroup);
+			end(m, &view.at);
+		}
+	}
+	return 0;
+}
+
+int gpuprof_cgroups_show(struct seq_file *m, void *unused)
+{
+	struct gpuprof_device *dev = NULL;
+	struct gpuprof_cgroup_view view;
+	unsigned int i;
+
+	while ((dev = gpuprof_device_next(dev))) {
+		for (i = 0; !seq_has_overflowed(m) && gpuprof_view_cgroup(dev, i, &view); i++) {
+			if (!view.sum.jobs && !view.sum.busy_ns && !view.in_flight)
+				continue;
+			begin(m, dev);
+			seq_printf(m, " cgroup=%s", view.path);
+			put(m, "cgroup_id", view.id);
+			put_sums(m, &view.sum);
 			end(m, &view.at);
 		}
 	}

@@ -7,6 +7,7 @@
 
 #include "compat/library.h"
 #include "text.h"
+#include "unseen.h"
 #include "view.h"
 
 #define TOP_CLIENTS 10
@@ -61,6 +62,11 @@ static void show_engine(struct seq_file *m, const struct gpuprof_engine_view *vi
 		seq_printf(m, "  class of %u", view->desc.width);
 	if (view->estimated)
 		seq_puts(m, "  estimate");
+	if (sum->stalled_ns) {
+		seq_puts(m, "  stalled ");
+		put_ratio(m, 0, sum->stalled_ns, 100, view->counted_ns);
+		seq_putc(m, '%');
+	}
 	if (sum->errors)
 		seq_printf(m, "  %llu failed", sum->errors);
 	if (sum->preemptions)
@@ -219,7 +225,7 @@ int gpuprof_summary_show(struct seq_file *m, void *unused)
 		return -ENOMEM;
 	if (!gpuprof_enabled())
 		seq_puts(m, "Accounting is stopped: write 1 to \"enable\" to resume it.\n");
-	if (!gpuprof_device_next(NULL))
+	if (!gpuprof_unseen_explain(m, "", ".\n") && !gpuprof_device_next(NULL))
 		seq_puts(m,
 			 "No GPU work seen yet. \"backends\" says which drivers are followed.\n");
 	if (refused)

@@ -8,6 +8,7 @@
 /* records.c: a line of key=value pairs per record. */
 int gpuprof_engines_show(struct seq_file *m, void *unused);
 int gpuprof_clients_show(struct seq_file *m, void *unused);
+int gpuprof_cgroups_show(struct seq_file *m, void *unused);
 int gpuprof_devices_show(struct seq_file *m, void *unused);
 int gpuprof_displays_show(struct seq_file *m, void *unused);
 int gpuprof_clocks_show(struct seq_file *m, void *unused);
@@ -15,7 +16,13 @@ int gpuprof_clocks_show(struct seq_file *m, void *unused);
 /* summary.c */
 int gpuprof_summary_show(struct seq_file *m, void *unused);
 
-/* Writes a name as one word: space, '=', '\' and all that is not printable ASCII as \xNN. */
+/* To keep a name one word, such a byte is written as \xNN. */
+static inline bool gpuprof_needs_escape(u8 c)
+{
+	return c <= ' ' || c > '~' || c == '=' || c == '\\';
+}
+
+/* Writes a name as one word. */
 void gpuprof_put_word(struct seq_file *m, const char *name);
 
 #endif

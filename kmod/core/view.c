@@ -3,6 +3,9 @@
 #include "state.h"
 #include "view.h"
 
+/* A reading this old still counts as current, so that one file cuts each run only once. */
+#define FRESH_NS NSEC_PER_MSEC
+
 static struct gpuprof_instant instant(const struct gpuprof_device *dev)
 {
 	return (struct gpuprof_instant){ dev->since_ns, dev->now_ns, dev->epoch };
@@ -17,19 +20,45 @@ static u64 time_from_level(struct gpuprof_device *dev, unsigned int level)
 	return sum_ns;
 }
 
-/* The engine's open runs: those of @client, or if that is NULL all. */
-static u64 open_ns(struct gpuprof_engine *engine, const struct gpuprof_client *client)
+/* An engine that firmware schedules has no open runs to show, so its runs are emitted now. */
+static void flush_shares(struct gpuprof_engine *engine)
+{
+	if (engine->shares.count)
+		gpuprof_shares_flush(&engine->shares, engine->dev->now_ns, FRESH_NS);
+}
+
+/* The engine's open runs: those of @owner, which is a client or a cgroup, or if that is NULL all. */
+static u64 open_ns(struct gpuprof_engine *engine, const void *owner)
 {
 	struct gpuprof_model *model = &engine->model;
 	struct gpuprof_lane *lane;
 	u64 sum_ns = 0;
 
-	for (lane = model->lane; lane < model->lane + model->lanes; lane++)
-		if (lane->job &&
-		    (!client ||
-		     container_of(lane->job, struct gpuprof_job, model)->client == client))
+	flush_shares(engine);
+	for (lane = model->lane; lane < model->lane + model->lanes; lane++) {
+		const struct gpuprof_job *job;
+
+		if (!lane->job || gpuprof_lane_stalled(lane))
+			continue;
+		job = gpuprof_job_of(lane->job);
+		if (!owner || job->client == owner || job->cgroup == owner)
 			sum_ns += gpuprof_model_show(lane, engine->dev->now_ns);
+	}
 	return sum_ns;
+}
+
+/* Copies the sums of a client or a cgroup, with its open runs added. */
+static void copy_sums(struct gpuprof_device *dev, const void *owner, bool in_flight,
+		      const struct gpuprof_client_figures *sum, struct gpuprof_client_figures *copy)
+{
+	u64 running_ns = 0;
+	unsigned int i;
+
+	for (i = 0; in_flight && i < dev->engine_count; i++)
+		running_ns += open_ns(&dev->engines[i], owner);
+	*copy = *sum;
+	copy->busy_ns += running_ns;
+	copy->cycles += gpuprof_cycles(dev, running_ns);
 }
 
 void gpuprof_view_device(struct gpuprof_device *dev, struct gpuprof_device_view *view)
@@ -71,11 +100,14 @@ bool gpuprof_view_engine(struct gpuprof_device *dev, unsigned int index,
 		view->sum = engine->sum;
 		view->sum.busy_ns += running_ns;
 		view->sum.cycles += gpuprof_cycles(dev, running_ns);
+		if (gpuprof_lane_stalled(engine->model.lane))
+			view->sum.stalled_ns += gpuprof_model_show(engine->model.lane, dev->now_ns);
 		gpuprof_device_advance(dev);
 		view->counted_ns = time_from_level(dev, 0);
 		view->in_flight = engine->in_flight;
 		view->running = engine->model.running;
 		view->estimated = (engine->sum.flags | engine->model.flags) & GPUPROF_RUN_ESTIMATE;
+		view->metered = engine->shares.model && !engine->unmetered;
 	}
 	gpuprof_unlock(dev, flags);
 	return exists;
@@ -90,17 +122,33 @@ bool gpuprof_view_client(struct gpuprof_device *dev, unsigned int index,
 	if (exists) {
 		const struct gpuprof_client *client = index ? &dev->clients[index - 1] :
 							      &dev->others;
-		u64 running_ns = 0;
-		unsigned int i;
+		bool same_cgroup = client->cgroup->id == client->cgroup_id;
 
-		for (i = 0; client->in_flight && i < dev->engine_count; i++)
-			running_ns += open_ns(&dev->engines[i], client);
+		copy_sums(dev, client, client->in_flight, &client->sum, &view->sum);
 		view->at = instant(dev);
 		view->owner = client->owner;
-		view->sum = client->sum;
-		view->sum.busy_ns += running_ns;
-		view->sum.cycles += gpuprof_cycles(dev, running_ns);
 		view->in_flight = client->in_flight;
+		strscpy(view->cgroup, same_cgroup ? client->cgroup->path : "",
+			sizeof(view->cgroup));
+	}
+	gpuprof_unlock(dev, flags);
+	return exists;
+}
+
+bool gpuprof_view_cgroup(struct gpuprof_device *dev, unsigned int index,
+			 struct gpuprof_cgroup_view *view)
+{
+	unsigned long flags = gpuprof_lock(dev);
+	bool exists = index < dev->cgroup_count;
+
+	if (exists) {
+		const struct gpuprof_cgroup *cgroup = &dev->cgroups[index];
+
+		copy_sums(dev, cgroup, cgroup->in_flight, &cgroup->sum, &view->sum);
+		view->at = instant(dev);
+		view->id = cgroup->id;
+		view->in_flight = cgroup->in_flight;
+		strscpy(view->path, cgroup->path, sizeof(view->path));
 	}
 	gpuprof_unlock(dev, flags);
 	return exists;

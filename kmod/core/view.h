@@ -28,7 +28,10 @@ struct gpuprof_device_view {
 	bool enabled;
 };
 
-/* @estimated: how its time is split among jobs was not always seen. */
+/*
+ * @estimated: how its time is split among jobs was not always seen. @metered: firmware
+ * schedules it, and every context's time came from a meter.
+ */
 struct gpuprof_engine_view {
 	struct gpuprof_instant at;
 	struct gpuprof_engine_desc desc;
@@ -37,6 +40,7 @@ struct gpuprof_engine_view {
 	unsigned int in_flight;
 	unsigned int running;
 	bool estimated;
+	bool metered;
 };
 
 struct gpuprof_client_view {
@@ -44,6 +48,15 @@ struct gpuprof_client_view {
 	struct gpuprof_owner owner;
 	struct gpuprof_client_figures sum;
 	unsigned int in_flight;
+	char cgroup[GPUPROF_CGROUP_LEN];
+};
+
+struct gpuprof_cgroup_view {
+	struct gpuprof_instant at;
+	struct gpuprof_client_figures sum;
+	u64 id;
+	unsigned int in_flight;
+	char path[GPUPROF_CGROUP_LEN];
 };
 
 void gpuprof_view_device(struct gpuprof_device *dev, struct gpuprof_device_view *view);
@@ -52,6 +65,8 @@ bool gpuprof_view_engine(struct gpuprof_device *dev, unsigned int index,
 			 struct gpuprof_engine_view *view);
 bool gpuprof_view_client(struct gpuprof_device *dev, unsigned int index,
 			 struct gpuprof_client_view *view);
+bool gpuprof_view_cgroup(struct gpuprof_device *dev, unsigned int index,
+			 struct gpuprof_cgroup_view *view);
 /* How often a device found the table full. */
 u64 gpuprof_view_devices_refused(void);
 

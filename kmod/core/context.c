@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The contexts on engines that firmware schedules, and their meters. A context keeps
+ * its entry while it is idle, for its meter may yet correct its last job's time.
+ */
+
+#include <linux/hash.h>
+
+#include "state.h"
+
+#define EVICTION_STEPS 32
+
+static u64 read_meter(struct gpuprof_share *share)
+{
+	struct gpuprof_context *context = container_of(share, struct gpuprof_context, share);
+	const struct gpuprof_engine_desc *desc = &context->engine->desc;
+	bool had_ticks = context->has_ticks;
+	s32 advance;
+	u32 ticks;
+
+	if (!desc->ops->read_meter(context->meter.where, &ticks))
+		return 0;
+	advance = ticks - context->ticks;
+	context->ticks = ticks;
+	context->has_ticks = true;
+	/* A reset may set the meter back. */
+	if (!had_ticks || advance <= 0)
+		return 0;
+	return div_u64((u64)advance * NSEC_PER_MSEC, desc->meter_khz);
+}
+
+void gpuprof_contexts_init(struct gpuprof_engine *engine)
+{
+	bool shared = engine->desc.ops && engine->desc.ops->find_meter;
+
+	engine->shares = (struct gpuprof_shares){
+		.model = shared ? &engine->model : NULL,
+		.read_meter = read_meter,
+	};
+	engine->spare = (struct gpuprof_share){ .instance = GPUPROF_ANY_INSTANCE };
+	engine->unmetered = false;
+}
+
+static struct hlist_head *bucket(struct gpuprof_device *dev, u64 ctx)
+{
+	return &dev->context_table[hash_32(ctx, GPUPROF_CONTEXT_HASH_BITS)];
+}
+
+static struct gpuprof_context *find(struct gpuprof_engine *engine, u64 ctx)
+{
+	struct gpuprof_context *context;
+
+	hlist_for_each_entry(context, bucket(engine->dev, ctx), node)
+		if (context->ctx == ctx && context->engine == engine)
+			break;
+	return context;
+}
+
+static noinline struct gpuprof_context *add(struct gpuprof_engine *engine, u64 ctx)
+{
+	struct gpuprof_device *dev = engine->dev;
+	unsigned int step;
+
+	for (step = 0; step < EVICTION_STEPS; step++) {
+		struct gpuprof_context *context = &dev->contexts[dev->context_next];
+
+		dev->context_next = (dev->context_next + 1) % GPUPROF_MAX_CONTEXTS;
+		if (context->share.first)
+			continue;
+		hlist_del_init(&context->node);
+		*context = (struct gpuprof_context){ .engine = engine, .ctx = ctx };
+		hlist_add_head(&context->node, bucket(dev, ctx));
+		return context;
+	}
+	return NULL;
+}
+
+struct gpuprof_share *gpuprof_context_share(struct gpuprof_device *dev, struct gpuprof_job *job)
+{
+	struct gpuprof_engine *engine = job->engine;
+	struct gpuprof_context *context = find(engine, job->model.ctx) ?:
+									 add(engine, job->model.ctx);
+	struct gpuprof_share *share = context ? &context->share : &engine->spare;
+
+	if (share->first)
+		return share;
+	if (context && !context->meter.lasting) {
+		context->meter = (struct gpuprof_meter){ .instance = GPUPROF_ANY_INSTANCE };
+		if (job->handle)
+			engine->desc.ops->find_meter(job->handle, &context->meter);
+		share->instance = context->meter.instance;
+		share->metered = context->meter.where && engine->desc.meter_khz;
+	}
+	/* What ran while accounting was stopped is no job's. */
+	if (context && dev->now_ns - share->until_ns > NSEC_PER_SEC) {
+		context->has_ticks = false;
+		share->owed_ns = 0;
+		share->guessed_ns = 0;
+		share->excess_ns = 0;
+	}
+	if (unlikely(!share->metered))
+		engine->unmetered = true;
+	return share;
+}
+
+struct gpuprof_share *gpuprof_context_working(struct gpuprof_engine *engine, u64 ctx)
+{
+	struct gpuprof_context *context = find(engine, ctx);
+
+	return context && context->share.first ? &context->share : NULL;
+}
