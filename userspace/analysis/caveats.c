@@ -70,6 +70,13 @@ static void check_engines(struct gp_report *report, unsigned int index)
 			continue;
 		intel |= gp_engine_kind(engine->name).intel_class != GPUPROF_INTEL_NONE;
 		activity |= engine->activity;
+		if (gp_window_pct(report, engine->stalled_ns) >= 1)
+			note(report,
+			     "%s on %s was stalled for %.1f ms, held by jobs that waited for %s. That is neither busy time nor overlap.",
+			     engine->name, device->name, engine->stalled_ns / 1e6,
+			     engine->stalled_on == GP_NONE ?
+				     "another engine" :
+				     report->engines[engine->stalled_on].name);
 		if (engine->width > 1)
 			note(report,
 			     "%s on %s is a class of %s%u engines. Which of them ran a job is unknown, and 100%% busy means all of them.",
@@ -84,9 +91,9 @@ static void check_engines(struct gp_report *report, unsigned int index)
 	if (activity)
 		note(report, "%s reports when each process was active, not its jobs or engines.",
 		     device->name);
-	if (intel && device->overlap_ns)
+	if (intel && device->overlap_ns && !report->timeline->shows_stalls)
 		note(report,
-		     "On Intel's execlists a job may start early and spin on a semaphore until another engine's job ends. That counts as busy and as overlap; gpuprof-record adds the PMU's figure for it.");
+		     "On Intel's execlists a job may start early and spin on a semaphore until another engine's job ends. This recording cannot tell that from work; one of gpuprof.ko's events can.");
 }
 
 void gp_add_caveats(struct gp_report *report)
@@ -100,6 +107,10 @@ void gp_add_caveats(struct gp_report *report)
 				"%s: the end of %" PRIu64
 				" jobs was not seen, so they are not counted",
 				device->name, device->lost);
+		if (device->unseen)
+			gp_warn(report->warnings, "unseen-work",
+				"%s: no event shows %s, so this GPU may be busier than shown",
+				device->name, device->unseen);
 		if (!report->devices[i].used)
 			continue;
 		check_estimates(report, i);

@@ -20,15 +20,21 @@ static unsigned int passing_outcomes(const char *relation)
 	       (strchr(relation, '>') ? ABOVE : 0);
 }
 
-static bool parse_bound(struct gp_check *check, const char *word, GError **error)
+static bool parse_word(struct gp_check *check, const char *word, GError **error)
 {
-	for (enum gp_bound bound = GP_BOUND_GPU; bound < GP_BOUNDS; bound++) {
-		if (!g_ascii_strcasecmp(word, gp_bound_name(bound)))
-			check->bound = bound;
+	bool cause = !strcmp(check->name, "cause");
+	g_autoptr(GString) words = g_string_new(NULL);
+
+	for (int i = 1; i < (cause ? GP_CAUSES : GP_BOUNDS); i++) {
+		const char *name = cause ? gp_cause_name(i) : gp_bound_name(i);
+
+		if (!g_ascii_strcasecmp(word, name))
+			check->word = name;
+		g_string_append_printf(words, " %s", name);
 	}
-	return (check->bound && (check->passing == SAME || check->passing == (BELOW | ABOVE))) ||
-	       gp_fail_usage(error, "--check '%s': bound takes == or !=, then gpu, cpu or display",
-			     check->text);
+	return (check->word && (check->passing == SAME || check->passing == (BELOW | ABOVE))) ||
+	       gp_fail_usage(error, "--check '%s': %s takes == or !=, then one of:%s", check->text,
+			     check->name, words->str);
 }
 
 static bool parse(struct gp_check *check, GError **error)
@@ -47,8 +53,8 @@ static bool parse(struct gp_check *check, GError **error)
 	check->on_change = g_str_has_suffix(check->name, CHANGE_SUFFIX);
 	if (check->on_change)
 		check->name[strlen(check->name) - strlen(CHANGE_SUFFIX)] = '\0';
-	else if (!strcmp(check->name, "bound"))
-		return parse_bound(check, g_strstrip(parts[2]), error);
+	else if (!strcmp(check->name, "bound") || !strcmp(check->name, "cause"))
+		return parse_word(check, g_strstrip(parts[2]), error);
 
 	check->limit = g_ascii_strtod(g_strstrip(parts[2]), &end);
 	return (!*end && end > parts[2] && isfinite(check->limit)) ||
@@ -79,7 +85,7 @@ void gp_check_free(void *data)
 
 static bool fail_no_figure(const struct gp_check *check, const GArray *figures, GError **error)
 {
-	g_autoptr(GString) names = g_string_new("bound");
+	g_autoptr(GString) names = g_string_new("bound cause");
 
 	gp_array_for_each(const struct gp_figure, figure, figures)
 		g_string_append_printf(names, " %s", figure->name);
@@ -100,12 +106,24 @@ bool gp_check_run(struct gp_check *check, const struct gp_report *report, const 
 {
 	const struct gp_figure *figure = gp_headline_find(figures, check->name);
 	const char *suffix = check->on_change ? CHANGE_SUFFIX : "";
-	enum gp_bound bound = report->verdict.bound;
 
-	if (check->bound) {
+	if (report->incomplete && (figure || check->word)) {
 		check->value = NAN;
-		check->passed = bound && check->passing & outcome(bound, check->bound);
-		check->found = g_strdup_printf("bound is %s", gp_bound_name(bound) ?: "unknown");
+		check->passed = false;
+		check->found = g_strdup_printf("%s is uncertain: %s", check->name,
+					       report->incomplete);
+		return true;
+	}
+	if (check->word) {
+		const char *word = !strcmp(check->name, "cause") ?
+					   gp_cause_name(report->verdict.cause) :
+				   gp_bound_name(report->verdict.bound) ?:
+									  "unknown";
+
+		check->value = NAN;
+		check->passed = strcmp(word, "unknown") &&
+				check->passing & (strcmp(word, check->word) ? ABOVE : SAME);
+		check->found = g_strdup_printf("%s is %s", check->name, word);
 		return true;
 	}
 	if (!figure)

@@ -11,7 +11,7 @@ struct gp_check {
 	unsigned int passing; /* the outcomes of the comparison that pass */
 	double limit;
 	bool on_change; /* NAME.change_pct */
-	enum gp_bound bound; /* in "bound==gpu" */
+	const char *word; /* in "bound==gpu" and "cause!=io" */
 
 	bool passed;
 	double value;

@@ -43,6 +43,7 @@ static void add_stream(GArray *figures, const struct gp_stream_report *stream)
 	add(figures, BRIEF, stream ? stream->low_01pct_fps : NAN, "low_01pct_fps");
 	add(figures, COUNT, stream ? stream->marks : 0, "marks");
 	add(figures, BRIEF | COUNT, stream ? stream->marks - 1 : 0, "frames");
+	add(figures, BRIEF | COUNT, stream ? stream->late_frames : NAN, "late_frames");
 	add_stats(figures, BRIEF, "frame_ms", stream ? &stream->frame : NULL);
 	add_stats(figures, BRIEF, "gpu_busy_ms", stream ? &stream->gpu_busy : NULL);
 	add_stats(figures, 0, "wait_ms", stream ? &stream->wait : NULL);

@@ -183,6 +183,8 @@ void gp_text_device(FILE *out, const struct gp_report *report, unsigned int inde
 			     gp_tilde(device->estimated), gp_window_pct(report, device->busy_ns));
 	else
 		gp_paragraph(out, "Device ", "%s", device->name);
+	if (device->recorded->unseen)
+		gp_paragraph(out, "  Not seen: ", "%s", device->recorded->unseen);
 	print_engines(out, report, index);
 	print_uncounted(out, device->recorded);
 	print_concurrency(out, report, device);

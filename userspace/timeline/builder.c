@@ -17,6 +17,8 @@ struct gp_builder *gp_builder_new(void)
 	gp_names_init(&builder->names);
 	builder->buffers = g_array_new(FALSE, TRUE, sizeof(struct gp_buffer));
 	builder->strays = g_array_new(FALSE, FALSE, sizeof(struct gp_stray));
+	builder->missing = g_array_new(FALSE, FALSE, sizeof(struct gp_missing));
+	builder->unfinished = g_array_new(FALSE, FALSE, sizeof(struct gp_unfinished));
 	builder->strings = g_string_chunk_new(256);
 	builder->job_pool = gp_job_pool_new(builder);
 	return builder;
@@ -30,6 +32,8 @@ void gp_builder_free(struct gp_builder *builder)
 	g_clear_pointer(&builder->named_pmu, g_array_unref);
 	gp_job_pool_free(builder->job_pool);
 	g_string_chunk_free(builder->strings);
+	g_array_unref(builder->unfinished);
+	g_array_unref(builder->missing);
 	g_array_unref(builder->strays);
 	g_array_unref(builder->buffers);
 	gp_names_clear(&builder->names);
@@ -58,16 +62,29 @@ static void choose_engines(struct gp_builder *builder)
 	for (uint32_t i = 0; i < count; i++) {
 		struct gp_engine_draft *draft = &drafts[i];
 
-		if (runs[GP_WITNESS_MODULE])
+		if (runs[GP_WITNESS_HARDWARE])
+			draft->dropped = draft->witness != GP_WITNESS_HARDWARE;
+		else if (runs[GP_WITNESS_MODULE])
 			draft->dropped = draft->witness != GP_WITNESS_MODULE;
-		else if (draft->witness == GP_WITNESS_ACTIVITY)
+		else if (draft->witness == GP_WITNESS_STAGES)
 			draft->dropped = runs[GP_WITNESS_DRIVER] || runs[GP_WITNESS_SCHEDULED];
+		else if (draft->witness == GP_WITNESS_ACTIVITY)
+			draft->dropped = runs[GP_WITNESS_DRIVER] || runs[GP_WITNESS_SCHEDULED] ||
+					 runs[GP_WITNESS_STAGES];
 		else if (twin_jobs && twin_jobs >= scheduled_jobs)
 			draft->dropped = draft->witness == GP_WITNESS_SCHEDULED;
 		else
 			draft->dropped = twin[i];
 		draft->dropped |= draft->doubtful && !draft->runs;
 	}
+	if (runs[GP_WITNESS_MODULE] || !(runs[GP_WITNESS_DRIVER] + runs[GP_WITNESS_SCHEDULED]))
+		return;
+	for (uint32_t i = 0; i < builder->timeline->devices->len; i++)
+		if (builder->unseen_drivers >> i & 1)
+			g_clear_pointer(&g_array_index(builder->timeline->devices, struct gp_device,
+						       i)
+						 .unseen,
+					g_free);
 }
 
 static void finish_runs(struct gp_builder *builder)
@@ -149,6 +166,7 @@ static void finish_streams(struct gp_builder *builder)
 		}
 		g_free(stream.source);
 		g_free(stream.label);
+		g_free(stream.surface);
 	}
 	g_array_set_size(timeline->streams, kept);
 
@@ -222,7 +240,7 @@ static void drop_unused(struct gp_builder *builder)
 
 	for (uint32_t i = 0; i < timeline->devices->len; i++) {
 		map[i] = kept;
-		if (used[i])
+		if (used[i] || devices[i].unseen)
 			devices[kept++] = devices[i];
 		else
 			g_free(devices[i].name);
@@ -271,6 +289,7 @@ struct gp_timeline *gp_builder_finish(struct gp_builder *builder, gp_comm_fn *co
 			gp_sort_by_time(*gp_table_array(timeline, table));
 	g_array_sort(timeline->dependencies, by_job);
 	gp_finish_losses(builder);
+	gp_finish_ends(builder);
 	drop_unused(builder);
 	gp_finish_pmu(builder);
 	gp_sort_by_time(timeline->pmu_samples);

@@ -38,16 +38,21 @@ bool gp_build_within(struct gp_builder *builder, size_t count, size_t limit, con
 
 /**
  * enum gp_witness - whose events show an engine's work
- * @GP_WITNESS_MODULE: gpuprof.ko's. If they have runs, no other engine stays.
+ * @GP_WITNESS_HARDWARE: a driver's, with times that the GPU took. If they have runs, no other
+ *	engine stays.
+ * @GP_WITNESS_MODULE: gpuprof.ko's. Else the same holds for these.
  * @GP_WITNESS_DRIVER: a driver's, or the DRM scheduler's
  * @GP_WITNESS_SCHEDULED: a driver's, for jobs that the DRM scheduler may show too, on rings of
  *	the same names. The set with more jobs stays.
+ * @GP_WITNESS_STAGES: a graphics library's, which stay only if the kernel's show no runs
  * @GP_WITNESS_ACTIVITY: totals of active time, which stay only if no other engine has runs
  */
 enum gp_witness {
+	GP_WITNESS_HARDWARE,
 	GP_WITNESS_MODULE,
 	GP_WITNESS_DRIVER,
 	GP_WITNESS_SCHEDULED,
+	GP_WITNESS_STAGES,
 	GP_WITNESS_ACTIVITY,
 	GP_WITNESSES
 };
@@ -76,6 +81,8 @@ uint32_t gp_build_thread(struct gp_builder *builder, int32_t tgid, int32_t pid,
 /* @parent, a thread, made a thread or a process. An earlier holder of @pid keeps its rows. */
 uint32_t gp_build_clone(struct gp_builder *builder, uint32_t parent, int32_t pid, bool is_thread,
 			int64_t time_ns);
+/* Another process has taken @tgid, at a time and from a parent unknown. Returns its main thread. */
+uint32_t gp_build_successor(struct gp_builder *builder, int32_t tgid);
 /* Gives a thread its own name. A main thread's is its process's too. */
 void gp_build_thread_name(struct gp_builder *builder, uint32_t thread, struct gp_text name);
 /* The process of a thread, to set its cgroup, end or parent. Valid until the next is added. */
@@ -119,6 +126,7 @@ enum gp_stream_rank {
 	GP_RANK_RETURN,
 	GP_RANK_MARKER,
 	GP_RANK_ENTRY,
+	GP_RANK_JOB_FLAG, /* a job that says that it ends a frame */
 };
 
 /* Finds or adds a stream of @thread's process. Copies the strings; a label may come late. */
@@ -161,5 +169,18 @@ bool gp_build_event(struct gp_builder *builder, uint32_t buffer, uint16_t cpu, i
 void gp_build_lost(struct gp_builder *builder, uint32_t buffer, uint64_t count);
 /* The oldest events were overwritten, in buffers unknown. */
 void gp_build_wrapped(struct gp_builder *builder, uint64_t count);
+/* The file lacks all that @cpu, or GP_NO_CPU for any, recorded after @from_ns. */
+void gp_build_cut(struct gp_builder *builder, uint16_t cpu, int64_t from_ns);
+/* The runs carry their own count, and their decoder reports each jump with gp_build_missing(). */
+void gp_build_numbered_runs(struct gp_builder *builder);
+void gp_build_missing(struct gp_builder *builder, int64_t from_ns, int64_t to_ns, uint64_t jobs);
+/* A process with no exit in the recording was still alive at its end. */
+void gp_build_exits_recorded(struct gp_builder *builder);
+/*
+ * No event shows @what, a kind of work, on @dev. With @whole_driver only the module is blind to it,
+ * so this is forgotten if the recording's runs come from a driver's own events.
+ */
+void gp_build_unseen(struct gp_builder *builder, struct gp_text dev, const char *what,
+		     bool whole_driver);
 
 #endif

@@ -203,6 +203,12 @@ static void count_stray(struct gp_job_pool *pool, const struct gp_open_job *job,
 		return;
 	if (job->filled_in)
 		g_hash_table_add(pool->void_fills, GUINT_TO_POINTER(job->row));
+	if (!lost && job->handed_over && job->engine != GP_NO_ENGINE &&
+	    (!pool->engines[job->engine] || gpuprof_model_holds(&job->model)))
+		g_array_append_vals(pool->builder->unfinished,
+				    &(struct gp_unfinished){ job->model.submit_ns, job->row,
+							     job->engine },
+				    1);
 	if (job->signalled_ns)
 		gp_build_stray(pool->builder, job->device, GP_STRAY_UNMATCHED, job->signalled_ns);
 	else if (job->handed_over)
@@ -235,6 +241,7 @@ static struct gp_open_job *add_job(struct gp_builder *builder, struct gp_job_key
 		job = g_new(struct gp_open_job, 1);
 	job->key = key;
 	job->signalled_ns = 0;
+	job->engine = GP_NO_ENGINE;
 	job->handed_over = false;
 	job->filled_in = false;
 	job->uncounted = false;

@@ -9,6 +9,7 @@
 /* Keeps the keys of different decoders apart. Its bits above the lowest 8 are the decoder's. */
 enum gp_job_family {
 	GP_JOBS_GPUPROF,
+	GP_JOBS_ADRENO,
 	GP_JOBS_AMDGPU,
 	GP_JOBS_DRM_SCHED,
 	GP_JOBS_I915,
@@ -17,6 +18,8 @@ enum gp_job_family {
 	GP_JOBS_UTGARD,
 	GP_JOBS_VIRTIO,
 };
+
+#define GP_NO_ENGINE UINT16_MAX
 
 struct gp_job_key {
 	uint32_t family;
@@ -34,7 +37,7 @@ struct gp_job_key {
  * @signalled_ns: its completion, if that came before its hand-over; else 0
  * @tag: for its decoder's own use
  * @device: where it is counted if it never finishes
- * @engine: where it was last handed over
+ * @engine: where it was last handed over, or GP_NO_ENGINE
  * @handed_over: it has been, at least once
  * @filled_in: it was given time only because later jobs passed it
  * @uncounted: it is no stray if it never finishes

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Works out which part of a recording is whole, and counts the jobs that went astray in it. */
+/* Finds the gaps of a recording and warns of them, and counts the jobs that went astray. */
 
 #include <inttypes.h>
 
@@ -11,6 +11,7 @@
 /* Fewer orphans than this, or a smaller share of the jobs, prove no loss. */
 #define MIN_ORPHANS 3
 #define MIN_ORPHAN_SHARE 0.1
+#define LISTED_CPUS 16
 
 static struct gp_buffer *buffer_at(struct gp_builder *builder, uint32_t index)
 {
@@ -37,6 +38,11 @@ void gp_build_wrapped(struct gp_builder *builder, uint64_t count)
 {
 	builder->wrapped = true;
 	builder->lost_events += count;
+}
+
+void gp_build_cut(struct gp_builder *builder, uint16_t cpu, int64_t from_ns)
+{
+	gp_build_gap(builder, &(struct gp_gap){ from_ns, INT64_MAX, 0, cpu, GP_GAP_CUT_SHORT });
 }
 
 static void end_loss(struct gp_builder *builder, struct gp_buffer *buffer, int64_t end_ns)
@@ -150,43 +156,18 @@ static int64_t find_wrap(struct gp_builder *builder)
 	return builder->wrapped || wrap_ns != INT64_MIN ? MAX(wrap_ns, full_ns) : INT64_MIN;
 }
 
-static size_t count_within(GArray *rows, int64_t from_ns, int64_t to_ns)
+static void append_time(GString *text, const char *before, int64_t time_ns)
 {
-	return gp_first_from(rows, to_ns) - gp_first_from(rows, from_ns);
+	g_string_append_printf(text, "%s%" PRId64 ".%06" PRId64, before, time_ns / 1000000000,
+			       time_ns / 1000 % 1000000);
 }
 
-/* Picks, of the stretches between the gaps, the one with the most work. */
-static bool choose_whole(struct gp_timeline *timeline, GArray *gaps)
-{
-	int64_t from_ns = INT64_MIN;
-	size_t most = 0;
-
-	gp_sort_by_time(gaps);
-	for (uint32_t i = 0; i <= gaps->len; i++) {
-		struct gp_gap gap = { INT64_MAX, INT64_MAX };
-		size_t work = 0;
-
-		if (i < gaps->len)
-			gap = g_array_index(gaps, struct gp_gap, i);
-		if (gap.start_ns > from_ns)
-			work = count_within(timeline->runs, from_ns, gap.start_ns) +
-			       count_within(timeline->marks, from_ns, gap.start_ns);
-		if (work > most) {
-			most = work;
-			timeline->whole_from_ns = from_ns;
-			timeline->whole_to_ns = gap.start_ns;
-		}
-		from_ns = MAX(from_ns, gap.end_ns);
-	}
-	return most;
-}
-
-static void warn_of_gaps(struct gp_builder *builder, bool marked, bool has_whole)
+static void warn_of_losses(struct gp_builder *builder, bool marked, int64_t started_ns)
 {
 	struct gp_timeline *timeline = builder->timeline;
-	int64_t from_us = MAX(timeline->whole_from_ns, timeline->first_ns) / 1000;
-	int64_t to_us = MIN(timeline->whole_to_ns, timeline->last_ns) / 1000;
 	g_autoptr(GString) text = g_string_new(NULL);
+	int64_t blind_ns = 0;
+	uint64_t frames = 0;
 
 	if (!marked)
 		g_string_append(text, "the ring buffers wrapped, and early events were lost");
@@ -195,16 +176,62 @@ static void warn_of_gaps(struct gp_builder *builder, bool marked, bool has_whole
 				       builder->lost_events);
 	else
 		g_string_append(text, "events were lost");
-	if (has_whole)
+	if (timeline->whole_from_ns > started_ns || timeline->whole_to_ns != INT64_MAX) {
+		append_time(text, "; the figures cover only ",
+			    MAX(timeline->whole_from_ns, timeline->first_ns));
+		append_time(text, " to ", MIN(timeline->whole_to_ns, timeline->last_ns));
+		g_string_append(text, " s");
+	}
+	gp_array_for_each(const struct gp_blind_stretch, stretch, timeline->blind_stretches)
+		blind_ns += stretch->end_ns - stretch->start_ns;
+	gp_array_for_each(const struct gp_mark, mark, timeline->marks)
+		frames += mark->flags & GP_MARK_AFTER_GAP &&
+			  mark->time_ns > timeline->whole_from_ns;
+	if (blind_ns)
+		g_string_append_printf(text, "; %.3f s in between are left out", blind_ns / 1e9);
+	if (frames)
 		g_string_append_printf(text,
-				       "; the figures cover only %" PRId64 ".%06" PRId64
-				       " to %" PRId64 ".%06" PRId64 " s, which is whole",
-				       from_us / 1000000, from_us % 1000000, to_us / 1000000,
-				       to_us % 1000000);
-	else
-		g_string_append(text, " throughout, so counts and busy times are too low");
-	gp_warn(timeline->warnings, "lost-events",
-		"%s. Record with larger buffers (trace-cmd record -b KB)", text->str);
+				       "; %" PRIu64 " frame(s) that a gap touched are left out",
+				       frames);
+	gp_build_warn(builder, "lost-events",
+		      "%s. Record with larger buffers (trace-cmd record -b KB)", text->str);
+}
+
+static void warn_of_other_gaps(struct gp_builder *builder)
+{
+	struct gp_timeline *timeline = builder->timeline;
+	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+	g_autoptr(GString) cpus = g_string_new(NULL);
+	int64_t off_ns = 0;
+	bool off = false;
+
+	gp_array_for_each(const struct gp_gap, gap, timeline->gaps) {
+		if (gap->reason == GP_GAP_ACCOUNTING_OFF) {
+			off_ns += MIN(gap->end_ns, timeline->last_ns) - gap->start_ns;
+			off = true;
+		}
+		if (gap->reason != GP_GAP_CUT_SHORT ||
+		    !g_hash_table_add(listed, GUINT_TO_POINTER(gap->cpu)) ||
+		    g_hash_table_size(listed) > LISTED_CPUS)
+			continue;
+		g_string_append(cpus, cpus->len ? ", " : "");
+		if (gap->cpu == GP_NO_CPU)
+			g_string_append(cpus, "any CPU");
+		else
+			g_string_append_printf(cpus, "CPU %u", gap->cpu);
+		if (gap->start_ns != INT64_MIN)
+			append_time(cpus, " after ", gap->start_ns);
+	}
+	if (cpus->len)
+		gp_build_warn(
+			builder, "cut-short",
+			"the file is cut short or damaged, and lacks the events of %s%s. Any figure may be too low or too high; copy or record it again",
+			cpus->str, g_hash_table_size(listed) > LISTED_CPUS ? " and more" : "");
+	if (off)
+		gp_build_warn(
+			builder, "accounting-off",
+			"the module's accounting was switched off for %.3f s, which are left out",
+			off_ns / 1e9);
 }
 
 static void count_strays(struct gp_builder *builder)
@@ -244,19 +271,28 @@ static void count_strays(struct gp_builder *builder)
 void gp_finish_losses(struct gp_builder *builder)
 {
 	struct gp_gap wrap = { INT64_MIN, .cpu = GP_NO_CPU, .reason = GP_GAP_OVERWRITTEN };
-	bool marked;
+	struct gp_timeline *timeline = builder->timeline;
+	int64_t started_ns = timeline->whole_from_ns;
+	bool marked, cut = false;
 
 	drop_dropped_strays(builder);
 	gp_array_for_each(struct gp_buffer, buffer, builder->buffers)
 		if (buffer->lost && buffer->events)
 			end_loss(builder, buffer, INT64_MAX);
-	marked = builder->timeline->gaps->len || builder->lost_events;
-	wrap.end_ns = find_wrap(builder);
+	marked = builder->lost_events;
+	gp_array_for_each(const struct gp_gap, gap, timeline->gaps) {
+		marked |= gap->reason == GP_GAP_LOST_EVENTS;
+		cut |= gap->reason == GP_GAP_CUT_SHORT;
+	}
+	/* The orphans of a file that is cut short are no sign of a wrap. */
+	wrap.end_ns = cut ? INT64_MIN : find_wrap(builder);
 	if (wrap.end_ns != INT64_MIN)
-		g_array_append_val(builder->timeline->gaps, wrap);
-	if (builder->timeline->gaps->len || marked)
-		warn_of_gaps(builder, marked,
-			     builder->timeline->gaps->len &&
-				     choose_whole(builder->timeline, builder->timeline->gaps));
+		gp_build_gap(builder, &wrap);
+	gp_sort_by_time(timeline->gaps);
+	if (timeline->gaps->len)
+		gp_finish_gaps(builder);
+	if (marked || wrap.end_ns != INT64_MIN)
+		warn_of_losses(builder, marked, started_ns);
+	warn_of_other_gaps(builder);
 	count_strays(builder);
 }

@@ -102,6 +102,20 @@ void gp_build_doubtful_engine(struct gp_builder *builder, uint32_t engine)
 	builder->engines[engine].doubtful = true;
 }
 
+void gp_build_unseen(struct gp_builder *builder, struct gp_text dev, const char *what,
+		     bool whole_driver)
+{
+	uint32_t index = gp_build_device(builder, dev);
+	struct gp_device *device = &g_array_index(builder->timeline->devices, struct gp_device,
+						  index);
+
+	builder->timeline->recorded = true;
+	if (device->unseen)
+		return;
+	device->unseen = g_strndup(what, GP_MAX_NAME_BYTES);
+	builder->unseen_drivers |= (uint64_t)whole_driver << index;
+}
+
 int32_t gp_only_device(const struct gp_builder *builder)
 {
 	GArray *engines = builder->timeline->engines;
@@ -137,6 +151,7 @@ uint32_t gp_build_stream(struct gp_builder *builder, const struct gp_stream *str
 		g_array_append_vals(streams, stream, 1);
 		row = &g_array_index(streams, struct gp_stream, name.index);
 		row->source = g_strdup(stream->source);
+		row->surface = g_strdup(stream->surface);
 		row->label = NULL;
 	}
 	row = &g_array_index(streams, struct gp_stream, name.index);

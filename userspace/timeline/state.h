@@ -23,6 +23,19 @@ struct gp_stray {
 	enum gp_stray_kind kind;
 };
 
+/* So many jobs, by their numbers, are missing between two times. */
+struct gp_missing {
+	int64_t start_ns, end_ns;
+	uint64_t jobs;
+};
+
+/* A job that an engine still held at the end. */
+struct gp_unfinished {
+	int64_t submit_ns;
+	uint32_t job;
+	uint16_t engine;
+};
+
 struct gp_engine_draft {
 	enum gp_witness witness;
 	uint64_t runs, jobs;
@@ -49,11 +62,13 @@ struct gp_builder {
 	struct gp_stream_draft streams[GP_MAX_STREAMS];
 	struct gp_alignment alignments[GP_WITNESSES];
 	struct gp_job_pool *job_pool;
-	GArray *buffers, *strays;
+	GArray *buffers, *strays, *missing, *unfinished;
 	GArray *named_clocks, *named_pmu; /* see samples.c */
 	GStringChunk *strings; /* of those */
 	uint64_t lost_events; /* how many the trace says that it lost */
 	bool wrapped; /* the trace says that it overwrote its oldest events */
+	bool numbered_runs, exits_recorded; /* as the calls of those names say */
+	uint64_t unseen_drivers; /* a bit per device; see gp_build_unseen() */
 };
 
 /* Whether one more row named @name fits. The first always does, to stand in after a failure. */
@@ -67,6 +82,8 @@ void gp_finish_alignment(struct gp_builder *builder, enum gp_witness witness);
 void gp_finish_threads(struct gp_builder *builder, gp_comm_fn *comm_of, void *source);
 void gp_finish_clocks(struct gp_builder *builder);
 void gp_finish_losses(struct gp_builder *builder);
+void gp_finish_gaps(struct gp_builder *builder);
+void gp_finish_ends(struct gp_builder *builder);
 void gp_finish_pmu(struct gp_builder *builder);
 
 #endif

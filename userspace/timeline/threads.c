@@ -113,7 +113,8 @@ uint32_t gp_build_thread(struct gp_builder *builder, int32_t tgid, int32_t pid, 
 		row = other_thread(builder, tgid, pid, comm);
 	} else {
 		row = holder_of(builder, pid);
-		if (row == GP_NO_ROW || (!unsaid && gp_build_process(builder, row)->tgid != tgid))
+		if (row == GP_NO_ROW || (!unsaid && (gp_build_process(builder, row)->tgid != tgid ||
+						     gp_build_process(builder, row)->replaced)))
 			row = join_process(builder, row, tgid, pid);
 	}
 	/* What a lesser thread calls its process may be its own name. */
@@ -122,6 +123,15 @@ uint32_t gp_build_thread(struct gp_builder *builder, int32_t tgid, int32_t pid, 
 	    gp_build_within(builder, comm.length, GP_MAX_NAME_BYTES, "bytes in a name"))
 		set_text(&process->comm, comm);
 	return row;
+}
+
+uint32_t gp_build_successor(struct gp_builder *builder, int32_t tgid)
+{
+	uint32_t row = holder_of(builder, tgid);
+
+	if (row != GP_NO_ROW && gp_build_process(builder, row)->tgid == tgid)
+		gp_build_process(builder, row)->replaced = true;
+	return add_holder(builder, tgid, add_process(builder, tgid));
 }
 
 uint32_t gp_build_clone(struct gp_builder *builder, uint32_t parent, int32_t pid, bool is_thread,
@@ -133,7 +143,7 @@ uint32_t gp_build_clone(struct gp_builder *builder, uint32_t parent, int32_t pid
 
 	if (is_thread || pid <= 0)
 		return add_holder(builder, pid, process);
-	row = add_holder(builder, pid, add_process(builder, pid));
+	row = gp_build_successor(builder, pid);
 	child = gp_build_process(builder, row);
 	child->parent = process;
 	child->start_ns = time_ns;

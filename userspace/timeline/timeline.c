@@ -20,7 +20,10 @@ const struct gp_table gp_tables[] = {
 	{ TABLE(runs, gp_run), true },
 	{ TABLE(stalls, gp_stall), true },
 	{ TABLE(dependencies, gp_dependency) },
-	{ TABLE(streams, gp_stream), false, 2, { AT(gp_stream, source), AT(gp_stream, label) } },
+	{ TABLE(streams, gp_stream),
+	  false,
+	  3,
+	  { AT(gp_stream, source), AT(gp_stream, label), AT(gp_stream, surface) } },
 	{ TABLE(marks, gp_mark), true },
 	{ TABLE(refreshes, gp_refresh), true },
 	{ TABLE(thread_states, gp_thread_state), true },
@@ -40,6 +43,8 @@ const struct gp_table gp_tables[] = {
 	{ TABLE(counters, gp_counter), false, 1, { AT(gp_counter, recorded_as) } },
 	{ TABLE(counter_samples, gp_counter_sample), true },
 	{ TABLE(counts, gp_count) },
+	{ TABLE(gauges, gp_gauge), false, 2, { AT(gp_gauge, name), AT(gp_gauge, unit) } },
+	{ TABLE(gauge_spans, gp_gauge_span), true },
 	{ TABLE(warnings, gp_warning), false, 1, { AT(gp_warning, message) } },
 };
 

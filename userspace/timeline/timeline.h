@@ -96,6 +96,7 @@ struct gp_dependency {
 struct gp_stream {
 	char *source; /* as --frames spells it */
 	char *label; /* "decode", "encode", "processing", or NULL */
+	char *surface; /* the name of the window or layer, or NULL */
 	int32_t device; /* -1 if unknown */
 	uint32_t process;
 	uint32_t stream;
@@ -271,6 +272,20 @@ struct gp_count {
 	uint64_t count;
 };
 
+/* A GPU counter that the vendor's software has named and worked out, such as a share or a rate. */
+struct gp_gauge {
+	char *name;
+	char *unit; /* or NULL */
+};
+
+/* Some consecutive samples of a gauge, from the first one's time to the last one's. */
+struct gp_gauge_span {
+	int64_t start_ns, end_ns;
+	double sum, min, max;
+	uint32_t samples;
+	uint32_t gauge;
+};
+
 struct gp_warning {
 	const char *kind; /* a literal */
 	char *message;
@@ -288,9 +303,11 @@ struct gp_timeline {
 	GArray *clock_samples, *clock_levels, *pmu_samples;
 	GArray *counted_gpus; /* one at most */
 	GArray *counters, *counter_samples, *counts;
+	GArray *gauges, *gauge_spans;
 	GArray *warnings;
 	bool program_only; /* it was recorded with --scope process */
-	bool recorded; /* it has a note of gpuprof-record */
+	bool shows_stalls; /* its runs leave out the time that a job spent waiting on its engine */
+	bool recorded; /* it has a note of gpuprof-record, or word of unseen work */
 	int64_t first_ns, last_ns; /* the first and the last event of any kind */
 	int64_t whole_from_ns, whole_to_ns; /* less the gaps at its two ends, and its set-up */
 };

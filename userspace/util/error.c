@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "util/error.h"
 #include "util/text.h"
@@ -59,4 +61,21 @@ int gp_error_report(const GError *error)
 	if (status == GP_EXIT_USAGE)
 		fprintf(stderr, "Try '%s --help'.\n", g_get_prgname());
 	return status;
+}
+
+static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
+			   void *status)
+{
+	if (!strstr(message, "failed to allocate")) {
+		g_log_default_handler(domain, level, message, NULL);
+		return;
+	}
+	fprintf(stderr, "%s: %s\n", g_get_prgname(), GP_NO_MEMORY);
+	_exit(GPOINTER_TO_INT(status));
+}
+
+void gp_exit_when_memory_ends(int status)
+{
+	g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error,
+			  GINT_TO_POINTER(status));
 }

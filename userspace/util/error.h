@@ -25,4 +25,10 @@ void gp_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Print @error, and return the exit status that it calls for. */
 int gp_error_report(const GError *error);
 
+#define GP_NO_MEMORY \
+	"there is not enough memory to read it all; raise the limit (ulimit -v), or use 'trace-cmd split'"
+
+/* GLib aborts when an allocation fails. This makes it print GP_NO_MEMORY and exit instead. */
+void gp_exit_when_memory_ends(int status);
+
 #endif

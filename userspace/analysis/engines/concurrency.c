@@ -127,6 +127,7 @@ static void finish_sweep(const struct gp_report *report, struct sweep *sweep)
 	if (device->activity_only) {
 		g_array_set_size(device->concurrency_ns, 0);
 	} else {
+		g_array_index(device->concurrency_ns, int64_t, 0) -= report->blind_ns;
 		for (unsigned int n = 2; n <= sweep->n_members; n++)
 			device->overlap_ns += g_array_index(device->concurrency_ns, int64_t, n);
 		for (unsigned int a = 0; a < sweep->n_members; a++)

@@ -192,6 +192,7 @@ static void name_engines(struct gp_report *report)
 			.device = recorded->device,
 			.width = recorded->width,
 			.width_known = recorded->width,
+			.stalled_on = GP_NONE,
 		};
 	}
 }
@@ -206,6 +207,33 @@ static void note_assumed_clock(struct gp_device_report *device, const struct gp_
 		return;
 	known_ns = g_array_index(device->clock_steps, struct gp_clock_step, 0).time_ns;
 	device->assumed_clock_ns += MAX(MIN(to_ns, known_ns) - from_ns, 0);
+}
+
+static void sum_stalls(struct gp_report *report)
+{
+	const struct gp_timeline *timeline = report->timeline;
+	g_autofree int64_t *on_ns = g_new0(int64_t, report->n_engines * report->n_engines);
+
+	gp_array_for_each(const struct gp_stall, stall, timeline->stalls) {
+		int64_t ns = MIN(stall->end_ns, report->end_ns) -
+			     MAX(stall->start_ns, report->start_ns);
+		struct gp_engine_report *engine = &report->engines[stall->engine];
+		int64_t *row = &on_ns[stall->engine * report->n_engines];
+
+		if (ns <= 0 ||
+		    (stall->job != GP_NO_ROW &&
+		     !report->thread_in_scope
+			      [g_array_index(timeline->jobs, struct gp_job, stall->job).thread]))
+			continue;
+		engine->used = true;
+		engine->stalled_ns += ns;
+		if (stall->on_engine < 0)
+			continue;
+		row[stall->on_engine] += ns;
+		if (engine->stalled_on == GP_NONE ||
+		    row[stall->on_engine] > row[engine->stalled_on])
+			engine->stalled_on = stall->on_engine;
+	}
 }
 
 void gp_sum_runs(struct gp_report *report)
@@ -242,6 +270,7 @@ void gp_sum_runs(struct gp_report *report)
 		note_assumed_clock(&report->devices[engine->device], run, from_ns, to_ns);
 	}
 
+	sum_stalls(report);
 	if (any_continued)
 		gp_visit_jobs(report, add_joined_job, sums);
 	for (size_t i = 0; i < report->n_engines; i++)

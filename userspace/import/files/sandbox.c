@@ -6,6 +6,7 @@
 
 #include "import/files/sandbox.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -19,6 +20,7 @@
 #include "util/io.h"
 
 #define CHUNK_BYTES (1 << 18)
+#define NO_MEMORY_STATUS 2
 #define NO_STRING UINT64_MAX
 
 /* Any lower number is progress. */
@@ -151,9 +153,10 @@ void gp_sandbox_trust(struct gp_sandbox *sandbox)
 	set_watchdog(0);
 }
 
+/* A library that is refused memory may crash on the null pointer. */
 static void leave_quietly(int number)
 {
-	_exit(1);
+	_exit(errno == ENOMEM ? NO_MEMORY_STATUS : 1);
 }
 
 static void G_GNUC_NORETURN run_child(int fd, gp_sandbox_fn *work, void *data)
@@ -167,6 +170,7 @@ static void G_GNUC_NORETURN run_child(int fd, gp_sandbox_fn *work, void *data)
 	/* No core dump, no line in the kernel's log, and none of the library's printing. */
 	for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
 		signal(fatal[i], leave_quietly);
+	gp_exit_when_memory_ends(NO_MEMORY_STATUS);
 	dup2(null, STDOUT_FILENO);
 	dup2(null, STDERR_FILENO);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -215,6 +219,8 @@ struct gp_timeline *gp_sandbox_run(gp_sandbox_fn *work, void *data,
 	TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
 	if (!timeline && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
 		gp_fail(error, "the process reading it was killed, most likely for lack of memory");
+	else if (!timeline && WIFEXITED(status) && WEXITSTATUS(status) == NO_MEMORY_STATUS)
+		gp_fail(error, GP_NO_MEMORY);
 	else if (!timeline)
 		gp_fail(error, "%s", message ?: if_dead);
 	return timeline;

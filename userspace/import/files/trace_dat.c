@@ -4,10 +4,13 @@
  * runs in a sandbox, whose end also frees all that is opened here.
  */
 
+#include <errno.h>
 #include <inttypes.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "import/files/dat_format.h"
+#include "import/files/dat_repair.h"
 #include "import/files/libtracecmd.h"
 #include "import/files/sandbox.h"
 #include "import/files/source.h"
@@ -19,7 +22,7 @@
 #define MAGIC_BYTES (sizeof(MAGIC) - 1)
 #define EVENTS_PER_PROGRESS 65536
 #define MAX_EVENT_BYTES (1 << 20)
-#define CPU_ENTRY_BYTES 16
+#define RELEASE_BYTES (4 << 20)
 #define CACHE_LINE_BYTES 64
 #define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
 
@@ -29,6 +32,15 @@ struct buffer {
 	struct tracecmd_input *handle;
 	int cpu;
 	uint32_t number;
+};
+
+/* What is kept of a buffer outside the heap, which copies its entries. */
+struct progress {
+	int64_t last_ns; /* 0 before its first event */
+	int cpu;
+	uint64_t page_bytes;
+	uint64_t kept_offset; /* in the file, of the earliest record that may still be in memory */
+	const char *kept;
 };
 
 struct reader {
@@ -42,6 +54,8 @@ struct reader {
 	struct gp_dat_format *formats[UINT16_MAX + 1];
 	struct buffer heap[GP_MAX_BUFFERS]; /* those with events left, the earliest on top */
 	size_t heap_size;
+	struct progress progress[GP_MAX_BUFFERS];
+	uint32_t buffers;
 	uint64_t events;
 	uint64_t bytes;
 	struct gp_event event;
@@ -67,10 +81,6 @@ static void read_record(struct reader *reader, const struct tep_record *record, 
 	struct gp_dat_format *format;
 	uint16_t id;
 
-	if (record->size < (int)sizeof(id) || record->size > MAX_EVENT_BYTES) {
-		gp_build_fail(reader->builder, DAMAGED);
-		return;
-	}
 	/* The next page of each buffer is what the library will next wait for. */
 	for (int at = 0; at < record->size; at += CACHE_LINE_BYTES)
 		gp_read_ahead((char *)record->data + at);
@@ -88,6 +98,49 @@ static void read_record(struct reader *reader, const struct tep_record *record, 
 	reader->bytes += record->record_size;
 	if (++reader->events % EVENTS_PER_PROGRESS == 0)
 		gp_sandbox_progress(reader->sandbox, reader->bytes);
+}
+
+/* The library maps a CPU's data in large pieces, and would keep all that it has read in memory. */
+static void release_behind(struct progress *progress, const struct tep_record *record)
+{
+	uintptr_t from = (uintptr_t)progress->kept, to = (uintptr_t)record->data;
+	uintptr_t page = sysconf(_SC_PAGESIZE);
+
+	/* Only within one mapping do addresses keep step with the file, give or take a header. */
+	if (from && to - from - (record->offset - progress->kept_offset) + 16 < 32)
+		madvise((void *)((from + page) & -page),
+			(to & -page) - ((from + page) & -page) - page, MADV_DONTNEED);
+	progress->kept = record->data;
+	progress->kept_offset = record->offset;
+}
+
+/*
+ * Reads the record after the one at @offset, which is 0 at first. The library gives NULL alike for
+ * the end of the data and for a failure, skips pages of zeros, and goes in circles on a bad length.
+ */
+static void read_next(struct reader *reader, struct buffer *buffer, uint64_t offset)
+{
+	struct progress *progress = &reader->progress[buffer->number];
+	struct tep_record *next;
+
+	errno = 0;
+	next = buffer->next = tracecmd_read_data(buffer->handle, buffer->cpu);
+	if (!next && errno == ENOMEM)
+		gp_build_fail(reader->builder, GP_NO_MEMORY);
+	else if (!next && (errno == EIO || errno == ENOSPC))
+		gp_build_fail(reader->builder, "%s", g_strerror(errno));
+	if (!next)
+		return;
+	if (next->offset <= offset || next->size < 2 || next->size > MAX_EVENT_BYTES) {
+		gp_build_cut(reader->builder, buffer->cpu, progress->last_ns ?: INT64_MIN);
+		buffer->next = NULL;
+		return;
+	}
+	if (next->offset - offset > progress->page_bytes && offset &&
+	    next->offset / progress->page_bytes > offset / progress->page_bytes + 1)
+		gp_build_lost(reader->builder, buffer->number, 0);
+	if (next->offset - progress->kept_offset >= RELEASE_BYTES)
+		release_behind(progress, next);
 }
 
 static inline bool comes_before(const struct buffer *a, const struct buffer *b)
@@ -120,11 +173,9 @@ static void merge_buffers(struct reader *reader)
 		uint64_t offset = top.next->offset;
 
 		read_record(reader, top.next, top.number);
+		reader->progress[top.number].last_ns = top.next->ts;
 		tracecmd_free_record(top.next);
-		top.next = tracecmd_read_data(top.handle, top.cpu);
-		/* A bad length makes the library go round in circles. */
-		if (top.next && top.next->offset <= offset)
-			gp_build_fail(reader->builder, DAMAGED);
+		read_next(reader, &top, offset);
 		sink(reader, 0, top.next ? top : reader->heap[--reader->heap_size]);
 	}
 }
@@ -171,8 +222,6 @@ static void check_drops(struct reader *reader, struct tracecmd_input *handle)
 
 static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 {
-	uint32_t number = 0;
-
 	for (int i = -1; i < tracecmd_buffer_instances(top); i++) {
 		struct tracecmd_input *handle = i < 0 ? top :
 							tracecmd_buffer_instance_handle(top, i);
@@ -180,13 +229,17 @@ static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 		if (!handle)
 			return false;
 		check_clock(reader, handle);
-		for (int cpu = 0; cpu < tracecmd_cpus(handle); cpu++, number++) {
-			struct buffer buffer = { tracecmd_read_data(handle, cpu), handle, cpu,
-						 number };
+		for (int cpu = 0; cpu < tracecmd_cpus(handle); cpu++) {
+			struct buffer buffer = { NULL, handle, cpu, reader->buffers };
 
-			if (!gp_build_within(reader->builder, number + 1, GP_MAX_BUFFERS,
+			if (!gp_build_within(reader->builder, reader->buffers + 1, GP_MAX_BUFFERS,
 					     "CPU buffers"))
 				return false;
+			reader->progress[reader->buffers++] = (struct progress){
+				.cpu = cpu,
+				.page_bytes = MAX(tracecmd_page_size(handle), 1)
+			};
+			read_next(reader, &buffer, 0);
 			if (buffer.next)
 				reader->heap[reader->heap_size++] = buffer;
 		}
@@ -194,25 +247,34 @@ static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
 	return true;
 }
 
-/* In version 6, the library takes an instance whose table of CPUs is cut for an empty one. */
-static bool ends_in_cpu_table(const struct gp_input *input, size_t cpus)
+static void add_cuts(struct reader *reader, GArray *cpus)
 {
-	static const char heading[] = "flyrecord";
-	size_t size = MIN(sizeof(heading) + cpus * CPU_ENTRY_BYTES - 1, input->size);
-	g_autofree char *tail = g_malloc(size);
+	gp_array_for_each(const uint16_t, cpu, cpus) {
+		int64_t from_ns = INT64_MAX;
 
-	return pread(input->fd, tail, size, input->size - size) == (ssize_t)size &&
-	       memmem(tail, size, heading, sizeof(heading));
+		for (uint32_t i = 0; i < reader->buffers; i++)
+			if (reader->progress[i].cpu == *cpu)
+				from_ns = MIN(from_ns, reader->progress[i].last_ns);
+		gp_build_cut(reader->builder, *cpu,
+			     from_ns && from_ns != INT64_MAX ? from_ns : INT64_MIN);
+	}
 }
 
 static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GError **error)
 {
+	g_autoptr(GArray) cut_cpus = g_array_new(FALSE, FALSE, sizeof(uint16_t));
 	struct reader *reader = data;
-	struct tracecmd_input *top = tracecmd_open_fd(reader->input->fd,
-						      TRACECMD_FL_LOAD_NO_PLUGINS);
+	int mended = gp_dat_repair(reader->input->fd, reader->input->size, cut_cpus, error);
+	struct gp_timeline *timeline;
+	struct tracecmd_input *top;
 
+	if (*error)
+		return NULL;
+	errno = 0;
+	top = tracecmd_open_fd(mended < 0 ? reader->input->fd : mended,
+			       TRACECMD_FL_LOAD_NO_PLUGINS);
 	if (!top) {
-		gp_fail(error, DAMAGED);
+		gp_fail(error, errno == ENOMEM ? GP_NO_MEMORY : DAMAGED);
 		return NULL;
 	}
 	reader->sandbox = sandbox;
@@ -221,12 +283,16 @@ static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GEr
 	reader->tep = tracecmd_get_tep(top);
 	reader->swapped = tep_is_file_bigendian(reader->tep) != (G_BYTE_ORDER == G_BIG_ENDIAN);
 	reader->event.tgid = GPUPROF_TGID_UNKNOWN;
-	if (!find_buffers(reader, top) || ends_in_cpu_table(reader->input, tracecmd_cpus(top)))
-		gp_build_fail(reader->builder, DAMAGED);
+	if (!find_buffers(reader, top))
+		gp_build_fail(reader->builder, errno == ENOMEM ? GP_NO_MEMORY : DAMAGED);
 	check_drops(reader, top);
 	merge_buffers(reader);
+	add_cuts(reader, cut_cpus);
 	gp_sandbox_trust(sandbox);
-	return gp_decode_finish(reader->decode, comm_of, reader, error);
+	timeline = gp_decode_finish(reader->decode, comm_of, reader, error);
+	if (!timeline && cut_cpus->len)
+		g_prefix_error(error, "it is cut short or damaged, and of what is left: ");
+	return timeline;
 }
 
 struct gp_timeline *gp_read_trace_dat(struct gp_input *input, const struct gp_load_options *options,
