@@ -284,7 +284,7 @@ void gp_report_free(struct gp_report *report);
 /* @part of the window, in percent. */
 static inline double gp_window_pct(const struct gp_report *report, double part_ns)
 {
-	int64_t length_ns = report->end_ns - report->start_ns;
+	int64_t length_ns = report->end_ns - report->start_ns - report->blind_ns;
 
 	return length_ns > 0 ? 100 * (part_ns / length_ns) : NAN;
 }

@@ -302,6 +302,8 @@ int main(int argc, char **argv)
 	g_autoptr(GError) error = NULL;
 	int status;
 
+	gp_exit_when_memory_ends(GP_EXIT_FAILURE);
+	json_set_alloc_funcs(g_malloc, g_free);
 	if (!parse_command_line(argc, argv, &request, &error))
 		return gp_error_report(error);
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "import/decode.h"
+#include "import/twins.h"
 #include "timeline/limits.h"
 #include "timeline/names.h"
 #include "util/error.h"
@@ -17,6 +18,8 @@ struct gp_decode {
 	void **states; /* one per row of gp_decoders[] */
 	struct gp_names names;
 	GPtrArray *types; /* struct gp_event_type */
+	struct gp_twins twins;
+	bool twin; /* the last event was a copy */
 };
 
 static void free_type(void *data)
@@ -125,7 +128,7 @@ struct gp_event_type *gp_decode_type(struct gp_decode *decode, struct gp_text te
 void gp_decode_again(struct gp_decode *decode, const struct gp_event_type *type,
 		     struct gp_event *event)
 {
-	if (type->required & ~event->present || gp_build_failed(decode->builder))
+	if (type->required & ~event->present || decode->twin || gp_build_failed(decode->builder))
 		return;
 	event->fields = type->fields;
 	type->handler->handle(decode->builder, type->state, event);
@@ -136,9 +139,12 @@ void gp_decode_event(struct gp_decode *decode, struct gp_event_type *type, uint3
 {
 	if (!gp_build_event(decode->builder, buffer, event->cpu, event->time_ns))
 		return;
-	type->seen++;
 	event->name = type->name;
 	event->fields = type->fields;
+	decode->twin = type->handler && gp_is_twin(&decode->twins, event, buffer, type->seen);
+	if (decode->twin)
+		return;
+	type->seen++;
 	if (type->required & ~event->present)
 		type->unreadable++;
 	else if (type->handler)

@@ -15,6 +15,7 @@
 	row(marker) \
 	row(process) \
 	row(record) \
+	row(status) \
 	row(utgard) \
 	row(virtio) \
 	row(work_period)

@@ -3,6 +3,8 @@
 
 #include "analysis/check.h"
 #include "analysis/headline.h"
+#include "output/cgroups.h"
+#include "output/json_gaps.h"
 #include "output/output.h"
 #include "util/array.h"
 
@@ -298,6 +300,8 @@ json_t *gp_report_json(const struct gp_report *report)
 	    json_pack("{sI,sI}", "start_ns", (json_int_t)report->start_ns, "end_ns",
 		      (json_int_t)report->end_ns));
 	set(json, "scope", gp_json_text(report->scope));
+	set(json, "cgroups", gp_json_cgroups(report));
+	set(json, "gaps", gp_json_gaps(report));
 	set(json, "incomplete", gp_json_text(report->incomplete));
 	set(json, "verdict", verdict_json(report, &report->verdict));
 
