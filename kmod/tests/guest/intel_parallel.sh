@@ -8,7 +8,7 @@ gpus="intel-skl-gt3 intel-adl-guc intel-adl-xe"
 . "$TOP/kmod/tests/guest/lib/intel.sh"
 . "$TOP/kmod/tests/guest/lib/stress.sh"
 
-vm="--parallel --cpus 2 --append maxcpus=1 --timeout 1800"
+vm="--parallel --cpus 2 --append maxcpus=1"
 second_cpu=/sys/devices/system/cpu/cpu1/online
 
 read_files() {

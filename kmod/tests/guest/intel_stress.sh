@@ -8,20 +8,22 @@ gpus="intel-skl-gt3 intel-adl intel-adl-guc intel-adl-xe"
 . "$TOP/kmod/tests/guest/lib/intel.sh"
 . "$TOP/kmod/tests/guest/lib/stress.sh"
 
-vm="--icount --busybox --cpus 2 --memory 640 --append kmemleak=on --timeout 1800"
+vm="--icount --busybox --cpus 2 --memory 640 --append kmemleak=on --timeout 900"
 slot=0000:00:02.0
 
 nothing() {
 	:
 }
 
+# Debian 12's xe warns at every reset of the whole GPU, for xe_gt_idle_disable_c6() mistakes
+# success for failure. A hang resets one engine.
 reset_gpu() {
 	if [ "$(driver)" = xe ]; then
-		cat /sys/kernel/debug/dri/0/gt0/force_reset >/dev/null
+		intel_load -t 4 -n 1 -H 2>>floods.log || true
 	else
 		# The render engine, or all of them.
 		pick 1 0xffffffff
-		echo "$picked" >/sys/kernel/debug/dri/0/i915_wedged
+		echo "$picked" >/sys/kernel/debug/dri/$slot/i915_wedged
 	fi
 }
 

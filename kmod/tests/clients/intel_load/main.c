@@ -4,6 +4,7 @@
 #include <drm.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,10 +155,15 @@ static void open_gpu(void)
 {
 	char name[16] = "";
 	struct drm_version version = { .name = name, .name_len = sizeof(name) - 1 };
+	glob_t nodes;
 
-	gpu = open("/dev/dri/renderD128", O_RDWR);
+	/* A driver that was bound again may have got another number. */
+	if (glob("/dev/dri/renderD*", 0, NULL, &nodes))
+		errx(1, "there is no GPU");
+	gpu = open(nodes.gl_pathv[0], O_RDWR);
 	if (gpu < 0)
-		err(1, "/dev/dri/renderD128");
+		err(1, "%s", nodes.gl_pathv[0]);
+	globfree(&nodes);
 	CALL(DRM_IOCTL_VERSION, &version);
 	driver = strcmp(name, "xe") ? &i915_driver : &xe_driver;
 }

@@ -31,9 +31,12 @@ has_run() {
 # Wait until a random part of a round of this many jobs has run.
 random_moment() {
 	random $(($1 / 2 + 1))
-	until has_run $random; do
-		sleep 0.002
+	for _ in $(seq 1000); do
+		has_run $random && return
+		sleep 0.005
 	done
+	fail "$GPU: the floods run" "$(tail floods.log)"
+	return 1
 }
 
 kill_floods() {
