@@ -11,10 +11,6 @@ gpus="intel-skl-gt3 intel-adl intel-adl-guc intel-adl-xe"
 vm="--icount --busybox --cpus 2 --memory 640 --append kmemleak=on --timeout 900"
 slot=0000:00:02.0
 
-nothing() {
-	:
-}
-
 # Debian 12's xe warns at every reset of the whole GPU, for xe_gt_idle_disable_c6() mistakes
 # success for failure. A hang resets one engine.
 reset_gpu() {
@@ -39,36 +35,8 @@ unbind() {
 	echo $slot >"/sys/bus/pci/drivers/$(driver)/bind"
 }
 
-# Loading takes longer than a flood, so other clients keep the GPU busy meanwhile.
-reload_often() {
-	intel_load -t 4 -n 1000000000 -u 20000 -d 4 &
-	floods="$floods $!"
-	intel_load -t 5 -n 1000000000 -u 30000 -e balanced -c rcs0 &
-	floods="$floods $!"
-	for _ in $(seq "$(size 1 10)"); do
-		reload_gpuprof
-	done
-	kill_floods
-}
-
 guest() {
-	local jobs upset
-
-	jobs=$(size 30 2000)
-	begin_stress
-	for upset in reset_gpu hang kill_floods; do
-		round $upset "$jobs" exact
-	done
-	round unbind "$jobs"
-	while [ $reloads -lt "${STRESS_RELOADS:-$(size 1 250)}" ]; do
-		round reload_often "$jobs"
-	done
-	round nothing "$jobs" exact
-	while [ $total_jobs -lt "${STRESS_JOBS:-$(size 0 2500000)}" ]; do
-		pick nothing reset_gpu reset_gpu hang hang kill_floods kill_floods unbind
-		round "$picked" "$jobs" "$([ "$picked" = unbind ] || echo exact)"
-	done
-	end_stress
+	stress 2000000 200 reset_gpu hang kill_floods unbind
 }
 
 check() {

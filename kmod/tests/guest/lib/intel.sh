@@ -52,7 +52,7 @@ mix() {
 	done
 }
 
-# For stress.sh. The drivers do chores of their own on the copy engine, so it is left out.
+# For stress.sh. It does not count the copy engine.
 flood() {
 	pick rcs0 rcs0 vcs0 balanced vecs0 && options="-e $picked"
 	pick 0 50 500 2000 && options="$options -u $picked"
@@ -64,11 +64,6 @@ flood() {
 	exec intel_load -t "$1" -n "$2" $options $picked
 }
 
-counted() {
-	local file
-
-	for file in "$DEBUGFS/engines" "$MODEL/engines"; do
-		grep -v engine=bcs "$file" >counted || true
-		echo $(($(field counted jobs) + 0 - ($(field counted errors) + 0)))
-	done | xargs
+keep_busy() {
+	exec intel_load -t 4 -n 1000000000 -u 20000 -d 4 -e balanced -c rcs0
 }

@@ -2,7 +2,7 @@
 # Floods of short jobs on a software GPU, upset at seeded random moments. A test gives:
 #
 #   flood TAG JOBS    exec a load client with that many jobs, and random options
-#   counted           print the jobs that finished well by gpuprof, and then by the model
+#   keep_busy         exec one that runs until it is killed
 #
 # STRESS_JOBS=N and STRESS_RELOADS=N change the totals for each GPU.
 
@@ -44,11 +44,23 @@ kill_floods() {
 	kill -KILL $floods 2>/dev/null || true
 }
 
-reload_gpuprof() {
-	unload gpuprof
-	insmod /run/gpuprof.ko
-	echo $((reloads % 2)) >"$TRACEFS/events/gpuprof/enable"
-	reloads=$((reloads + 1))
+# Loading takes longer than a flood, so another client keeps the GPU busy meanwhile.
+reload() {
+	keep_busy &
+	floods="$floods $!"
+	for _ in $(seq "$(size 1 10)"); do
+		unload gpuprof
+		insmod /run/gpuprof.ko
+		echo $((reloads % 2)) >"$TRACEFS/events/gpuprof/enable"
+		reloads=$((reloads + 1))
+	done
+	kill_floods
+}
+
+# finished_well ENGINES_FILE. Intel's drivers do chores of their own on the copy engine.
+finished_well() {
+	grep -v engine=bcs "$1" >counted || true
+	echo $(($(field counted jobs) + 0 - ($(field counted errors) + 0)))
 }
 
 # A closed file's jobs may still be running.
@@ -60,10 +72,9 @@ is_still() {
 	[ "$(field "$MODEL/device" busy_ns)" = "$before" ] && ! grep -q ' in_flight=[1-9]' "$DEBUGFS/devices"
 }
 
-# round UPSET JOBS [exact]: run the command UPSET during floods of that many jobs each. If
-# gpuprof can have seen them all, its count must be the model's.
+# round UPSET JOBS: run the command UPSET during floods of that many jobs each.
 round() {
-	local counts
+	local true_jobs
 
 	echo 1 >"$MODEL/reset"
 	echo 1 >"$DEBUGFS/reset"
@@ -72,10 +83,12 @@ round() {
 	"$1"
 	wait
 	wait_until is_still
-	counts=$(counted)
-	rounds=$((rounds + 1)) total_jobs=$((total_jobs + ${counts#* }))
-	[ -z "${3-}" ] || equal "$GPU, round $rounds, $1: the jobs that finished well are the model's" \
-		"${counts% *}" "${counts#* }"
+	true_jobs=$(finished_well "$MODEL/engines")
+	rounds=$((rounds + 1)) total_jobs=$((total_jobs + true_jobs))
+	# These two lose the figures so far. The next round shows that counting goes on.
+	[ "$1" = reload ] || [ "$1" = unbind ] ||
+		equal "$GPU, round $rounds, $1: the jobs that finished well are the model's" \
+			"$(finished_well "$DEBUGFS/engines")" "$true_jobs"
 	cat "$DEBUGFS/devices" >>devices
 }
 
@@ -87,11 +100,32 @@ begin_stress() {
 	seed 0
 }
 
-# end_stress: in the guest. check_stress is for the host.
 end_stress() {
 	note "$GPU: $total_jobs jobs in $rounds rounds, and $reloads reloads of gpuprof"
 	unload gpuprof
 	no_leaks
+}
+
+# stress SOAK_JOBS SOAK_RELOADS UPSET...: a round of each upset, and in a soak more at random.
+stress() {
+	local goal="${STRESS_JOBS:-$(size 0 "$1")}" reload_goal="${STRESS_RELOADS:-$(size 1 "$2")}"
+	local jobs upset
+
+	shift 2
+	jobs=$(size 30 2000)
+	begin_stress
+	for upset; do
+		round "$upset" "$jobs"
+	done
+	while [ $reloads -lt "$reload_goal" ]; do
+		round reload "$jobs"
+	done
+	while [ $total_jobs -lt "$goal" ]; do
+		pick "$@"
+		round "$picked" "$jobs"
+	done
+	round true "$jobs"
+	end_stress
 }
 
 check_stress() {

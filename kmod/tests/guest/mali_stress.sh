@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0
+# The real panfrost and lima on the software Mali, under KASAN, lockdep and kmemleak on two
+# CPUs: faults, hangs, killed clients and reloads of gpuprof, under load.
+kernels="test"
+more_kernels="6.12"
+gpus="mali-panfrost mali-lima"
+
+. "$TOP/kmod/tests/guest/lib/stress.sh"
+
+vm="--icount --busybox --cpus 2 --memory 320 --append kmemleak=on"
+
+# panfrost warns if one process fills both places of two slots.
+flood() {
+	pick '0 -d 1' '0 -d 6' '1 -d 2' '01 -d 2' '10 -d 3 -c' && options="-e $picked"
+	pick 0 50 500 2000
+	# shellcheck disable=SC2086 # one argument per option
+	exec mali_load -t "$1" -n "$2" -u "$picked" $options
+}
+
+fault() {
+	mali_load -t 4 -n 2 -f 1 2>>floods.log || true
+}
+
+hang() {
+	mali_load -t 4 -n 1 -H 1 2>>floods.log || true
+}
+
+keep_busy() {
+	exec mali_load -t 4 -n 1000000 -u 20000 -d 4
+}
+
+guest() {
+	stress 1000000 125 fault hang kill_floods
+}
+
+check() {
+	check_stress
+}
