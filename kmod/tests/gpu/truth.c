@@ -74,7 +74,8 @@ void truth_stop(struct truth_engine *engine, struct truth_job *job, u64 now, enu
 		engine->sums.jobs++;
 		engine->sums.errors += failed;
 		if (record_count < MAX_RECORDS)
-			records[record_count++] = (struct record){ engine->name, *job, now, failed };
+			records[record_count++] = (struct record){ engine->name, *job, now,
+								   failed };
 	}
 }
 

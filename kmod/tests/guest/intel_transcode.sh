@@ -53,11 +53,11 @@ check_pmu() {
 	local engine pmu ours
 
 	sed -n 's/.* \([a-z0-9]*\) busy: i915 PMU \([0-9.]*\)%, gpuprof \([^% ]*\).*/\1 \2 \3/p' transcode.log |
-		awk '$2 > 0' >pmu
-	at_least "$GPU: the PMU saw the render and the video engines busy" "$(wc -l <pmu)" 2
+		awk '$2 > 0' >busy
+	at_least "$GPU: the PMU saw the render and the video engines busy" "$(wc -l <busy)" 2
 	while read -r engine pmu ours; do
 		within "$GPU: $engine is as busy as the PMU says" "$ours" "$pmu" 3
-	done <pmu
+	done <busy
 }
 
 check() {

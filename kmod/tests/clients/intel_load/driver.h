@@ -11,7 +11,12 @@
 #define BUFFER_BYTES 4096
 
 /* Both drivers' numbers for the classes of engine. */
-enum { RENDER, COPY, VIDEO, ENHANCE };
+enum {
+	RENDER,
+	COPY,
+	VIDEO,
+	ENHANCE
+};
 
 struct placement {
 	const char *name;

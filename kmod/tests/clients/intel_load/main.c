@@ -86,7 +86,7 @@ static const struct placement *find_placement(const char *name)
 	errx(2, "there is no engine called %s", name);
 }
 
-static int number(int low, int high)
+static int in_range(int low, int high)
 {
 	char *end;
 	long value = strtol(optarg, &end, 10);
@@ -103,43 +103,43 @@ static void parse_options(int argc, char **argv)
 	while ((option = getopt(argc, argv, "t:e:n:u:d:b:s:p:k:c:U:Hx:f")) > 0) {
 		switch (option) {
 		case 't':
-			tag = number(1, 255);
+			tag = in_range(1, 255);
 			break;
 		case 'e':
 			engine = find_placement(optarg);
 			break;
 		case 'n':
-			jobs = number(0, INT32_MAX);
+			jobs = in_range(0, INT32_MAX);
 			break;
 		case 'u':
-			job_us = number(0, BATCH_MAX_US);
+			job_us = in_range(0, BATCH_MAX_US);
 			break;
 		case 'd':
-			depth = number(1, MAX_DEPTH);
+			depth = in_range(1, MAX_DEPTH);
 			break;
 		case 'b':
-			burst = number(1, 1000);
+			burst = in_range(1, 1000);
 			break;
 		case 's':
-			pause_us = number(0, INT32_MAX);
+			pause_us = in_range(0, INT32_MAX);
 			break;
 		case 'p':
-			priority = number(-1023, 1023);
+			priority = in_range(-1023, 1023);
 			break;
 		case 'k':
-			parts = number(1, MAX_PARTS);
+			parts = in_range(1, MAX_PARTS);
 			break;
 		case 'c':
 			next_engine = find_placement(optarg);
 			break;
 		case 'U':
-			next_us = number(0, BATCH_MAX_US);
+			next_us = in_range(0, BATCH_MAX_US);
 			break;
 		case 'H':
 			hang = true;
 			break;
 		case 'x':
-			exit_us = number(0, INT32_MAX);
+			exit_us = in_range(0, INT32_MAX);
 			break;
 		case 'f':
 			show_fdinfo = true;

@@ -6,7 +6,7 @@
 #include "batch.h"
 #include "model.h"
 
-enum opcode {
+enum command {
 	NOOP = 0x00,
 	USER_INTERRUPT = 0x02,
 	ARB_CHECK = 0x05,
@@ -82,7 +82,7 @@ static unsigned int command_length(const struct engine *e, u32 header)
 static void store(struct engine *e, u32 *to, u32 value)
 {
 	WRITE_ONCE(*to, value);
-	for_each_gpu_engine(other)
+	for_each_engine(other)
 		if (other != e && other->waiting)
 			engine_wake(other, e->now + NSEC_PER_USEC);
 }
@@ -124,7 +124,7 @@ static u32 read_register(const struct engine *e, u32 address)
 }
 
 /* The commands that write to memory. */
-static void execute_store(struct engine *e, enum opcode opcode, const u32 *command)
+static void execute_store(struct engine *e, enum command opcode, const u32 *command)
 {
 	bool global = command[0] & USE_GGTT;
 
@@ -133,7 +133,8 @@ static void execute_store(struct engine *e, enum opcode opcode, const u32 *comma
 		unsigned int count = command[0] & BIT(21) ? mi_length(command[0]) - 3 : 1;
 
 		for (int i = 0; i < count; i++)
-			store(e, memory(e, global, command[1] + 4 * i, command[2]), fetch(e, 3 + i));
+			store(e, memory(e, global, command[1] + 4 * i, command[2]),
+			      fetch(e, 3 + i));
 		break;
 	}
 	case STORE_REGISTER_MEM:
@@ -146,11 +147,13 @@ static void execute_store(struct engine *e, enum opcode opcode, const u32 *comma
 	/* These two: only a write of immediate data to an address, not to the status page. */
 	case FLUSH_DW:
 		if ((command[0] >> 14 & 3) == 1 && !(command[0] & BIT(21)))
-			store(e, memory(e, command[1] & 4, command[1] & ~7, command[2]), command[3]);
+			store(e, memory(e, command[1] & 4, command[1] & ~7, command[2]),
+			      command[3]);
 		break;
 	case PIPE_CONTROL:
 		if ((command[1] >> 14 & 3) == 1 && !(command[1] & BIT(21)))
-			store(e, memory(e, command[1] & BIT(24), command[2], command[3]), command[4]);
+			store(e, memory(e, command[1] & BIT(24), command[2], command[3]),
+			      command[4]);
 		break;
 	default:
 		break;
@@ -186,7 +189,7 @@ static void end_batch(struct engine *e)
 }
 
 /* The commands that steer the engine. It has already moved past them. */
-static void execute_control(struct engine *e, enum opcode opcode, const u32 *command)
+static void execute_control(struct engine *e, enum command opcode, const u32 *command)
 {
 	struct progress *at = &e->at;
 
@@ -226,7 +229,7 @@ bool command_execute(struct engine *e)
 {
 	u32 command[5] = { fetch(e, 0) };
 	unsigned int length = command_length(e, command[0]);
-	enum opcode opcode = command[0] >> (command[0] >> 29 ? 16 : 23);
+	enum command opcode = command[0] >> (command[0] >> 29 ? 16 : 23);
 
 	if (opcode <= BATCH_BUFFER_START || opcode == PIPE_CONTROL)
 		for (int i = 1; i < length && i < ARRAY_SIZE(command); i++)

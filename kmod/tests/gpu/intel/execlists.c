@@ -21,7 +21,7 @@
 #define GEN12_STATUS_WRITTEN 0x2f
 
 /* Gen9's words for what happened. */
-enum event {
+enum switch_kind {
 	IDLE_TO_ACTIVE = 0x0001,
 	PREEMPTED = 0x0002,
 	NEXT_PORT = 0x0014,
@@ -39,7 +39,7 @@ static u64 gen12_context_id(u64 descriptor)
 	return descriptor ? descriptor >> 37 & 0x7ff : 0x7ff;
 }
 
-static void report(struct engine *e, enum event event, u64 from, u64 to)
+static void report(struct engine *e, enum switch_kind event, u64 from, u64 to)
 {
 	u32 *page = ggtt(*reg(e->info->base + STATUS_PAGE));
 	bool new_queue = event != NEXT_PORT && event != ACTIVE_TO_IDLE;

@@ -262,7 +262,7 @@ bool guc_write(u32 offset, u32 value)
 		*reg(offset) = value | 1;
 		return true;
 	case DMA_CONTROL:
-		if (value & value >> 16 & 1)
+		if (value & BIT(0) && value & BIT(16))
 			*reg(STATUS) = STATUS_READY;
 		return true;
 	case DOORBELL:

@@ -74,7 +74,7 @@ struct guc_context *guc_register(u32 id, u32 class, u32 mask, u32 address)
 
 void guc_wake_class(u32 class)
 {
-	for_each_gpu_engine(e)
+	for_each_engine(e)
 		if (e->info->class == class)
 			engine_wake(e, ktime_get_ns() + LATENCY_NS);
 }
@@ -156,7 +156,7 @@ static bool fits(const struct guc_context *context, const struct engine *e)
 
 static bool fits_an_idle_engine(const struct guc_context *context)
 {
-	for_each_gpu_engine(e)
+	for_each_engine(e)
 		if (!e->guc.context && fits(context, e))
 			return true;
 	return false;

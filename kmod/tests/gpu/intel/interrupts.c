@@ -29,7 +29,7 @@ static u32 gen12_bank(unsigned int bank)
 {
 	u32 bits = bank == 0 && guc_pending ? GUC_BANK_BIT : 0;
 
-	for_each_gpu_engine(e)
+	for_each_engine(e)
 		if (e->info->irq_bank == bank && e->irqs)
 			bits |= BIT(e->info->irq_shift);
 	return bits;
@@ -41,7 +41,7 @@ static u32 master_bits(void)
 
 	if (gen == 12)
 		return (gen12_bank(0) ? BIT(0) : 0) | (gen12_bank(1) ? BIT(1) : 0);
-	for_each_gpu_engine(e) {
+	for_each_engine(e) {
 		unsigned int bank = e->info->irq_bank;
 		u32 raised = *reg(GEN9_IDENTITY(bank)) & *reg(GEN9_ENABLE(bank));
 
@@ -95,7 +95,7 @@ void interrupt_guc(void)
 
 static void gen12_select(unsigned int bank, u32 bit)
 {
-	for_each_gpu_engine(e) {
+	for_each_engine(e) {
 		const struct engine_info *info = e->info;
 
 		if (info->irq_bank == bank && bit == BIT(info->irq_shift)) {

@@ -31,7 +31,13 @@
 #define GGTT_OFFSET SZ_8M
 
 /* The hardware's numbers, and the GuC's. */
-enum engine_class { CLASS_RENDER, CLASS_VIDEO, CLASS_ENHANCE, CLASS_COPY, CLASS_COUNT };
+enum engine_class {
+	CLASS_RENDER,
+	CLASS_VIDEO,
+	CLASS_ENHANCE,
+	CLASS_COPY,
+	CLASS_COUNT
+};
 
 /* Dwords of a context's image, which begins a page into the context. */
 enum {
@@ -120,7 +126,7 @@ extern unsigned int poll_us;
 extern unsigned int batch_us[CLASS_COUNT];
 extern struct engine engines[ENGINE_COUNT];
 
-#define for_each_gpu_engine(e) for (struct engine *e = engines; e < engines + ENGINE_COUNT; e++)
+#define for_each_engine(e) for (struct engine *e = engines; e < engines + ENGINE_COUNT; e++)
 
 /* pci.c */
 int pci_plug(u16 device, bool for_xe);

@@ -109,7 +109,7 @@ static void engine_write(struct engine *e, u32 offset, u32 value)
 
 static void reset(u32 domains)
 {
-	for_each_gpu_engine(e) {
+	for_each_engine(e) {
 		if (domains & (RESET_ALL | BIT(e->info->reset_bit))) {
 			*reg(e->info->base + RING_MODE) = 0;
 			engine_reset(e);
@@ -123,7 +123,7 @@ static u32 register_read(u32 offset)
 {
 	u32 value;
 
-	for_each_gpu_engine(e)
+	for_each_engine(e)
 		if (offset - e->info->base < RING_BYTES)
 			return engine_read(e, offset - e->info->base);
 	if (interrupts_read(offset, &value))
@@ -161,7 +161,7 @@ static bool forcewake_write(u32 offset, u32 value)
 
 static void register_write(u32 offset, u32 value)
 {
-	for_each_gpu_engine(e)
+	for_each_engine(e)
 		if (offset - e->info->base < RING_BYTES)
 			return engine_write(e, offset - e->info->base, value);
 	if (interrupts_write(offset, value) || forcewake_write(offset, value) ||
