@@ -54,8 +54,9 @@ static u64 elapsed_ns(u64 from_ns, u64 to_ns)
 }
 
 static void report_holder(const struct task_struct *task, const struct gpuprof_thread *thread,
-			  u64 from_ns, u64 runnable_ns, u64 now_ns)
+			  u64 runnable_ns, u64 now_ns)
 {
+	u64 from_ns = now_ns - runnable_ns;
 	unsigned int cpu = smp_processor_id();
 	struct gpuprof_holder here, there;
 
@@ -66,7 +67,7 @@ static void report_holder(const struct task_struct *task, const struct gpuprof_t
 		if (there.held_ns > here.held_ns)
 			here = there;
 	}
-	if (here.held_ns)
+	if (here.held_ns && here.pid != task->pid && gpuprof_enabled())
 		trace_gpuprof_thread_starved(task->pid, &here);
 }
 
@@ -74,7 +75,7 @@ static void report_holder(const struct task_struct *task, const struct gpuprof_t
 static void report(const struct task_struct *task, struct gpuprof_thread *thread,
 		   struct gpuprof_span *span, const struct gpuprof_cause *cause, u64 now_ns)
 {
-	u64 since_ns = thread->reported_ns, length_ns = elapsed_ns(since_ns, now_ns);
+	u64 length_ns = elapsed_ns(thread->reported_ns, now_ns);
 	struct gpuprof_wake wake;
 
 	span->blocked_ns = min(span->blocked_ns, length_ns);
@@ -84,12 +85,6 @@ static void report(const struct task_struct *task, struct gpuprof_thread *thread
 	thread->announced = true;
 	if (!gpuprof_enabled())
 		return;
-
-	if (span->runnable_ns >= LONG_WAIT_NS / 2)
-		report_holder(task, thread,
-			      span->flags & GPUPROF_SPAN_SUMMED ? since_ns :
-								  now_ns - span->runnable_ns,
-			      span->runnable_ns, now_ns);
 	gpuprof_wake_describe(span->blocked_ns ? cause : &no_cause, &wake);
 	trace_gpuprof_thread(task, span, &wake);
 }
@@ -114,7 +109,7 @@ static bool sum_short_waits(struct gpuprof_thread *thread, enum gpuprof_reason r
 
 static void resume(const struct task_struct *task, struct gpuprof_thread *thread, u64 now_ns)
 {
-	u64 away_ns = elapsed_ns(thread->off_ns, now_ns);
+	u64 away_ns = elapsed_ns(thread->off_ns, now_ns), runnable_ns;
 	struct gpuprof_span span = { .runnable_ns = away_ns };
 	const struct gpuprof_cause *cause = &no_cause;
 
@@ -124,8 +119,13 @@ static void resume(const struct task_struct *task, struct gpuprof_thread *thread
 		span.blocked_ns = min(elapsed_ns(thread->off_ns, thread->woken_ns), away_ns);
 		span.runnable_ns -= span.blocked_ns;
 	}
-	if (away_ns >= LONG_WAIT_NS || sum_short_waits(thread, cause->reason, &span))
-		report(task, thread, &span, cause, now_ns);
+	runnable_ns = span.runnable_ns;
+	if (away_ns < LONG_WAIT_NS && !sum_short_waits(thread, cause->reason, &span))
+		return;
+	/* Of a sum of waits, the last stands for all. */
+	if (span.runnable_ns >= LONG_WAIT_NS / 2)
+		report_holder(task, thread, runnable_ns, now_ns);
+	report(task, thread, &span, cause, now_ns);
 }
 
 static void leave(const struct task_struct *task, struct gpuprof_thread *thread, bool preempt,
