@@ -10,6 +10,8 @@
 	row(drm_sched) \
 	row(frame) \
 	row(gpuprof) \
+	row(gpuprof_shown) \
+	row(gpuprof_thread) \
 	row(i915) \
 	row(kbase) \
 	row(marker) \
