@@ -3,7 +3,6 @@
 #include "output/cgroups.h"
 
 #include "analysis/engines/cgroups.h"
-#include "output/grid.h"
 #include "util/array.h"
 #include "util/json.h"
 
@@ -25,22 +24,24 @@ json_t *gp_json_cgroups(const struct gp_report *report)
 	return list;
 }
 
-void gp_text_cgroups(FILE *out, const struct gp_report *report)
+void gp_text_cgroups(struct gp_doc *doc, const struct gp_report *report)
 {
 	g_autoptr(GArray) cgroups = gp_sum_cgroups(report);
+	size_t total = cgroups->len;
 	struct gp_grid *grid;
 
-	if (cgroups->len < 2)
+	if (total < 2)
 		return;
 	grid = gp_grid_new("<cgroup|processes|jobs|GPU ms|% of window");
-	g_array_set_size(cgroups, MIN(cgroups->len, SHOWN_CGROUPS));
+	g_array_set_size(cgroups, gp_doc_rows(doc, total, SHOWN_CGROUPS));
 	gp_array_for_each(const struct gp_cgroup_report, cgroup, cgroups) {
 		gp_grid_text(grid, "%s", cgroup->name);
 		gp_grid_number(grid, 0, cgroup->processes);
 		gp_grid_number(grid, 0, cgroup->jobs);
-		gp_grid_text(grid, "%s%.2f", cgroup->estimated ? "~" : "", cgroup->busy_ns / 1e6);
-		gp_grid_number(grid, 1, gp_window_pct(report, cgroup->busy_ns));
+		gp_grid_figure(grid, 2, cgroup->busy_ns / 1e6, cgroup->estimated);
+		gp_grid_figure(grid, 1, gp_window_pct(report, cgroup->busy_ns), cgroup->estimated);
 	}
-	fputc('\n', out);
-	gp_grid_print(grid, out);
+	gp_doc_section(doc, "cgroups", "Cgroups");
+	gp_doc_table(doc, grid);
+	gp_doc_more(doc, total, SHOWN_CGROUPS, "cgroups");
 }

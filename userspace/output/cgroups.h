@@ -3,12 +3,12 @@
 #define GP_OUTPUT_CGROUPS_H
 
 #include <jansson.h>
-#include <stdio.h>
 
 #include "analysis/report.h"
+#include "output/document.h"
 
 json_t *gp_json_cgroups(const struct gp_report *report);
 /* Prints nothing unless the work came from several cgroups. */
-void gp_text_cgroups(FILE *out, const struct gp_report *report);
+void gp_text_cgroups(struct gp_doc *doc, const struct gp_report *report);
 
 #endif

@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <libsmartcols.h>
-#include <stdlib.h>
-
 #include "output/grid.h"
-#include "output/output.h"
 #include "util/text.h"
 
-#define INDENT "  "
-#define SEPARATOR "  "
-
 struct gp_grid {
-	struct libscols_table *table;
-	struct libscols_line *line;
+	json_t *columns, *rows;
+	json_t *row; /* the last */
+	bool *filled; /* by column */
 	size_t cells;
 };
 
@@ -20,24 +14,30 @@ struct gp_grid *gp_grid_new(const char *headings)
 	g_auto(GStrv) names = g_strsplit(headings, "|", -1);
 	struct gp_grid *grid = g_new0(struct gp_grid, 1);
 
-	grid->table = scols_new_table();
-	scols_table_enable_noencoding(grid->table, true);
-	scols_table_set_column_separator(grid->table, SEPARATOR);
-	scols_table_set_termforce(grid->table, SCOLS_TERMFORCE_ALWAYS);
-	scols_table_set_termwidth(grid->table, GP_TEXT_COLUMNS - strlen(INDENT));
+	grid->columns = json_array();
+	grid->rows = json_array();
+	grid->filled = g_new0(bool, g_strv_length(names));
 	for (char **name = names; *name; name++) {
 		bool text = **name == '<';
 
-		scols_table_new_column(grid->table, *name + text, 0,
-				       SCOLS_FL_HIDDEN | (text ? SCOLS_FL_WRAP : SCOLS_FL_RIGHT));
+		json_array_append_new(grid->columns,
+				      json_pack("{so, sb}", "title", gp_json_text(*name + text),
+						"text", text));
 	}
 	return grid;
 }
 
+static void add_cell(struct gp_grid *grid, const char *text)
+{
+	if (grid->cells++ % json_array_size(grid->columns) == 0) {
+		grid->row = json_pack("{s[]}", "cells");
+		json_array_append_new(grid->rows, grid->row);
+	}
+	json_array_append_new(json_object_get(grid->row, "cells"), json_string(text));
+}
+
 void gp_grid_text(struct gp_grid *grid, const char *format, ...)
 {
-	size_t index = grid->cells++ % scols_table_get_ncols(grid->table);
-	struct libscols_column *column = scols_table_get_column(grid->table, index);
 	g_autofree char *text = NULL, *printable = NULL;
 	va_list args;
 
@@ -46,51 +46,60 @@ void gp_grid_text(struct gp_grid *grid, const char *format, ...)
 	va_end(args);
 	printable = gp_text_printable(text);
 
-	if (!index)
-		grid->line = scols_table_new_line(grid->table, NULL);
-	scols_line_set_data(grid->line, index, *printable ? printable : "-");
 	if (*printable)
-		scols_column_set_flags(column, scols_column_get_flags(column) & ~SCOLS_FL_HIDDEN);
+		grid->filled[grid->cells % json_array_size(grid->columns)] = true;
+	add_cell(grid, *printable ? printable : "-");
 }
 
-void gp_grid_number(struct gp_grid *grid, int decimals, double value)
+void gp_grid_figure(struct gp_grid *grid, int decimals, double value, bool estimated)
 {
 	if (isnan(value))
 		gp_grid_text(grid, "%s", "");
 	else if (fabs(value) >= 1e12)
-		gp_grid_text(grid, "%.3g", value);
+		gp_grid_text(grid, "%s%.3g", gp_tilde(estimated), value);
 	else
-		gp_grid_text(grid, "%.*f", decimals, value);
+		gp_grid_text(grid, "%s%.*f", gp_tilde(estimated), decimals, value);
+}
+
+void gp_grid_number(struct gp_grid *grid, int decimals, double value)
+{
+	gp_grid_figure(grid, decimals, value, false);
 }
 
 void gp_grid_continue(struct gp_grid *grid)
 {
-	grid->line = scols_table_new_line(grid->table, NULL);
-	grid->cells += scols_table_get_ncols(grid->table) - 1;
+	for (size_t i = 1; i < json_array_size(grid->columns); i++)
+		add_cell(grid, "");
 }
 
-void gp_grid_print(struct gp_grid *grid, FILE *out)
+void gp_grid_about(struct gp_grid *grid, const char *topic, int64_t index)
 {
-	g_auto(GStrv) lines = NULL;
-	char *text = NULL;
+	json_object_set_new(grid->row, topic, json_integer(index));
+}
 
-	if (grid->cells && !scols_print_table_to_string(grid->table, &text)) {
-		lines = g_strsplit(text, "\n", -1);
-		for (char **line = lines; *line; line++)
-			fprintf(out, INDENT "%s\n", g_strchomp(*line));
+static void remove_column(struct gp_grid *grid, size_t column)
+{
+	json_t *row;
+	size_t i;
+
+	json_array_remove(grid->columns, column);
+	json_array_foreach(grid->rows, i, row)
+		json_array_remove(json_object_get(row, "cells"), column);
+}
+
+json_t *gp_grid_finish(struct gp_grid *grid)
+{
+	json_t *block = NULL;
+
+	for (size_t column = json_array_size(grid->columns); column--;) {
+		if (!grid->filled[column])
+			remove_column(grid, column);
 	}
-	free(text);
-	scols_unref_table(grid->table);
+	if (json_array_size(grid->columns))
+		block = json_pack("{sO, sO}", "columns", grid->columns, "rows", grid->rows);
+	json_decref(grid->columns);
+	json_decref(grid->rows);
+	g_free(grid->filled);
 	g_free(grid);
-}
-
-void gp_paragraph(FILE *out, const char *prefix, const char *format, ...)
-{
-	g_autofree char *text = NULL;
-	va_list args;
-
-	va_start(args, format);
-	text = g_strdup_vprintf(format, args);
-	va_end(args);
-	gp_text_wrap(out, prefix, text, GP_TEXT_COLUMNS);
+	return block;
 }

@@ -6,10 +6,9 @@
 #include <stdio.h>
 
 #include "analysis/report.h"
+#include "output/document.h"
 #include "timeline/media.h"
 #include "util/json.h"
-
-#define GP_TEXT_COLUMNS 100
 
 /* The object that --json prints. */
 json_t *gp_report_json(const struct gp_report *report);
@@ -23,6 +22,8 @@ void gp_json_add_checks(json_t *json, const GPtrArray *checks);
 void gp_write_comparison(FILE *out, char *const paths[2], const struct gp_report *before,
 			 const struct gp_report *after, const GArray *figures);
 
+/* What the text and the page say. */
+struct gp_doc *gp_report_document(const struct gp_report *report, enum gp_doc_medium medium);
 void gp_write_text(FILE *out, const struct gp_report *report);
 bool gp_write_csv(const char *dir, const struct gp_report *report, GError **error);
 

@@ -44,7 +44,7 @@ static int compare_names(const void *a, const void *b)
 			  (*(const struct gp_engine_report *const *)b)->name);
 }
 
-static void print_engines(FILE *out, const struct gp_report *report, unsigned int device)
+static void print_engines(struct gp_doc *doc, const struct gp_report *report, unsigned int device)
 {
 	struct gp_grid *grid =
 		gp_grid_new("<engine|<role|jobs|busy ms|busy %|run ms|max|wait ms|max");
@@ -63,18 +63,18 @@ static void print_engines(FILE *out, const struct gp_report *report, unsigned in
 		counts |= engine->errors || engine->preemptions;
 		extras |= !isnan(engine->cycles) || !isnan(engine->pmu_busy_pct);
 	}
-	gp_grid_print(grid, out);
+	gp_doc_table(doc, grid);
 	if (!counts && !extras)
 		return;
 
 	grid = gp_grid_new("<engine|errors|preemptions|Mcycles|PMU busy %|PMU semaphore %");
 	for (unsigned int i = 0; i < engines->len; i++)
 		add_extras(grid, engines->pdata[i], counts);
-	fputc('\n', out);
-	gp_grid_print(grid, out);
+	gp_doc_break(doc);
+	gp_doc_table(doc, grid);
 }
 
-static void print_uncounted(FILE *out, const struct gp_device *device)
+static void print_uncounted(struct gp_doc *doc, const struct gp_device *device)
 {
 	const struct {
 		uint64_t count;
@@ -92,7 +92,7 @@ static void print_uncounted(FILE *out, const struct gp_device *device)
 					       counts[i].count, counts[i].what);
 	}
 	if (text->len)
-		gp_paragraph(out, "  Jobs not counted: ", "%s", text->str);
+		gp_doc_paragraph(doc, "  Jobs not counted: ", "%s", text->str);
 }
 
 static int compare_pairs(const void *a, const void *b)
@@ -102,7 +102,7 @@ static int compare_pairs(const void *a, const void *b)
 	return GP_COMPARE(y->overlap_ns, x->overlap_ns);
 }
 
-static void print_concurrency(FILE *out, const struct gp_report *report,
+static void print_concurrency(struct gp_doc *doc, const struct gp_report *report,
 			      const struct gp_device_report *device)
 {
 	g_autoptr(GArray) pairs = g_array_copy(device->pairs);
@@ -119,12 +119,12 @@ static void print_concurrency(FILE *out, const struct gp_report *report,
 			g_string_append_printf(levels, "%s%u for %s%.1f%%", levels->len ? ", " : "",
 					       i, pct < 0.05 ? "under " : "", MAX(pct, 0.1));
 	}
-	fputc('\n', out);
-	gp_paragraph(out, "  Concurrency, as engines busy at once: ", "%s", levels->str);
+	gp_doc_break(doc);
+	gp_doc_paragraph(doc, "  Concurrency, as engines busy at once: ", "%s", levels->str);
 
 	grid = gp_grid_new("<pair|overlap ms|% of window|% of union");
 	g_array_sort(pairs, compare_pairs);
-	g_array_set_size(pairs, MIN(pairs->len, SHOWN_PAIRS));
+	g_array_set_size(pairs, gp_doc_rows(doc, pairs->len, SHOWN_PAIRS));
 	gp_array_for_each(const struct gp_pair, pair, pairs) {
 		gp_grid_text(grid, "%s + %s", report->engines[pair->a].name,
 			     report->engines[pair->b].name);
@@ -132,11 +132,11 @@ static void print_concurrency(FILE *out, const struct gp_report *report,
 		gp_grid_number(grid, 1, gp_window_pct(report, pair->overlap_ns));
 		gp_grid_number(grid, 1, pair->union_pct);
 	}
-	gp_grid_print(grid, out);
-	gp_text_more(out, device->pairs->len, SHOWN_PAIRS, "pairs");
+	gp_doc_table(doc, grid);
+	gp_doc_more(doc, device->pairs->len, SHOWN_PAIRS, "pairs");
 }
 
-static void print_clock(FILE *out, const struct gp_report *report,
+static void print_clock(struct gp_doc *doc, const struct gp_report *report,
 			const struct gp_device_report *device)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -156,11 +156,11 @@ static void print_clock(FILE *out, const struct gp_report *report,
 				       device->lowest_ceiling_khz / 1e3);
 	if (!text->len)
 		return;
-	fputc('\n', out);
-	gp_paragraph(out, "  Clock: ", "%.*s", (int)text->len - 2, text->str);
+	gp_doc_break(doc);
+	gp_doc_paragraph(doc, "  Clock: ", "%.*s", (int)text->len - 2, text->str);
 
 	grid = gp_grid_new("MHz|time ms|% of window|busy ms");
-	for (unsigned int i = 0; i < MIN(times->len, SHOWN_CLOCKS); i++) {
+	for (unsigned int i = 0; i < gp_doc_rows(doc, times->len, SHOWN_CLOCKS); i++) {
 		const struct gp_clock_time *time = &g_array_index(times, struct gp_clock_time,
 								  times->len - 1 - i);
 
@@ -169,24 +169,23 @@ static void print_clock(FILE *out, const struct gp_report *report,
 		gp_grid_number(grid, 1, gp_window_pct(report, time->time_ns));
 		gp_grid_number(grid, 2, time->busy_ns / 1e6);
 	}
-	gp_grid_print(grid, out);
-	gp_text_more(out, times->len, SHOWN_CLOCKS, "clocks");
+	gp_doc_table(doc, grid);
+	gp_doc_more(doc, times->len, SHOWN_CLOCKS, "clocks");
 }
 
-void gp_text_device(FILE *out, const struct gp_report *report, unsigned int index)
+void gp_text_device(struct gp_doc *doc, const struct gp_report *report, unsigned int index)
 {
 	const struct gp_device_report *device = &report->devices[index];
 
-	fputc('\n', out);
 	if (device->used && report->end_ns > report->start_ns)
-		gp_paragraph(out, "Device ", "%s: %s%.1f%% busy", device->name,
-			     gp_tilde(device->estimated), gp_window_pct(report, device->busy_ns));
+		gp_doc_section(doc, "device", "Device %s: %s%.1f%% busy", device->name,
+			       gp_tilde(device->estimated), gp_window_pct(report, device->busy_ns));
 	else
-		gp_paragraph(out, "Device ", "%s", device->name);
+		gp_doc_section(doc, "device", "Device %s", device->name);
 	if (device->recorded->unseen)
-		gp_paragraph(out, "  Not seen: ", "%s", device->recorded->unseen);
-	print_engines(out, report, index);
-	print_uncounted(out, device->recorded);
-	print_concurrency(out, report, device);
-	print_clock(out, report, device);
+		gp_doc_paragraph(doc, "  Not seen: ", "%s", device->recorded->unseen);
+	print_engines(doc, report, index);
+	print_uncounted(doc, device->recorded);
+	print_concurrency(doc, report, device);
+	print_clock(doc, report, device);
 }

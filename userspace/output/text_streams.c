@@ -58,11 +58,11 @@ static void add_rate(struct gp_grid *grid, const struct gp_stream_report *stream
 		gp_grid_text(grid, "%s%.2f", gp_tilde(stream->estimated), fps);
 }
 
-static void print_overview(FILE *out, const struct gp_report *report)
+static void print_overview(struct gp_doc *doc, const struct gp_report *report)
 {
 	struct gp_grid *grid = gp_grid_new("<source|<of|marks|FPS|1% low|0.1% low|<bound by");
 
-	for (unsigned int i = 0; i < MIN(report->streams->len, SHOWN_STREAMS); i++) {
+	for (size_t i = 0; i < gp_doc_rows(doc, report->streams->len, SHOWN_STREAMS); i++) {
 		const struct gp_stream_report *stream = stream_at(report, i);
 		g_autoptr(GString) source = g_string_new(NULL), owner = g_string_new(NULL);
 
@@ -75,10 +75,11 @@ static void print_overview(FILE *out, const struct gp_report *report)
 		add_rate(grid, stream, stream->low_1pct_fps);
 		add_rate(grid, stream, stream->low_01pct_fps);
 		add_bound(grid, report, stream->verdict.bound, stream->verdict.engine);
+		gp_grid_about(grid, "stream", i);
 	}
-	fputs("\nStreams\n", out);
-	gp_grid_print(grid, out);
-	gp_text_more(out, report->streams->len, SHOWN_STREAMS, "streams");
+	gp_doc_section(doc, "streams", "Streams");
+	gp_doc_table(doc, grid);
+	gp_doc_more(doc, report->streams->len, SHOWN_STREAMS, "streams");
 }
 
 static void add_stats(struct gp_grid *grid, const char *name, const struct gp_stats *stats)
@@ -93,7 +94,7 @@ static void add_stats(struct gp_grid *grid, const char *name, const struct gp_st
 		gp_grid_number(grid, 3, values_ns[i] / 1e6);
 }
 
-static void print_times(FILE *out, const struct gp_report *report,
+static void print_times(struct gp_doc *doc, const struct gp_report *report,
 			const struct gp_stream_report *stream)
 {
 	struct gp_grid *grid = gp_grid_new("<ms per frame|mean|p50|p90|p99|p99.9|max");
@@ -111,7 +112,7 @@ static void print_times(FILE *out, const struct gp_report *report,
 	}
 	add_stats(grid, "wait", &stream->wait);
 	add_stats(grid, "latency", &stream->latency);
-	gp_grid_print(grid, out);
+	gp_doc_table(doc, grid);
 }
 
 static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
@@ -120,6 +121,8 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 	const struct gp_frame *frame = &slow->frame;
 
 	gp_grid_number(grid, 0, frame->index);
+	gp_grid_about(grid, "stream", stream - stream_at(report, 0));
+	gp_grid_about(grid, "frame", frame->index);
 	gp_grid_number(grid, 6, frame->start_ns / 1e9);
 	gp_grid_number(grid, 2, (frame->end_ns - frame->start_ns) / 1e6);
 	gp_grid_number(grid, 2, gp_frame_busy_ns(stream, frame) / 1e6);
@@ -145,7 +148,7 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 	}
 }
 
-static void print_details(FILE *out, const struct gp_report *report,
+static void print_details(struct gp_doc *doc, const struct gp_report *report,
 			  const struct gp_stream_report *stream)
 {
 	g_autofree char *title = gp_stream_title(stream);
@@ -153,27 +156,27 @@ static void print_details(FILE *out, const struct gp_report *report,
 	struct gp_grid *grid =
 		gp_grid_new("slowest frame|starts at|ms|its GPU ms|<bound by|<what ran meanwhile");
 
-	fputc('\n', out);
-	gp_paragraph(out, "Frames of ", "%s", title);
-	print_times(out, report, stream);
+	gp_doc_section(doc, "frames", "Frames of %s", title);
+	print_times(doc, report, stream);
 	if (frames[GP_BOUND_UNKNOWN] < stream->marks - 1)
-		fprintf(out,
-			"  Frames bound by the GPU: %" PRIu64 "; the CPU: %" PRIu64
-			"; the display: %" PRIu64 "\n",
-			frames[GP_BOUND_GPU], frames[GP_BOUND_CPU], frames[GP_BOUND_DISPLAY]);
-	fputc('\n', out);
+		gp_doc_paragraph(doc, "  ",
+				 "Frames bound by the GPU: %" PRIu64 "; the CPU: %" PRIu64
+				 "; the display: %" PRIu64,
+				 frames[GP_BOUND_GPU], frames[GP_BOUND_CPU],
+				 frames[GP_BOUND_DISPLAY]);
+	gp_doc_break(doc);
 	gp_array_for_each(const struct gp_slow_frame, slow, stream->slowest)
 		add_slow_frame(grid, report, stream, slow);
-	gp_grid_print(grid, out);
+	gp_doc_table(doc, grid);
 }
 
-void gp_text_streams(FILE *out, const struct gp_report *report)
+void gp_text_streams(struct gp_doc *doc, const struct gp_report *report)
 {
 	if (report->streams->len)
-		print_overview(out, report);
+		print_overview(doc, report);
 	for (unsigned int i = 0; i < MIN(report->streams->len, DETAILED_STREAMS); i++) {
 		/* Beyond the main one, the frames of an estimate are not worth a table each. */
 		if (stream_at(report, i)->marks > 1 && !(i && stream_at(report, i)->estimated))
-			print_details(out, report, stream_at(report, i));
+			print_details(doc, report, stream_at(report, i));
 	}
 }
