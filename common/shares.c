@@ -60,7 +60,7 @@ static void read_meters(struct gpuprof_shares *shares, __u64 now_ns)
 static bool are_rivals(const struct gpuprof_shares *shares, const struct gpuprof_share *a,
 		       const struct gpuprof_share *b)
 {
-	return a != b && (shares->model->lanes == 1 ||
+	return a != b && (a->further + b->further + 2 > shares->model->lanes ||
 			  (a->instance == b->instance && a->instance != GPUPROF_ANY_INSTANCE));
 }
 
@@ -157,14 +157,40 @@ static void keep_hole(struct gpuprof_shares *shares, __u64 start_ns, __u64 end_n
 	*oldest = (struct gpuprof_hole){ start_ns, end_ns };
 }
 
-static void emit_run(struct gpuprof_shares *shares, struct gpuprof_lane *lane,
-		     struct gpuprof_model_job *job, __u64 start_ns, __u64 end_ns,
-		     unsigned int flags)
+/* The lane that has been without a run for longest, other than @but. NULL if there is none. */
+static struct gpuprof_lane *emptiest_lane(struct gpuprof_model *model, struct gpuprof_lane *but)
+{
+	struct gpuprof_lane *lane, *best = NULL;
+
+	for (lane = model->lane; lane < model->lane + model->lanes; lane++)
+		if (lane != but && (!best || lane->cursor_ns < best->cursor_ns))
+			best = lane;
+	return best;
+}
+
+static void emit_on(struct gpuprof_shares *shares, struct gpuprof_lane *lane,
+		    struct gpuprof_model_job *job, __u64 start_ns, __u64 end_ns, unsigned int flags)
 {
 	if (shares->model->lanes > 1 && start_ns > lane->cursor_ns + LATENCY_NS)
 		keep_hole(shares, lane->cursor_ns, start_ns);
 	lane->cursor_ns = start_ns;
 	model_emit_to(shares->model->emit, shares->model, lane, job, end_ns, flags);
+}
+
+/* A job that runs on several engines at once gets the same run on each. */
+static void emit_run(struct gpuprof_shares *shares, const struct gpuprof_share *share,
+		     struct gpuprof_lane *lane, struct gpuprof_model_job *job, __u64 start_ns,
+		     __u64 end_ns, unsigned int flags)
+{
+	unsigned int i;
+
+	for (i = 0; i < share->further && end_ns > start_ns; i++) {
+		struct gpuprof_lane *beside = emptiest_lane(shares->model, lane);
+
+		if (beside)
+			emit_on(shares, beside, job, start_ns, end_ns, GPUPROF_RUN_PARTIAL);
+	}
+	emit_on(shares, lane, job, start_ns, end_ns, flags);
 }
 
 /* The owed time that fits in the while that the context has had work. */
@@ -192,7 +218,7 @@ static __u64 pay(struct gpuprof_shares *shares, struct gpuprof_share *share,
 
 	share->owed_ns -= paid_ns;
 	if (length_ns) {
-		emit_run(shares, lane, share->first, start_ns, start_ns + length_ns,
+		emit_run(shares, share, lane, share->first, start_ns, start_ns + length_ns,
 			 GPUPROF_RUN_PARTIAL);
 		share->until_ns = model_later(share->until_ns, lane->cursor_ns);
 	}
@@ -214,23 +240,12 @@ static void fill_holes(struct gpuprof_shares *shares, struct gpuprof_share *shar
 		share->owed_ns -= paid_ns;
 		if (!length_ns)
 			continue;
-		emit_run(shares, &nowhere, job, nowhere.cursor_ns, hole->end_ns,
+		emit_run(shares, share, &nowhere, job, nowhere.cursor_ns, hole->end_ns,
 			 GPUPROF_RUN_PARTIAL);
 		hole->end_ns -= length_ns;
 		if (hole->end_ns == hole->start_ns)
 			*hole = (struct gpuprof_hole){};
 	}
-}
-
-/* The lane that has been without a run for longest, other than @but. NULL if there is none. */
-static struct gpuprof_lane *emptiest_lane(struct gpuprof_model *model, struct gpuprof_lane *but)
-{
-	struct gpuprof_lane *lane, *best = NULL;
-
-	for (lane = model->lane; lane < model->lane + model->lanes; lane++)
-		if (lane != but && (!best || lane->cursor_ns < best->cursor_ns))
-			best = lane;
-	return best;
 }
 
 /* The lane with the least room that still takes a run from @start_ns, or else the emptiest. */
@@ -351,7 +366,7 @@ static void pay_others(struct gpuprof_shares *shares, struct gpuprof_share *shar
 		start_ns = model_later(lane->cursor_ns, share->since_ns);
 		gap_ns = lesser(beyond(other->since_ns, start_ns), plan->own_ns);
 		if (gap_ns && other->owed_ns) {
-			emit_run(shares, lane, job, start_ns, start_ns + gap_ns,
+			emit_run(shares, share, lane, job, start_ns, start_ns + gap_ns,
 				 GPUPROF_RUN_PARTIAL);
 			plan->own_ns -= gap_ns;
 		}
@@ -400,7 +415,8 @@ static void emit_so_far(struct gpuprof_shares *shares, struct gpuprof_share *sha
 	struct plan plan = share_out(shares, share, job, now_ns);
 
 	if (plan.own_ns)
-		emit_run(shares, plan.lane, job, now_ns - plan.own_ns, now_ns, GPUPROF_RUN_PARTIAL);
+		emit_run(shares, share, plan.lane, job, now_ns - plan.own_ns, now_ns,
+			 GPUPROF_RUN_PARTIAL);
 }
 
 static void complete_one(struct gpuprof_shares *shares, struct gpuprof_share *share,
@@ -414,7 +430,8 @@ static void complete_one(struct gpuprof_shares *shares, struct gpuprof_share *sh
 	share->switched = false;
 	unlink_job(shares, share, job);
 	/* An empty run must not use up the lane's room. */
-	emit_run(shares, plan.own_ns ? plan.lane : &nowhere, job, now_ns - plan.own_ns, now_ns, 0);
+	emit_run(shares, share, plan.own_ns ? plan.lane : &nowhere, job, now_ns - plan.own_ns,
+		 now_ns, 0);
 }
 
 void gpuprof_shares_complete(struct gpuprof_shares *shares, struct gpuprof_share *share,
@@ -428,7 +445,7 @@ void gpuprof_shares_complete(struct gpuprof_shares *shares, struct gpuprof_share
 
 		if (any) {
 			unlink_job(shares, share, earlier);
-			emit_run(shares, &nowhere, earlier, now_ns, now_ns, 0);
+			emit_run(shares, share, &nowhere, earlier, now_ns, now_ns, 0);
 		} else {
 			complete_one(shares, share, earlier, now_ns);
 		}

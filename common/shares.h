@@ -44,6 +44,7 @@
  * @guessed_ns: time in its runs that the meter does not show yet
  * @excess_ns: guessed time that the meter has refuted
  * @instance: the one engine of the class that it may use, or GPUPROF_ANY_INSTANCE
+ * @further: how many more engines each of its jobs runs on at once; its owner sets this
  * @metered: it has a meter; its owner sets this
  * @switched: its meter has advanced during its oldest job
  * @resident: it is taken to be on the hardware, until its meter advances
@@ -62,6 +63,7 @@ struct gpuprof_share {
 	__u64 guessed_ns;
 	__u64 excess_ns;
 	__s8 instance;
+	__u8 further;
 	bool metered;
 	bool switched;
 	bool resident;

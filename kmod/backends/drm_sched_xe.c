@@ -11,6 +11,7 @@
  * cannot fault. What is not found stays unknown.
  */
 
+#include <linux/dma-fence-chain.h>
 #include <linux/module.h>
 #include <linux/sizes.h>
 #include <linux/string.h>
@@ -47,6 +48,8 @@ static const unsigned int *const given_widths[GPUPROF_INTEL_NONE] = {
 #define GT_HEAD_DWORDS 32
 #define ENGINES_SPAN SZ_16K
 
+#define QUEUE_NAME_LEN 16
+
 /* A job's seqno is written this far into a page, and the next has the context's registers. */
 #define SEQNO_OFFSET 512
 
@@ -56,11 +59,15 @@ struct hw_engine {
 	const char *name;
 };
 
-/* What is known of a struct xe_exec_queue. @mask has a bit for each engine that it may use. */
+/*
+ * What is known of a struct xe_exec_queue. @mask has a bit for each engine that it may use,
+ * and @width is how many batches each of its jobs runs at once.
+ */
 struct queue {
 	const void *gt;
 	const void *engine;
 	u32 mask;
+	u16 width;
 };
 
 /* The search for engines is too long to repeat for each queue, so its results are kept. */
@@ -75,7 +82,7 @@ static DEFINE_RAW_SPINLOCK(gts_lock);
 
 /*
  * A queue begins with its GT beside one of that GT's engines. Soon after comes its
- * mask, and then its name, which is its scheduler's.
+ * mask, then its name, which is its scheduler's, and then its width.
  */
 static bool read_queue(const void *candidate, const char *name, struct queue *queue)
 {
@@ -95,6 +102,9 @@ static bool read_queue(const void *candidate, const char *name, struct queue *qu
 	if (i * sizeof(u32) + size > sizeof(head) || !head.dwords[i - 1])
 		return false;
 	queue->mask = head.dwords[i - 1];
+	if (!gpuprof_intel_peek(&queue->width, candidate + i * sizeof(u32) + QUEUE_NAME_LEN,
+				sizeof(queue->width)))
+		return false;
 	for (i = 0; i < 2; i++) {
 		queue->gt = head.words[i];
 		queue->engine = head.words[i + 1];
@@ -189,6 +199,14 @@ static const void *saved_context_of(const struct dma_fence *candidate)
 	return NULL;
 }
 
+/* The hardware fence of a parallel job is a chain, with a link for each further batch. */
+static const void *last_batch_of(const void *candidate)
+{
+	struct dma_fence_chain link;
+
+	return gpuprof_intel_peek_slab(&link, candidate, sizeof(link)) ? link.fence : NULL;
+}
+
 /* xe's job begins with the scheduler's, and goes on with its queue and its hardware fence. */
 static void find_meter(const void *handle, struct gpuprof_meter *meter)
 {
@@ -201,10 +219,12 @@ static void find_meter(const void *handle, struct gpuprof_meter *meter)
 	if (!job->sched->name || !gpuprof_intel_peek(tail, job + 1, sizeof(tail)) ||
 	    !read_queue(tail[0], job->sched->name, &queue))
 		return;
-	if (is_power_of_2(queue.mask))
+	if (queue.width > 1 && queue.width <= GPUPROF_MAX_WIDTH)
+		meter->further = queue.width - 1;
+	else if (is_power_of_2(queue.mask))
 		meter->instance = __ffs(queue.mask);
 	for (i = 1; i < ARRAY_SIZE(tail) && !meter->where; i++)
-		meter->where = saved_context_of(tail[i]);
+		meter->where = saved_context_of(meter->further ? last_batch_of(tail[i]) : tail[i]);
 }
 
 static const struct gpuprof_engine_ops ops = {
@@ -234,6 +254,7 @@ enum gpuprof_sched_kind gpuprof_sched_name_xe(const struct drm_gpu_scheduler *sc
 		desc->width = *given_widths[ring.intel_class];
 	if (gt.meter_khz) {
 		desc->meter_khz = gt.meter_khz;
+		desc->shared = true;
 		desc->ops = &ops;
 	}
 	return GPUPROF_SCHED_QUEUE;

@@ -215,9 +215,6 @@ static void find_meter(const void *request, struct gpuprof_meter *meter)
 
 static const struct gpuprof_engine_ops engine_ops = {
 	.has_ended = has_ended,
-};
-
-static const struct gpuprof_engine_ops metered_ops = {
 	.find_meter = find_meter,
 	.read_meter = gpuprof_intel_read_meter,
 };
@@ -325,7 +322,7 @@ static noinline struct gpuprof_engine *meet_engine(struct gpuprof_i915_gpu *gpu,
 						   const struct gpuprof_i915_engine *hw,
 						   unsigned long caller)
 {
-	struct gpuprof_i915_ways ways = { &engine_ops, &metered_ops, is_hooked(SWITCH_HOOK) };
+	struct gpuprof_i915_ways ways = { &engine_ops, is_hooked(SWITCH_HOOK) };
 
 	return gpuprof_i915_engine_get(gpu, hw, caller, &ways);
 }

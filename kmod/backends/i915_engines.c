@@ -53,13 +53,10 @@ static bool is_virtual(const char *name)
  * GuC does not say on which engine a virtual engine's job ran, so all of a class's jobs are
  * counted together, those pinned to one engine too. A class of one keeps that engine's name.
  */
-static void describe_class(const struct gpuprof_i915_engine *hw, const struct gpuprof_ring *ring,
+static void describe_class(const struct gpuprof_ring *ring, struct gpuprof_i915_class class,
 			   struct gpuprof_engine_desc *desc)
 {
-	struct gpuprof_i915_class class =
-		gpuprof_i915_survey(hw, gpuprof_intel_class_name(ring->intel_class));
-
-	desc->meter_khz = class.meter_khz;
+	desc->shared = class.meter_khz;
 	/* A virtual engine of one sibling is a batch of a parallel submission, which has at least two. */
 	desc->width = class.width ?: is_virtual(desc->name) ? max(ring->width, 2U) : 1;
 	if (desc->width > 1)
@@ -70,6 +67,7 @@ static void describe_engine(const struct gpuprof_i915_engine *hw, const char *na
 			    enum gpuprof_i915_mode mode, const struct gpuprof_i915_ways *ways,
 			    struct gpuprof_engine_desc *desc)
 {
+	struct gpuprof_i915_class class;
 	struct gpuprof_ring ring;
 
 	gpuprof_ring_of_engine(name, &ring);
@@ -84,10 +82,13 @@ static void describe_engine(const struct gpuprof_i915_engine *hw, const char *na
 		.ops = ways->ops,
 	};
 	strscpy(desc->name, name, sizeof(desc->name));
-	if (mode == GPUPROF_I915_MODE_GUC && ring.intel_class != GPUPROF_INTEL_NONE)
-		describe_class(hw, &ring, desc);
-	if (desc->meter_khz)
-		desc->ops = ways->metered_ops;
+	if (ring.intel_class == GPUPROF_INTEL_NONE ||
+	    (mode != GPUPROF_I915_MODE_GUC && mode != GPUPROF_I915_MODE_EXECLISTS))
+		return;
+	class = gpuprof_i915_survey(hw, gpuprof_intel_class_name(ring.intel_class));
+	desc->meter_khz = class.meter_khz;
+	if (mode == GPUPROF_I915_MODE_GUC)
+		describe_class(&ring, class, desc);
 }
 
 /* The GPU of that name, or else the entry after the last. */

@@ -42,13 +42,11 @@ struct gpuprof_i915_gpu {
 
 /**
  * struct gpuprof_i915_ways - what the backend can offer a new engine
- * @ops: for an engine whose runs follow from hand-overs and completions
- * @metered_ops: for one under GuC, if its meters can be read
+ * @ops: its answers to the core
  * @sees_switches: execlists' context switches are hooked
  */
 struct gpuprof_i915_ways {
 	const struct gpuprof_engine_ops *ops;
-	const struct gpuprof_engine_ops *metered_ops;
 	bool sees_switches;
 };
 

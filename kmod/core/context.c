@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The contexts on engines that firmware schedules, and their meters. A context keeps
- * its entry while it is idle, for its meter may yet correct its last job's time.
+ * Contexts' meters. On an engine that firmware schedules, they say who had its time; a
+ * context keeps its entry while it is idle, for its meter may yet correct its last job.
+ * On other engines they say only how long a job took to start.
  */
 
 #include <linux/hash.h>
@@ -9,6 +10,50 @@
 #include "state.h"
 
 #define EVICTION_STEPS 32
+/* No engine takes longer to start a job and to report its end. */
+#define MOST_LATENCY_NS (200 * NSEC_PER_USEC)
+
+static u64 ticks_to_ns(const struct gpuprof_engine *engine, u32 ticks)
+{
+	return div_u64((u64)ticks * NSEC_PER_MSEC, engine->desc.meter_khz);
+}
+
+void gpuprof_lone_job_begin(struct gpuprof_engine *engine, const struct gpuprof_job *job)
+{
+	struct gpuprof_lone_job *lone = &engine->lone;
+
+	lone->meter.where = NULL;
+	if (job->handle)
+		engine->desc.ops->find_meter(job->handle, &lone->meter);
+	lone->job = lone->meter.where &&
+				    engine->desc.ops->read_meter(lone->meter.where, &lone->ticks) ?
+			    job :
+			    NULL;
+}
+
+void gpuprof_lone_job_end(struct gpuprof_engine *engine)
+{
+	struct gpuprof_lane *lane = engine->model.lane;
+	struct gpuprof_lone_job *lone = &engine->lone;
+	struct gpuprof_device *dev = engine->dev;
+	u64 latency_ns;
+	u32 ticks;
+
+	lone->job = NULL;
+	/* The run must be the job's only one, and none of it shown yet. */
+	if (lane->cursor_ns != lane->job->submit_ns || lane->shown_ns > lane->cursor_ns ||
+	    !engine->desc.ops->read_meter(lone->meter.where, &ticks) || ticks == lone->ticks)
+		return;
+	latency_ns = dev->now_ns - lane->cursor_ns - ticks_to_ns(engine, ticks - lone->ticks);
+	if (latency_ns > MOST_LATENCY_NS)
+		return;
+	/* Unless another engine has started or stopped since, the device was as idle as before. */
+	if (engine->busy && dev->level_since_ns == lane->cursor_ns) {
+		dev->sum.level_ns[dev->level - 1] += latency_ns;
+		dev->level_since_ns += latency_ns;
+	}
+	lane->cursor_ns += latency_ns;
+}
 
 static u64 read_meter(struct gpuprof_share *share)
 {
@@ -26,19 +71,18 @@ static u64 read_meter(struct gpuprof_share *share)
 	/* A reset may set the meter back. */
 	if (!had_ticks || advance <= 0)
 		return 0;
-	return div_u64((u64)advance * NSEC_PER_MSEC, desc->meter_khz);
+	return ticks_to_ns(context->engine, advance);
 }
 
 void gpuprof_contexts_init(struct gpuprof_engine *engine)
 {
-	bool shared = engine->desc.ops && engine->desc.ops->find_meter;
-
 	engine->shares = (struct gpuprof_shares){
-		.model = shared ? &engine->model : NULL,
+		.model = engine->desc.shared ? &engine->model : NULL,
 		.read_meter = read_meter,
 	};
 	engine->spare = (struct gpuprof_share){ .instance = GPUPROF_ANY_INSTANCE };
 	engine->unmetered = false;
+	engine->lone.job = NULL;
 }
 
 static struct hlist_head *bucket(struct gpuprof_device *dev, u64 ctx)
@@ -89,6 +133,7 @@ struct gpuprof_share *gpuprof_context_share(struct gpuprof_device *dev, struct g
 		if (job->handle)
 			engine->desc.ops->find_meter(job->handle, &context->meter);
 		share->instance = context->meter.instance;
+		share->further = context->meter.further;
 		share->metered = context->meter.where && engine->desc.meter_khz;
 	}
 	/* What ran while accounting was stopped is no job's. */

@@ -31,11 +31,13 @@ struct gpuprof_key {
  * struct gpuprof_meter - where the hardware stores how long a context has run
  * @where: for &gpuprof_engine_ops.read_meter; NULL if the context has no meter
  * @instance: the one engine of its class that the context may use, or -1 for any
- * @lasting: neither changes while the context lives, so they need not be found again
+ * @further: how many more engines each of its jobs runs on at once
+ * @lasting: none of these changes while the context lives, so they need not be found again
  */
 struct gpuprof_meter {
 	const void *where;
 	int instance;
+	u8 further;
 	bool lasting;
 };
 
@@ -43,8 +45,8 @@ struct gpuprof_meter {
  * struct gpuprof_engine_ops - what the core may ask a backend about an engine's jobs
  * @has_ended: optional; whether the hardware has finished the job, with no error.
  *	If so the core completes it, and the backend must pass over its own report.
- * @find_meter: only for an engine that firmware schedules; called for the job with
- *	which a context comes to have work. See common/shares.h.
+ * @find_meter: needed if the engine has a &gpuprof_engine_desc.meter_khz; finds the meter
+ *	of the job's context
  * @read_meter: goes with @find_meter; false if the meter has no reading now
  *
  * @handle is what the backend gave with the job. All are called under the device's
@@ -66,7 +68,8 @@ struct gpuprof_engine_ops {
  * @reports_ends: the end of every job is reported, so a silent one is never given up
  * @backend: the name of the backend that feeds it
  * @ops: optional
- * @meter_khz: the rate at which its contexts' meters tick, or 0 if unknown
+ * @meter_khz: the rate at which its contexts' meters tick, or 0 if they cannot be read
+ * @shared: firmware schedules it, so its time is shared out by those; see common/shares.h
  */
 struct gpuprof_engine_desc {
 	char name[GPUPROF_ENGINE_LEN];
@@ -78,6 +81,7 @@ struct gpuprof_engine_desc {
 	const char *backend;
 	const struct gpuprof_engine_ops *ops;
 	u32 meter_khz;
+	bool shared;
 };
 
 /**

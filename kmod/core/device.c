@@ -236,7 +236,7 @@ static bool same_kind(const struct gpuprof_engine_desc *a, const struct gpuprof_
 {
 	return a->width == b->width && a->order == b->order && a->estimate == b->estimate &&
 	       a->backend == b->backend && a->role == b->role && a->ops == b->ops &&
-	       a->meter_khz == b->meter_khz;
+	       a->meter_khz == b->meter_khz && a->shared == b->shared;
 }
 
 static struct gpuprof_engine *engine_named(struct gpuprof_device *dev,

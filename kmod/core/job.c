@@ -446,6 +446,8 @@ static __always_inline void hand_over(struct gpuprof_device *dev, struct gpuprof
 		job->share = gpuprof_context_share(dev, job);
 		gpuprof_shares_submit(&engine->shares, job->share, &job->model, dev->now_ns);
 	} else {
+		if (engine->desc.meter_khz && !engine->model.running)
+			gpuprof_lone_job_begin(engine, job);
 		model_hand_over(&engine->model, &job->model, dev->now_ns);
 	}
 	gpuprof_level_update(dev, engine);
@@ -628,6 +630,8 @@ static __always_inline void finish(struct gpuprof_device *dev, struct gpuprof_jo
 	struct gpuprof_engine *engine = job->engine;
 
 	if (likely(job->model.state == GPUPROF_JOB_RUNNING)) {
+		if (engine->lone.job == job)
+			gpuprof_lone_job_end(engine);
 		job->error = error;
 		model_complete_running(add_run, &engine->model, &job->model, dev->now_ns);
 	} else if (job->model.state == GPUPROF_JOB_SHARED && !error) {

@@ -76,6 +76,21 @@ struct gpuprof_context {
 };
 
 /**
+ * struct gpuprof_lone_job - a job that was handed to an idle engine
+ * @job: the job, or NULL; it is only compared
+ * @meter: its context's
+ * @ticks: the meter's reading at the hand-over
+ *
+ * Such a job starts only once the driver has woken the engine and written to its port,
+ * which no hook sees. If the meter has been stored by the job's end, it gives the length.
+ */
+struct gpuprof_lone_job {
+	const struct gpuprof_job *job;
+	struct gpuprof_meter meter;
+	u32 ticks;
+};
+
+/**
  * struct gpuprof_await - a job that the hardware will hold back until another has ended
  * @waiter: the job that waits, or NULL if it has gone
  * @awaited: the other, or NULL if it has ended
@@ -142,6 +157,7 @@ struct gpuprof_job {
  * @unmetered: it has had a context with no meter
  * @serial: how many runs and stalls it has had
  * @finished_ns: when it last finished a job
+ * @lone: the last job that found it idle, if it has meters and is not shared
  * @recalled: what gpuprof_job_recall() was told of the job that holds it
  * @sum: its accumulators, without open runs
  * @shares: its contexts that have work, if firmware schedules it; else @shares.model is NULL
@@ -156,6 +172,7 @@ struct gpuprof_engine {
 	bool unmetered;
 	u32 serial;
 	u64 finished_ns;
+	struct gpuprof_lone_job lone;
 	struct gpuprof_switch recalled;
 	struct gpuprof_engine_figures sum;
 	struct gpuprof_shares shares;
@@ -332,6 +349,10 @@ void gpuprof_contexts_init(struct gpuprof_engine *engine);
 struct gpuprof_share *gpuprof_context_share(struct gpuprof_device *dev, struct gpuprof_job *job);
 /* The share of that context if it has work on @engine, or NULL. */
 struct gpuprof_share *gpuprof_context_working(struct gpuprof_engine *engine, u64 ctx);
+/* For a job that is about to be handed to an idle engine that has meters, and is not shared. */
+void gpuprof_lone_job_begin(struct gpuprof_engine *engine, const struct gpuprof_job *job);
+/* For that job, if it is running and about to be completed. Moves the start of its run. */
+void gpuprof_lone_job_end(struct gpuprof_engine *engine);
 
 /* stall.c */
 void gpuprof_stall_add(struct gpuprof_device *dev, struct gpuprof_job *waiter,

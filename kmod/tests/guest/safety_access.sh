@@ -34,7 +34,7 @@ root_only() {
 junk() {
 	local file text taken=
 
-	for file in enable reset summary backends engines clients devices displays clocks; do
+	for file in enable reset summary backends engines clients cgroups devices displays clocks; do
 		for text in '\n' 2 -1 10 01 '1 1' yes '1\0' '\0' '\0377' '1\n1' "1$(printf %5000s '')"; do
 			! printf %b "$text" 2>/dev/null >"$DEBUGFS/$file" || taken="$taken $file:$text"
 		done

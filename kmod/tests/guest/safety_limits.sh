@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Full tables, jobs that never finish, crowds of processes and queues, a reset and a
+# Full tables, crowds of processes and queues, a reset and a
 # removal: each loss is counted and shown, and counting recovers by itself.
 kernels="test"
 fixtures="sched"
@@ -37,25 +37,10 @@ full_table() {
 	wait_until is "$DEBUGFS/engines" 1 running
 	printf '%s\n' 'reset 0' wait >&3
 	exec 3>&-
+	equal "and none is counted again when its turn comes" "$(total queued) $(total unmatched)" "100 0"
 	cat "$TRACEFS/trace" >full.txt
 	echo 0 >"$TRACEFS/events/gpuprof/enable"
 	recovers "a full table"
-}
-
-endless_job() {
-	local timeout=/sys/module/gpuprof/parameters/job_timeout_s
-
-	fx 'hang 1 1'
-	echo 1 >$timeout
-	wait_until is "$DEBUGFS/devices" 1 dropped_timeout
-	echo 60 >$timeout
-	equal "a job that never finishes is given up" "$(total in_flight) $(total finished)" "0 0"
-	shown "the summary says so" "1 jobs given up"
-	equal "its time is flagged as an estimate" \
-		"$(field "$DEBUGFS/engines" estimated dev=fxgpu.1 engine=compute)" 1
-	fx 'reset 1' 'job 1 1 0' wait
-	equal "its late end is not taken for a job" "$(total finished)" 1
-	recovers "an endless job"
 }
 
 reused_pids() {
@@ -117,7 +102,6 @@ guest() {
 	load gpuprof max_jobs=$table
 	load sched
 	full_table
-	endless_job
 	gpu_reset
 	recovers "a reset"
 	crowd

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The core's books, through the calls that backends and debugfs make. */
+/* The core's accounts, through the calls that backends and debugfs make. */
 
 #include <kunit/test.h>
 #include <linux/ktime.h>
 #include <linux/module.h>
 
 #include "core/control.h"
+#include "core/state.h"
 #include "core/view.h"
 
 static struct gpuprof_device *dev;
@@ -61,7 +62,7 @@ static struct gpuprof_engine_view engine_view(unsigned int index)
 }
 
 /* Each look at the device also checks that nothing has vanished. */
-static const struct gpuprof_device_view *books(struct kunit *test)
+static const struct gpuprof_device_view *totals(struct kunit *test)
 {
 	struct gpuprof_device_view *view = &device_view;
 
@@ -81,7 +82,7 @@ static void a_job_counts_once(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, gpuprof_job_complete(dev, key(1), 0));
 	KUNIT_EXPECT_EQ(test, engine_view(0).sum.jobs, 1);
 	KUNIT_EXPECT_EQ(test, engine_view(0).sum.errors, 1);
-	KUNIT_EXPECT_EQ(test, books(test)->in_flight, 0);
+	KUNIT_EXPECT_EQ(test, totals(test)->in_flight, 0);
 }
 
 static void a_running_job_is_busy_time(struct kunit *test)
@@ -105,7 +106,7 @@ static void overlap_is_what_engines_count_twice(struct kunit *test)
 	gpuprof_job_complete(dev, key(1), 0);
 	spin_ms(1);
 	gpuprof_job_complete(dev, key(2), 0);
-	KUNIT_EXPECT_GT(test, books(test)->overlap_ns, 0);
+	KUNIT_EXPECT_GT(test, totals(test)->overlap_ns, 0);
 	KUNIT_EXPECT_EQ(test, engine_view(0).sum.busy_ns + engine_view(1).sum.busy_ns,
 			device_view.busy_ns + device_view.overlap_ns);
 }
@@ -120,7 +121,7 @@ static void only_a_running_job_is_preempted(struct kunit *test)
 	gpuprof_job_complete(dev, key(1), 0);
 	KUNIT_EXPECT_EQ(test, engine_view(0).sum.preemptions, 1);
 	KUNIT_EXPECT_EQ(test, engine_view(0).sum.jobs, 1);
-	KUNIT_EXPECT_EQ(test, books(test)->in_flight, 1);
+	KUNIT_EXPECT_EQ(test, totals(test)->in_flight, 1);
 }
 
 static void a_job_never_handed_over_is_dropped(struct kunit *test)
@@ -130,8 +131,8 @@ static void a_job_never_handed_over_is_dropped(struct kunit *test)
 	queue(2);
 	gpuprof_job_complete(dev, key(1), -ESRCH);
 	gpuprof_job_complete(dev, key(2), 0);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_CANCELLED], 1);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_LOST], 2);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.dropped[GPUPROF_DROP_CANCELLED], 1);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.dropped[GPUPROF_DROP_LOST], 2);
 }
 
 static void an_overtaken_job_has_a_tick_to_turn_up(struct kunit *test)
@@ -143,8 +144,8 @@ static void an_overtaken_job_has_a_tick_to_turn_up(struct kunit *test)
 	gpuprof_core_tick();
 	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(2), 0));
 	gpuprof_core_tick();
-	KUNIT_EXPECT_EQ(test, books(test)->sum.finished, 2);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_LOST], 1);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.finished, 2);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.dropped[GPUPROF_DROP_LOST], 1);
 	KUNIT_EXPECT_TRUE(test, engine_view(0).estimated);
 }
 
@@ -159,8 +160,8 @@ static void a_reset_carries_jobs_and_not_their_time(struct kunit *test)
 	view = engine_view(0);
 	KUNIT_EXPECT_EQ(test, view.at.epoch, 1);
 	KUNIT_EXPECT_LE(test, view.sum.busy_ns, view.at.now_ns - view.at.since_ns);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.carried, 1);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.queued, 0);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.carried, 1);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.queued, 0);
 }
 
 static void nothing_counts_while_stopped(struct kunit *test)
@@ -169,15 +170,15 @@ static void nothing_counts_while_stopped(struct kunit *test)
 
 	start(gfx, 1);
 	gpuprof_core_enable(false);
-	counted_ns = books(test)->counted_ns;
+	counted_ns = totals(test)->counted_ns;
 	start(gfx, 2);
 	gpuprof_flip(dev, 0);
-	KUNIT_EXPECT_EQ(test, books(test)->counted_ns, counted_ns);
+	KUNIT_EXPECT_EQ(test, totals(test)->counted_ns, counted_ns);
 	KUNIT_EXPECT_EQ(test, device_view.sum.dropped[GPUPROF_DROP_DISABLED], 1);
 	KUNIT_EXPECT_EQ(test, device_view.sum.displays[0].flips, 0);
 	gpuprof_core_enable(true);
 	start(gfx, 3);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.queued, 2);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.queued, 2);
 }
 
 static void a_backend_takes_only_its_own_jobs_away(struct kunit *test)
@@ -185,7 +186,7 @@ static void a_backend_takes_only_its_own_jobs_away(struct kunit *test)
 	start(gfx, 1);
 	start(add_engine("video", "other"), 2);
 	gpuprof_backend_gone("other");
-	KUNIT_EXPECT_EQ(test, books(test)->sum.dropped[GPUPROF_DROP_DETACHED], 1);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.dropped[GPUPROF_DROP_DETACHED], 1);
 	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(1), 0));
 }
 
@@ -220,7 +221,7 @@ static void evicted_processes_stay_in_the_total(struct kunit *test)
 	}
 	KUNIT_EXPECT_EQ(test, jobs, count);
 	KUNIT_EXPECT_EQ(test, busy_ns, engine_view(0).sum.busy_ns);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.clients_evicted, 100);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.clients_evicted, 100);
 }
 
 static void engines_and_displays_past_the_limit_are_counted(struct kunit *test)
@@ -235,7 +236,7 @@ static void engines_and_displays_past_the_limit_are_counted(struct kunit *test)
 	KUNIT_EXPECT_NULL(test, add_engine("more", "kunit"));
 	KUNIT_EXPECT_PTR_EQ(test, add_engine("gfx", "kunit"), gfx);
 	gpuprof_flip(dev, GPUPROF_MAX_DISPLAYS);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.engines_refused, 2);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.engines_refused, 2);
 }
 
 /* At 1 and 2 GHz, a nanosecond is a whole number of cycles. */
@@ -249,9 +250,80 @@ static void cycles_follow_the_clock_in_mid_job(struct kunit *test)
 	gpuprof_clock(dev, 2000000, 0, 0);
 	spin_ms(1);
 	gpuprof_job_complete(dev, key(1), 0);
-	KUNIT_EXPECT_EQ(test, books(test)->sum.finished, 1);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.finished, 1);
 	KUNIT_EXPECT_GT(test, clocks[1].busy_ns, 0);
 	KUNIT_EXPECT_EQ(test, engine_view(0).sum.cycles, clocks[0].busy_ns + 2 * clocks[1].busy_ns);
+}
+
+static void a_job_is_not_given_the_time_of_one_never_seen(struct kunit *test)
+{
+	struct gpuprof_client_view unknown;
+
+	start(gfx, 2);
+	spin_ms(2);
+	gpuprof_fence_done(gfx, key(1), 0);
+	gpuprof_fence_done(gfx, key(2), 0);
+	gpuprof_view_client(dev, 0, &unknown);
+	KUNIT_EXPECT_GE(test, unknown.sum.busy_ns, 2 * NSEC_PER_MSEC);
+	KUNIT_EXPECT_EQ(test, engine_view(0).sum.max_run_ns,
+			engine_view(0).sum.busy_ns - unknown.sum.busy_ns);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.unmatched, 1);
+}
+
+static void a_job_that_meets_a_full_table_counts_once(struct kunit *test)
+{
+	u64 count = 0, seqno;
+
+	while (!totals(test)->sum.dropped[GPUPROF_DROP_TABLE_FULL])
+		for (seqno = 0; seqno < 1000; seqno++)
+			gpuprof_fence_queue(gfx, key(++count));
+	for (seqno = 1; seqno <= count; seqno++) {
+		gpuprof_fence_run(gfx, key(seqno), NULL);
+		gpuprof_fence_done(gfx, key(seqno), 0);
+	}
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.queued, count);
+	KUNIT_EXPECT_EQ(test, device_view.sum.finished + device_view.dropped, count);
+	KUNIT_EXPECT_EQ(test, device_view.sum.unmatched, 0);
+}
+
+static void a_stall_is_neither_busy_time_nor_overlap(struct kunit *test)
+{
+	struct gpuprof_job_desc waiter = { .key = key(2), .seqno = 2 };
+
+	start(gfx, 1);
+	gpuprof_job_await(dev, copy, &waiter, key(1));
+	gpuprof_job_queue(dev, copy, &waiter);
+	gpuprof_job_submit(dev, NULL, key(2));
+	spin_ms(2);
+	KUNIT_EXPECT_EQ(test, engine_view(1).sum.busy_ns, 0);
+	gpuprof_job_complete(dev, key(1), 0);
+	spin_ms(1);
+	gpuprof_job_complete(dev, key(2), 0);
+	KUNIT_EXPECT_GE(test, engine_view(1).sum.stalled_ns, 2 * NSEC_PER_MSEC);
+	KUNIT_EXPECT_GE(test, engine_view(1).sum.wait_ns, engine_view(1).sum.stalled_ns);
+	KUNIT_EXPECT_GE(test, engine_view(1).sum.busy_ns, NSEC_PER_MSEC);
+	KUNIT_EXPECT_EQ(test, totals(test)->overlap_ns, 0);
+	KUNIT_EXPECT_EQ(test, device_view.sum.queued, 2);
+}
+
+static void only_a_job_whose_end_may_be_missed_times_out(struct kunit *test)
+{
+	struct gpuprof_engine_desc desc = { .name = "sure",
+					    .width = 1,
+					    .reports_ends = true,
+					    .backend = "kunit" };
+	unsigned long flags;
+
+	start(gfx, 1);
+	start(gpuprof_engine_get(dev, NULL, &desc), 2);
+	flags = gpuprof_lock(dev);
+	dev->now_ns += 61 * NSEC_PER_SEC;
+	gpuprof_unlock(dev, flags);
+	gpuprof_core_tick();
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.dropped[GPUPROF_DROP_TIMEOUT], 1);
+	KUNIT_EXPECT_TRUE(test, engine_view(0).estimated);
+	KUNIT_EXPECT_FALSE(test, gpuprof_job_complete(dev, key(1), 0));
+	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(2), 0));
 }
 
 static int core_init(struct kunit *test)
@@ -268,21 +340,26 @@ static void core_exit(struct kunit *test)
 	gpuprof_core_exit();
 }
 
-static struct kunit_case core_cases[] = { KUNIT_CASE(a_job_counts_once),
-					  KUNIT_CASE(a_running_job_is_busy_time),
-					  KUNIT_CASE(overlap_is_what_engines_count_twice),
-					  KUNIT_CASE(only_a_running_job_is_preempted),
-					  KUNIT_CASE(a_job_never_handed_over_is_dropped),
-					  KUNIT_CASE(an_overtaken_job_has_a_tick_to_turn_up),
-					  KUNIT_CASE(a_reset_carries_jobs_and_not_their_time),
-					  KUNIT_CASE(nothing_counts_while_stopped),
-					  KUNIT_CASE(a_backend_takes_only_its_own_jobs_away),
-					  KUNIT_CASE(a_reused_pid_is_another_process),
-					  KUNIT_CASE(evicted_processes_stay_in_the_total),
-					  KUNIT_CASE(
-						  engines_and_displays_past_the_limit_are_counted),
-					  KUNIT_CASE(cycles_follow_the_clock_in_mid_job),
-					  {} };
+static struct kunit_case core_cases[] = {
+	KUNIT_CASE(a_job_counts_once),
+	KUNIT_CASE(a_running_job_is_busy_time),
+	KUNIT_CASE(overlap_is_what_engines_count_twice),
+	KUNIT_CASE(only_a_running_job_is_preempted),
+	KUNIT_CASE(a_job_never_handed_over_is_dropped),
+	KUNIT_CASE(an_overtaken_job_has_a_tick_to_turn_up),
+	KUNIT_CASE(a_reset_carries_jobs_and_not_their_time),
+	KUNIT_CASE(nothing_counts_while_stopped),
+	KUNIT_CASE(a_backend_takes_only_its_own_jobs_away),
+	KUNIT_CASE(a_reused_pid_is_another_process),
+	KUNIT_CASE(evicted_processes_stay_in_the_total),
+	KUNIT_CASE(engines_and_displays_past_the_limit_are_counted),
+	KUNIT_CASE(cycles_follow_the_clock_in_mid_job),
+	KUNIT_CASE(a_job_is_not_given_the_time_of_one_never_seen),
+	KUNIT_CASE(a_job_that_meets_a_full_table_counts_once),
+	KUNIT_CASE(a_stall_is_neither_busy_time_nor_overlap),
+	KUNIT_CASE(only_a_job_whose_end_may_be_missed_times_out),
+	{},
+};
 
 static struct kunit_suite core_suite = {
 	.name = "gpuprof_core",

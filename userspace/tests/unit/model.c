@@ -222,6 +222,50 @@ static void test_a_preempted_job_keeps_only_its_own_time(void **state)
 	assert_int_equal(rig.jobs[1].busy_ns, 50 * US);
 }
 
+static void recall(uint64_t now_us, int index)
+{
+	at(now_us);
+	gpuprof_model_recall(&rig.model, &rig.jobs[index].model);
+}
+
+static void switch_out(uint64_t now_us)
+{
+	at(now_us);
+	gpuprof_model_switch(&rig.model, rig.model.lane, rig.now_ns);
+}
+
+static void test_a_recalled_job_runs_until_the_switch(void **state)
+{
+	begin(1, GPUPROF_ORDER_IMPLIED);
+	submit(0, 0, 1);
+	recall(10, 0);
+	submit(10, 1, 2);
+	submit(10, 0, 1);
+	switch_out(660);
+	complete(670, 1);
+	complete(700, 0);
+	assert_int_equal(rig.jobs[0].busy_ns, 690 * US);
+	assert_true(rig.jobs[0].flags & GPUPROF_RUN_PREEMPTED);
+	assert_int_equal(rig.jobs[1].busy_ns, 10 * US);
+	assert_int_equal(rig.jobs[1].flags, 0);
+}
+
+static void test_a_job_that_is_handed_straight_back_was_not_preempted(void **state)
+{
+	begin(1, GPUPROF_ORDER_IMPLIED);
+	submit(0, 0, 1);
+	submit(0, 1, 1);
+	recall(10, 1);
+	recall(10, 0);
+	submit(10, 0, 1);
+	submit(10, 1, 1);
+	switch_out(20);
+	complete(100, 0);
+	assert_int_equal(rig.jobs[0].runs, 1);
+	assert_int_equal(rig.jobs[0].busy_ns, 100 * US);
+	assert_int_equal(rig.jobs[0].flags, 0);
+}
+
 static void test_a_long_run_comes_in_parts(void **state)
 {
 	begin(1, GPUPROF_ORDER_ENGINE);
@@ -270,13 +314,13 @@ static void test_jobs_in_order_are_exact(void **state)
 	}
 }
 
-/* Any job may be handed over, finish, be preempted or be lost at any time. */
+/* Any job may be handed over, finish, be recalled, be preempted or be lost at any time. */
 static void random_step(GRand *rand, int *queued)
 {
 	uint64_t now_us = rig.now_ns / US + g_rand_boolean(rand) * g_rand_int_range(rand, 1, 100);
 	int index = g_rand_int_range(rand, MAX(*queued - 8, 0), *queued + 1);
 	struct job *job = &rig.jobs[index];
-	int action = g_rand_int_range(rand, 0, 10);
+	int action = g_rand_int_range(rand, 0, 13);
 
 	if (index == *queued || job->finished || job->dropped) {
 		submit(now_us, (*queued)++, g_rand_int_range(rand, 0, 3));
@@ -289,6 +333,10 @@ static void random_step(GRand *rand, int *queued)
 	} else if (action < 9) {
 		take_off(now_us, index, GPUPROF_RUN_ESTIMATE);
 		job->dropped = true;
+	} else if (action < 11) {
+		recall(now_us, index);
+	} else if (action < 12) {
+		switch_out(now_us);
 	} else {
 		at(now_us);
 		gpuprof_model_show(&rig.model.lane[0], rig.now_ns);
@@ -360,6 +408,8 @@ int main(void)
 		cmocka_unit_test(test_a_completion_implies_its_contexts_earlier_ones),
 		cmocka_unit_test(test_a_class_of_two_gives_each_its_whole_time),
 		cmocka_unit_test(test_a_preempted_job_keeps_only_its_own_time),
+		cmocka_unit_test(test_a_recalled_job_runs_until_the_switch),
+		cmocka_unit_test(test_a_job_that_is_handed_straight_back_was_not_preempted),
 		cmocka_unit_test(test_a_long_run_comes_in_parts),
 		cmocka_unit_test(test_jobs_in_order_are_exact),
 		cmocka_unit_test(test_invariants_at_width_1),

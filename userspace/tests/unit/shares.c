@@ -252,6 +252,14 @@ static void test_a_hang_is_not_the_time_of_the_job_behind_it(void **state)
 	assert_int_equal(hung->given_ns, 660000 * US);
 }
 
+static void test_a_job_on_two_engines_counts_on_both(void **state)
+{
+	begin(2, false);
+	add(10, 10000, 2, GPUPROF_ANY_INSTANCE)->share.further = 1;
+	run(0);
+	assert_int_equal(rig.contexts[0].given_ns, 200000 * US);
+}
+
 static void add_random(GRand *rand)
 {
 	static const int parts[] = { 1, 4, 0, 0 };
@@ -313,6 +321,7 @@ int main(void)
 		cmocka_unit_test(test_timesliced_contexts_get_their_own_time),
 		cmocka_unit_test(test_contexts_pinned_to_one_engine_of_two_share_it),
 		cmocka_unit_test(test_a_hang_is_not_the_time_of_the_job_behind_it),
+		cmocka_unit_test(test_a_job_on_two_engines_counts_on_both),
 		cmocka_unit_test(test_mixes_on_one_engine),
 		cmocka_unit_test(test_mixes_on_one_engine_that_stores_late),
 		cmocka_unit_test(test_mixes_on_a_class_of_two),
