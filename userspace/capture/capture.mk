@@ -4,6 +4,6 @@ library_record = $(filter-out catalogue/expression.c catalogue/listing.c, \
 	$(filter capture/% format/% catalogue/% util/%,$(sources)))
 
 # A static program cannot load the system's EGL.
-$(O)/obj/capture/uprobes/lookups.o: ALL_CFLAGS += $(if $(STATIC),-DGP_STATIC)
+$(O)/obj/capture/uprobes/search.o: ALL_CFLAGS += $(if $(STATIC),-DGP_STATIC)
 
 library_top = $(library_record) $(filter top/%,$(sources))

@@ -3,13 +3,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "capture/files.h"
+#include "capture/module.h"
+#include "capture/procfs.h"
 #include "capture/samplers/clocks.h"
 #include "capture/tracefs/events.h"
-#include "capture/files.h"
-#include "capture/uprobes/libraries.h"
-#include "capture/uprobes/lookups.h"
-#include "capture/procfs.h"
+#include "capture/uprobes/search.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "util/i915_pmu.h"
@@ -34,38 +35,6 @@ static void G_GNUC_PRINTF(3, 4) finding(bool good, const char *topic, const char
 	gp_text_wrap(stdout, prefix, text, COLUMNS);
 }
 
-static bool is_attached(const char *backend)
-{
-	const char *state = strchr(backend, ':');
-
-	return state && g_str_has_prefix(state, ": attached");
-}
-
-/* These two see flips and clocks only. */
-static bool times_jobs(const char *backend)
-{
-	return is_attached(backend) && !g_str_has_prefix(backend, "kms:") &&
-	       !g_str_has_prefix(backend, "devfreq:");
-}
-
-/* True too if debugfs is not there to tell. */
-static bool module_times_jobs(void)
-{
-	g_auto(GStrv) backends = gp_read_lines(GP_MODULE_DEBUGFS, "backends");
-
-	for (char **backend = backends; *backend; backend++)
-		if (times_jobs(*backend))
-			return true;
-	return !*backends;
-}
-
-static bool module_is_stopped(void)
-{
-	g_autofree char *enable = gp_read_file(GP_MODULE_DEBUGFS, "enable");
-
-	return !g_strcmp0(enable, "0");
-}
-
 static const char *how_to_load(void)
 {
 	g_autofree char *lockdown = gp_read_file("/sys/kernel/security/lockdown", NULL);
@@ -79,16 +48,31 @@ static const char *how_to_load(void)
 	return "Run 'modprobe gpuprof' or 'insmod gpuprof.ko'.";
 }
 
+static char *describe_unseen(const struct gp_note_unseen *unseen)
+{
+	g_autofree char *where = unseen->dev ? g_strdup(unseen->dev) :
+					       g_strdup_printf("process %d", (int)unseen->tgid);
+
+	return g_strdup_printf("%s: gpuprof cannot see %s, so that GPU's load is unknown", where,
+			       unseen->what);
+}
+
 void gp_doctor_warn(const char *root, bool use_module)
 {
+	g_autoptr(GArray) hidden = gp_unseen_work("/sys", GP_MODULE_DEBUGFS);
 	g_auto(GStrv) limits = NULL;
 
+	gp_array_for_each(struct gp_note_unseen, unseen, hidden) {
+		g_autofree char *text = describe_unseen(unseen);
+
+		gp_message("%s", text);
+	}
 	if (use_module) {
-		if (module_is_stopped())
+		if (gp_module_is_stopped())
 			gp_message(
 				"the module is stopped, so no job will be recorded: write 1 to " GP_MODULE_DEBUGFS
 				"/enable");
-		else if (!module_times_jobs())
+		else if (!gp_module_times_jobs())
 			gp_message("the module is attached to no GPU driver yet: see --doctor");
 		return;
 	}
@@ -106,7 +90,9 @@ void gp_doctor_warn(const char *root, bool use_module)
 
 static void check_gpus(void)
 {
-	g_auto(GStrv) nodes = gp_glob("/sys/class/{drm/card[0-9],drm/card[0-9][0-9],misc/mali*}");
+	g_auto(GStrv) nodes =
+		gp_glob("/sys/class/{drm/card[0-9],drm/card[0-9][0-9],misc/mali*,kgsl/kgsl-3d*}");
+	g_autoptr(GArray) hidden = gp_unseen_work("/sys", GP_MODULE_DEBUGFS);
 
 	for (char **node = nodes; *node; node++) {
 		g_autofree char *link = g_build_filename(*node, "device", NULL);
@@ -118,7 +104,15 @@ static void check_gpus(void)
 			gp_basename(device ?: "no device"), gp_basename(driver ?: "unknown"));
 	}
 	if (!*nodes)
-		finding(false, "GPU", "There is no DRM or Mali device. Load the GPU's driver.");
+		finding(false, "GPU",
+			"There is no DRM, Mali or kgsl device. Load the GPU's driver.");
+	gp_array_for_each(struct gp_note_unseen, unseen, hidden) {
+		g_autofree char *text = describe_unseen(unseen);
+
+		finding(false, "unseen", "%s.", text);
+	}
+	if (!hidden->len && !access("/sys/class/kfd/kfd", F_OK))
+		finding(false, "unseen", "ROCm and HIP compute would not be seen. None runs now.");
 }
 
 static bool check_module(const char *root)
@@ -130,7 +124,7 @@ static bool check_module(const char *root)
 			how_to_load());
 		return false;
 	}
-	if (module_is_stopped())
+	if (gp_module_is_stopped())
 		finding(false, "module",
 			"gpuprof is stopped. Write 1 to " GP_MODULE_DEBUGFS "/enable.");
 	else
@@ -140,8 +134,8 @@ static bool check_module(const char *root)
 			"The summary and gpuprof-top need it. Run 'mount -t debugfs none /sys/kernel/debug', and boot without debugfs=off or lockdown.");
 	for (char **backend = backends; *backend; backend++)
 		if (g_ascii_isalpha(**backend))
-			finding(is_attached(*backend), "backend", "%s", *backend);
-	return !module_is_stopped() && module_times_jobs();
+			finding(gp_backend_is_attached(*backend), "backend", "%s", *backend);
+	return !gp_module_is_stopped() && gp_module_times_jobs();
 }
 
 static bool check_driver_events(const char *root)
@@ -158,7 +152,7 @@ static bool check_driver_events(const char *root)
 /* Places the probes in earnest, since only the kernel knows whether it can. */
 static void check_probes(const struct gp_record_options *options)
 {
-	g_auto(GStrv) dirs = gp_library_dirs(options->argv, options->libraries);
+	struct gp_processes processes = { options->pid };
 	g_autoptr(GError) error = NULL;
 	struct gp_tracing *tracing = NULL;
 	struct gp_probes *probes;
@@ -169,10 +163,11 @@ static void check_probes(const struct gp_record_options *options)
 		finding(false, "frames", "%s.", error->message);
 		return;
 	}
-	probes = gp_probes_new(tracing, NULL);
-	gp_probes_add_dirs(probes, dirs);
-	gp_probes_add_process(probes, options->pid, true);
-	gp_lookups_ask_egl(probes);
+	probes = gp_probes_new(tracing);
+	gp_search_system(probes, options->argv, options->libraries);
+	if (options->pid)
+		gp_search_process(probes, &processes,
+				  &(struct gp_process){ options->pid, .named = true });
 	gp_tracing_close(tracing);
 
 	for (guint i = 0; i < probes->found->len; i++)

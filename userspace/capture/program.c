@@ -35,6 +35,8 @@ void gp_program_catch_signals(struct gp_program *program)
 	sigaddset(&caught, SIGQUIT);
 	sigaddset(&caught, SIGTERM);
 	sigaddset(&caught, SIGCHLD);
+	sigaddset(&caught, SIGUSR1);
+	sigaddset(&caught, SIGUSR2);
 	/* Not under nohup. */
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		sigaddset(&caught, SIGHUP);
@@ -91,7 +93,9 @@ void gp_program_check(struct gp_program *program)
 	int status;
 
 	while (read(program->signal_fd, &info, sizeof(info)) == sizeof(info)) {
-		if (info.ssi_signo == SIGCHLD)
+		program->save_requested |= info.ssi_signo == SIGUSR1;
+		if (info.ssi_signo == SIGCHLD || info.ssi_signo == SIGUSR1 ||
+		    info.ssi_signo == SIGUSR2)
 			continue;
 		program->interruptions++;
 		/* The terminal sends its keys' signals to the child as well. */

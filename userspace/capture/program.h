@@ -14,6 +14,7 @@ struct gp_program {
 	int status; /* as a shell gives it */
 	int signal_fd; /* readable when gp_program_check() has something to do */
 	unsigned int interruptions;
+	bool save_requested; /* by SIGUSR1 */
 	sigset_t first_mask;
 	sighandler_t first_sigpipe;
 	sighandler_t first_sigxfsz;

@@ -6,24 +6,24 @@
 
 #include "capture/doctor.h"
 #include "capture/files.h"
-#include "capture/procfs.h"
+#include "capture/flight.h"
+#include "capture/module.h"
 #include "capture/program.h"
-#include "capture/samplers/clocks.h"
 #include "capture/samplers/pmu_log.h"
-#include "capture/tracefs/census.h"
+#include "capture/scout.h"
+#include "capture/tracefs/drain.h"
 #include "capture/tracefs/events.h"
+#include "capture/tracefs/leftovers.h"
 #include "capture/tracefs/spool.h"
-#include "capture/uprobes/libraries.h"
-#include "capture/uprobes/lookups.h"
-#include "util/array.h"
 #include "util/error.h"
 
-#define TICK_MS 100
-#define RESCAN_NS 1000000000
+#define TICK_NS 100000000
 /* For a program's last jobs, which can outlive it. */
 #define LINGER_NS 100000000
 /* For an interrupted program to end, before the recording ends without it. */
 #define GRACE_NS 2000000000
+/* What a file shows of the time after its trigger. */
+#define AFTERMATH_NS 500000000
 
 /* The default buffer: 4 MB per CPU, within a total. */
 #define BUFFER_KB 4096
@@ -33,32 +33,38 @@
 struct recorder {
 	const struct gp_record_options *options;
 	const char *output;
-	char *trace_cmd;
+	bool text;
 	struct gp_user *user;
 	struct gp_program program;
 	struct gp_sampler *sampler;
-	struct gp_tracing *tracing;
-	struct gp_spool *spool;
-	struct gp_lookups *lookups;
-	struct gp_probes *probes;
 	struct gp_pmu_log *pmu;
-	GHashTable *census;
-	int64_t start_ns;
+	struct gp_tracing *tracing;
+	struct gp_scout *scout;
+	struct gp_drain *drain;
+	struct gp_spool *spool; /* takes the events, unless */
+	struct gp_flight *flight; /* this does */
+	int64_t save_ns; /* when the flight recorder is to save a file; 0 if it is not */
+	int64_t start_ns; /* 0 until there is something worth keeping */
 	int64_t stop_ns;
 	bool timed_out;
 };
 
-static void choose_output(struct recorder *recorder)
+static bool open_output(struct recorder *recorder, GError **error)
 {
-	const char *output = recorder->options->settings.output;
+	const struct gp_record_options *options = recorder->options;
+	g_autofree char *trace_cmd = g_find_program_in_path("trace-cmd");
 
-	if (!recorder->options->text) {
-		recorder->trace_cmd = g_find_program_in_path("trace-cmd");
-		if (!recorder->trace_cmd)
-			gp_message(
-				"trace-cmd is not installed, so the recording is text; gpuprof-report reads that too");
-	}
-	recorder->output = output ?: recorder->trace_cmd ? "trace.dat" : "trace.txt";
+	if (!options->text && !trace_cmd)
+		gp_message(
+			"trace-cmd is not installed, so the recording is text; gpuprof-report reads that too");
+	recorder->text = options->text || !trace_cmd;
+	recorder->output = options->settings.output ?: recorder->text ? "trace.txt" : "trace.dat";
+	if (options->keep_last_ns)
+		recorder->flight = gp_flight_open(options, recorder->output, recorder->text,
+						  recorder->user, error);
+	else
+		recorder->spool = gp_spool_open(recorder->output, recorder->text, error);
+	return recorder->flight || recorder->spool;
 }
 
 static bool open_buffer(struct recorder *recorder, GError **error)
@@ -81,80 +87,36 @@ static bool open_buffer(struct recorder *recorder, GError **error)
 	/* From 6.17 an instance can have a copy of what programs write to the main buffer. */
 	if (recorder->tracing->instance)
 		gp_tracing_set(recorder->tracing, "options/copy_trace_marker", "1");
-	recorder->spool = gp_spool_open(recorder->tracing, recorder->output, recorder->trace_cmd,
-					error);
-	return recorder->spool;
+	recorder->drain = gp_drain_open(recorder->tracing, recorder->text, error);
+	return recorder->drain;
 }
 
-static void take_census(struct recorder *recorder)
+/* The module follows only the processes whose jobs or flips it sees. */
+static bool needs_scheduler(const struct recorder *recorder, bool use_module)
 {
-	if (gp_proc_has_global_pids())
-		gp_census_write(recorder->tracing, recorder->census);
+	g_autoptr(GArray) unseen = gp_unseen_work("/sys", GP_MODULE_DEBUGFS);
+
+	return recorder->options->sched || recorder->options->marks || !use_module ||
+	       !gp_events_module_follows_threads(recorder->tracing->dir) ||
+	       !gp_module_times_jobs() || unseen->len;
 }
 
-static bool enable_events(struct recorder *recorder, GError **error)
+static bool enable_events(struct recorder *recorder, bool use_module, GError **error)
 {
-	const struct gp_record_options *options = recorder->options;
-	bool use_module = !options->driver_events &&
-			  gp_events_module_loaded(recorder->tracing->dir);
-
-	/* Before any event, so that the first mark already has its process. */
-	gp_tracing_set(recorder->tracing, "tracing_on", "1");
-	take_census(recorder);
-	gp_tracing_set(recorder->tracing, "tracing_on", "0");
-
 	gp_events_enable(recorder->tracing, use_module);
+	if (needs_scheduler(recorder, use_module))
+		gp_events_enable_scheduler(recorder->tracing);
 	gp_doctor_warn(recorder->tracing->dir, use_module);
-	for (char **event = options->events; event && *event; event++)
+	for (char **event = recorder->options->events; event && *event; event++)
 		if (!gp_events_enable_more(recorder->tracing, *event, error))
 			return false;
-	return true;
-}
-
-static void add_frame_probes(struct recorder *recorder, char **dirs)
-{
-	const struct gp_record_options *options = recorder->options;
-	g_autofree char *program = options->argv ? g_find_program_in_path(options->argv[0]) : NULL;
-
-	gp_probes_add_dirs(recorder->probes, dirs);
-	for (char **library = options->libraries; library && *library; library++)
-		gp_probes_add_file(recorder->probes, *library);
-	if (program)
-		gp_probes_add_file(recorder->probes, program);
-	if (options->pid)
-		gp_probes_add_process(recorder->probes, options->pid, true);
-	gp_lookups_ask_egl(recorder->probes);
-}
-
-static bool add_probes(struct recorder *recorder, GError **error)
-{
-	const struct gp_record_options *options = recorder->options;
-	g_auto(GStrv) dirs = gp_library_dirs(options->argv, options->libraries);
-	g_autoptr(GError) missing = NULL;
-
-	if (!gp_probes_available(&missing)) {
-		if (options->marks)
-			return gp_fail(error, "%s", missing->message);
-		if (!options->no_probes)
-			gp_message("%s", missing->message);
-		return true;
-	}
-	if (!options->no_probes && (options->argv || options->pid))
-		recorder->lookups = gp_lookups_open();
-	recorder->probes = gp_probes_new(recorder->tracing,
-					 recorder->lookups ? recorder->lookups->live->tracing :
-							     NULL);
-	for (char **mark = options->marks; mark && *mark; mark++)
-		if (!gp_probes_add_mark(recorder->probes, *mark, options->pid, dirs, error))
-			return false;
-	if (!options->no_probes)
-		add_frame_probes(recorder, dirs);
 	return true;
 }
 
 static bool prepare(struct recorder *recorder, GError **error)
 {
 	const struct gp_record_options *options = recorder->options;
+	bool use_module;
 
 	if (!gp_tracing_root(error))
 		return false;
@@ -163,9 +125,29 @@ static bool prepare(struct recorder *recorder, GError **error)
 		if (!recorder->sampler)
 			return false;
 	}
-	choose_output(recorder);
-	return open_buffer(recorder, error) && enable_events(recorder, error) &&
-	       add_probes(recorder, error);
+	if (!open_output(recorder, error) || !open_buffer(recorder, error))
+		return false;
+	use_module = !options->driver_events && gp_events_module_loaded(recorder->tracing->dir);
+	recorder->scout = gp_scout_open(options, recorder->tracing, use_module, error);
+	return recorder->scout && enable_events(recorder, use_module, error);
+}
+
+/* Empties the buffer: once, or with @all until it stays empty. */
+static bool drain(struct recorder *recorder, bool all, GError **error)
+{
+	if (recorder->spool && !gp_spool_describe(recorder->spool, recorder->tracing, error))
+		return false;
+	do {
+		g_autoptr(GPtrArray) batch = gp_drain_take(recorder->drain);
+
+		if (!batch)
+			break;
+		if (recorder->flight)
+			gp_flight_add(recorder->flight, batch);
+		else if (!gp_spool_write(recorder->spool, batch, error))
+			return false;
+	} while (all);
+	return true;
 }
 
 static bool start_program(struct recorder *recorder, const char *note, GError **error)
@@ -178,33 +160,32 @@ static bool start_program(struct recorder *recorder, const char *note, GError **
 static bool start(struct recorder *recorder, GError **error)
 {
 	const struct gp_record_options *options = recorder->options;
-	const char *scope = options->settings.program_only ? "process" : "all";
-	g_autofree char *note =
-		gp_note_format(&(struct gp_note){ GP_NOTE_PROGRAM, .program = { scope } });
-	g_autoptr(GArray) clocks = gp_clock_notes("/sys");
+	g_autofree char *note = gp_scout_program_line(recorder->scout);
 	struct gp_tracing *tracing = recorder->tracing;
+	g_autofree char *advice = NULL;
 
 	gp_program_check(&recorder->program);
 	if (recorder->program.interruptions)
 		return gp_fail(error, "interrupted before anything was recorded");
 
 	gp_tracing_set(tracing, "tracing_on", "1");
-	recorder->start_ns = gp_now_ns();
-	if (recorder->probes)
-		gp_array_for_each(struct gp_note_probe, probe, recorder->probes->marks)
-			gp_tracing_note(tracing, GP_NOTE_PROBE, .probe = *probe);
-	take_census(recorder);
-	gp_array_for_each(struct gp_note_clocks, clock, clocks)
-		gp_tracing_note(tracing, GP_NOTE_CLOCKS, .clocks = *clock);
-	if (options->pid)
-		gp_tracing_note(tracing, GP_NOTE_PROGRAM, .program = { scope, options->pid });
+	gp_scout_describe(recorder->scout, false);
 	recorder->pmu = gp_pmu_log_start(tracing);
-
 	/* Draining saves the notes from a later overflow, and finds a full disk early. */
-	return (!recorder->sampler ||
-		gp_sampler_start(recorder->sampler, tracing->marker_fd, error)) &&
-	       gp_spool_drain(recorder->spool, error) &&
-	       (!options->argv || start_program(recorder, note, error));
+	if ((recorder->sampler &&
+	     !gp_sampler_start(recorder->sampler, tracing->marker_fd, error)) ||
+	    !drain(recorder, false, error))
+		return false;
+	advice = recorder->spool ? gp_spool_advice(recorder->spool) : NULL;
+	if (advice) {
+		gp_guard_say("killed; ");
+		gp_guard_say(advice);
+	}
+	if (options->argv && !start_program(recorder, note, error))
+		return false;
+	gp_scout_set_program(recorder->scout, recorder->program.pid);
+	recorder->start_ns = gp_now_ns();
+	return true;
 }
 
 /* When the recording should end, given what has happened so far. */
@@ -221,37 +202,72 @@ static int64_t next_deadline(const struct recorder *recorder, int64_t deadline_n
 	return deadline_ns;
 }
 
+/* Acts on SIGUSR1 and the triggers, and keeps the stretches in memory turning over. */
+static bool fly(struct recorder *recorder, GError **error)
+{
+	struct gp_flight *flight = recorder->flight;
+
+	if (gp_scout_triggered(recorder->scout) && !recorder->save_ns)
+		recorder->save_ns = gp_now_ns() + AFTERMATH_NS;
+	if (recorder->program.save_requested) {
+		gp_tracing_note(recorder->tracing, GP_NOTE_TRIGGER, .trigger = { "SIGUSR1" });
+		recorder->save_ns = recorder->save_ns ?: gp_now_ns();
+	}
+	if (!gp_flight_is_saving(flight) && !gp_flight_wait(flight, error))
+		return false;
+	if (recorder->save_ns && gp_now_ns() >= recorder->save_ns && !gp_flight_is_saving(flight)) {
+		recorder->save_ns = 0;
+		gp_tracing_note(recorder->tracing, GP_NOTE_END, .end = { "saved" });
+		if (!drain(recorder, false, error) || !gp_flight_wait(flight, error) ||
+		    !gp_flight_save(flight, recorder->tracing, false, error))
+			return false;
+	}
+	if (!drain(recorder, false, error))
+		return false;
+	if (gp_flight_turn(flight, recorder->save_ns))
+		gp_scout_describe(recorder->scout, true);
+	return true;
+}
+
+static bool tick(struct recorder *recorder, GError **error)
+{
+	bool ok;
+
+	gp_scout_poll(recorder->scout);
+	gp_pmu_log_poll(recorder->pmu);
+	ok = recorder->flight ? fly(recorder, error) : drain(recorder, false, error);
+	if (recorder->program.save_requested && !recorder->flight)
+		gp_message("SIGUSR1 saves a file only with --keep-last; still recording");
+	recorder->program.save_requested = false;
+	return ok;
+}
+
 static bool follow(struct recorder *recorder, GError **error)
 {
 	const struct gp_record_options *options = recorder->options;
 	int64_t limit_ns = options->duration_ns ? recorder->start_ns + options->duration_ns :
 						  INT64_MAX;
-	int64_t deadline_ns = limit_ns, rescan_ns = gp_now_ns() + RESCAN_NS;
-	struct gp_program *program = &recorder->program;
+	int64_t deadline_ns = limit_ns, tick_ns = 0;
 	struct pollfd waits[] = {
-		{ program->signal_fd, POLLIN },
-		{ recorder->lookups ? recorder->lookups->live->wake_fd : -1, POLLIN },
+		{ recorder->program.signal_fd, POLLIN },
+		{ gp_scout_wake_fd(recorder->scout), POLLIN },
 	};
 
 	while (gp_now_ns() < deadline_ns) {
 		poll(waits, G_N_ELEMENTS(waits),
-		     CLAMP((deadline_ns - gp_now_ns()) / 1000000, 1, TICK_MS));
+		     (int)(MAX(MIN(deadline_ns, tick_ns) - gp_now_ns(), 0) / 1000000 + 1));
 		if (waits[1].revents)
-			gp_lookups_follow(recorder->lookups, recorder->probes, program->pid);
-		/* A program can load its libraries from anywhere, at any time. */
-		if (recorder->probes && !options->no_probes && !program->ended &&
-		    gp_now_ns() > rescan_ns) {
-			gp_probes_add_process(recorder->probes, program->pid, false);
-			rescan_ns = gp_now_ns() + RESCAN_NS;
-		}
-		gp_pmu_log_poll(recorder->pmu);
-		if (!gp_spool_drain(recorder->spool, error)) {
+			gp_scout_wake(recorder->scout);
+		gp_program_check(&recorder->program);
+		deadline_ns = next_deadline(recorder, deadline_ns);
+		if (gp_now_ns() < tick_ns && !recorder->program.save_requested)
+			continue;
+		tick_ns = gp_now_ns() + TICK_NS;
+		if (!tick(recorder, error)) {
 			/* Or nothing would ever end a program that was given a time. */
 			recorder->timed_out = options->duration_ns;
 			return false;
 		}
-		gp_program_check(program);
-		deadline_ns = next_deadline(recorder, deadline_ns);
 	}
 	recorder->timed_out = deadline_ns == limit_ns;
 	return true;
@@ -259,13 +275,30 @@ static bool follow(struct recorder *recorder, GError **error)
 
 static void stop(struct recorder *recorder)
 {
+	const char *reason = recorder->program.interruptions ? "signal" : "exit";
 	g_autoptr(GError) error = NULL;
 
 	if (recorder->sampler && !gp_sampler_stop(recorder->sampler, &error))
 		gp_message("%s", error->message);
 	gp_pmu_log_stop(recorder->pmu);
+	gp_scout_triggered(recorder->scout);
+	gp_tracing_note(recorder->tracing, GP_NOTE_END,
+			.end = { recorder->timed_out ? "duration" : reason });
 	gp_tracing_set(recorder->tracing, "tracing_on", "0");
 	recorder->stop_ns = gp_now_ns();
+}
+
+static bool save(struct recorder *recorder, GError **error)
+{
+	struct gp_flight *flight = recorder->flight;
+
+	if (!drain(recorder, true, error))
+		return false;
+	if (!flight)
+		return gp_spool_save(recorder->spool, recorder->user, error);
+	return gp_flight_wait(flight, error) &&
+	       gp_flight_save(flight, recorder->tracing, true, error) &&
+	       gp_flight_wait(flight, error);
 }
 
 static void summarise(const struct recorder *recorder)
@@ -274,15 +307,15 @@ static void summarise(const struct recorder *recorder)
 							NULL;
 	guint64 lost = gp_tracing_lost(recorder->tracing);
 
-	for (guint i = 0; recorder->probes && i < recorder->probes->problems->len; i++)
-		gp_message("%s", (char *)recorder->probes->problems->pdata[i]);
+	gp_scout_print_problems(recorder->scout);
 	if (counters)
 		gp_message("%s", counters);
 	gp_pmu_log_print(recorder->pmu);
 	if (lost)
 		gp_message("%" G_GUINT64_FORMAT " events were lost; raise --buffer-size", lost);
-	gp_message("recorded %.1f s; read it with: gpuprof-report %s",
-		   (recorder->stop_ns - recorder->start_ns) / 1e9, recorder->output);
+	if (recorder->spool)
+		gp_message("recorded %.1f s; read it with: gpuprof-report %s",
+			   (recorder->stop_ns - recorder->start_ns) / 1e9, recorder->output);
 }
 
 static bool record(struct recorder *recorder, GError **error)
@@ -293,7 +326,7 @@ static bool record(struct recorder *recorder, GError **error)
 		return false;
 	ok = follow(recorder, error);
 	stop(recorder);
-	if (!ok || !gp_spool_save(recorder->spool, recorder->user, error))
+	if (!ok || !save(recorder, error))
 		return false;
 	summarise(recorder);
 	return true;
@@ -309,13 +342,12 @@ static void release(struct recorder *recorder)
 {
 	gp_sampler_close(recorder->sampler);
 	gp_pmu_log_free(recorder->pmu);
-	gp_probes_free(recorder->probes);
-	gp_lookups_close(recorder->lookups);
-	gp_spool_close(recorder->spool);
+	gp_scout_close(recorder->scout);
+	gp_drain_close(recorder->drain);
 	gp_tracing_close(recorder->tracing);
+	gp_spool_close(recorder->spool, recorder->start_ns);
+	gp_flight_close(recorder->flight);
 	gp_user_free(recorder->user);
-	g_hash_table_unref(recorder->census);
-	g_free(recorder->trace_cmd);
 }
 
 int gp_record(const struct gp_record_options *options)
@@ -327,7 +359,6 @@ int gp_record(const struct gp_record_options *options)
 	recorder.user = gp_user_of_sudo(options->as_root ? NULL : &error);
 	if (error)
 		return gp_error_report(error);
-	recorder.census = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	gp_program_catch_signals(&recorder.program);
 	if (!(options->settings.disabled ? run_unrecorded : record)(&recorder, &error))
 		status = gp_error_report(error);
@@ -340,4 +371,17 @@ int gp_record(const struct gp_record_options *options)
 			   recorder.program.pid);
 	gp_program_finish(&recorder.program, recorder.timed_out);
 	return recorder.program.status ?: status;
+}
+
+bool gp_recover(const char *dir, const char *output, GError **error)
+{
+	struct gp_spool *spool = gp_spool_reopen(dir, output, error);
+	struct gp_user *user = gp_user_of_sudo(NULL);
+	bool ok = spool && gp_spool_save(spool, user, error);
+
+	if (ok)
+		gp_message("recovered; read it with: gpuprof-report %s", gp_spool_output(spool));
+	gp_spool_close(spool, true);
+	gp_user_free(user);
+	return ok;
 }

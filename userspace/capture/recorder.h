@@ -8,4 +8,7 @@
 /* Returns the exit status, having printed any error. */
 int gp_record(const struct gp_record_options *options);
 
+/* Makes a file of the folder that an unfinished recording left. @output may be NULL. */
+bool gp_recover(const char *dir, const char *output, GError **error);
+
 #endif

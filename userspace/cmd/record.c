@@ -8,9 +8,14 @@
 #include "capture/procfs.h"
 #include "capture/program.h"
 #include "capture/recorder.h"
+#include "capture/trigger.h"
 #include "util/error.h"
 #include "util/options.h"
 #include "util/outfile.h"
+
+#define DEFAULT_KEEP_FILES 10
+#define MIN_KEEP_NS 500000000
+#define MAX_KEEP_NS INT64_C(3600000000000)
 
 static struct gp_record_options options;
 
@@ -18,6 +23,7 @@ static struct gp_record_options options;
 static struct {
 	char *output, *enable, *buffer_size, *scope;
 	char *config, *pid, *duration, *interval;
+	char *cgroup, *keep_last, *keep_files, **triggers, *recover;
 	gboolean doctor;
 } flags;
 
@@ -32,11 +38,16 @@ static const GOptionEntry entries[] = {
 	VALUE("output", 'o', flags.output, "FILE", "Write FILE (default trace.dat)"),
 	VALUE("pid", 'p', flags.pid, "PID", "Record a process that is running"),
 	VALUE("duration", 'd', flags.duration, "S", "Stop after S seconds, and end PROGRAM"),
-	LIST("mark", 0, options.marks, "LIBRARY:SYMBOL", "Each return from SYMBOL ends a frame"),
+	VALUE("cgroup", 0, flags.cgroup, "PATH", "Record the processes of a cgroup"),
+	VALUE("keep-last", 0, flags.keep_last, "S", "Keep S seconds, and save them on SIGUSR1"),
+	LIST("trigger", 0, flags.triggers, "CONDITION", "Or at a frame, as with 'frame_ms>100'"),
+	VALUE("keep-files", 0, flags.keep_files, "N", "Keep the last N such files (default 10)"),
+	LIST("mark", 0, options.marks, "LIBRARY:SYMBOL", "Each call of SYMBOL ends a frame"),
 	LIST("library", 0, options.libraries, "PATH", "Probe this library or folder too"),
 	SWITCH("no-probes", options.no_probes, "Leave EGL, GLX, Vulkan and libva alone"),
 	SWITCH("markers", options.markers, "Keep what programs write to trace_marker"),
 	LIST("event", 'e', options.events, "SYSTEM[:EVENT]", "Record these events too"),
+	SWITCH("sched", options.sched, "Record every task's scheduling"),
 	SWITCH("driver-events", options.driver_events, "Use the driver's events, not the module's"),
 	SWITCH("text", options.text, "Write tracefs text (default trace.txt)"),
 	SWITCH("as-root", options.as_root, "Under sudo, run PROGRAM as root"),
@@ -50,6 +61,7 @@ static const GOptionEntry entries[] = {
 	VALUE("counter-device", 0, options.sampler.device, "PATH", "The GPU to sample"),
 	VALUE("counter-interface", 0, options.sampler.interface, "NAME",
 	      "kinstr_prfcnt, vinstr, panfrost or utgard"),
+	VALUE("recover", 0, flags.recover, "FOLDER", "Finish a recording that was cut short"),
 	SWITCH("doctor", flags.doctor, "Say what this machine can measure"),
 	{}
 };
@@ -86,8 +98,11 @@ static bool read_target(GError **error)
 	if (flags.duration && !options.duration_ns)
 		return gp_fail_usage(error, "--duration must be above 0");
 	if (!flags.pid)
-		return options.argv || flags.duration || flags.doctor ||
-		       gp_fail_usage(error, "give a PROGRAM to run, -p PID, or --duration S");
+		return options.argv || flags.duration || flags.cgroup || flags.keep_last ||
+		       flags.doctor || flags.recover ||
+		       gp_fail_usage(
+			       error,
+			       "give a PROGRAM to run, -p PID, --cgroup PATH or --duration S");
 	if (options.argv)
 		return gp_fail_usage(error, "give a PROGRAM or -p PID, not both");
 	if (!gp_option_int("--pid", flags.pid, 1, INT32_MAX, &pid, error))
@@ -97,6 +112,41 @@ static bool read_target(GError **error)
 		return gp_fail(error, "there is no process %s", flags.pid);
 	return gp_proc_has_global_pids() ||
 	       gp_fail(error, "a container's pids are not those in a trace: use -p on the host");
+}
+
+static bool read_cgroup(GError **error)
+{
+	if (!flags.cgroup)
+		return true;
+	options.cgroup = gp_proc_find_cgroup(flags.cgroup, error);
+	options.settings.program_only |= !flags.scope;
+	return options.cgroup;
+}
+
+static bool read_flight(GError **error)
+{
+	int64_t files = DEFAULT_KEEP_FILES;
+
+	if (!flags.keep_last)
+		return (!flags.triggers && !flags.keep_files) ||
+		       gp_fail_usage(error, "--trigger and --keep-files need --keep-last S");
+	if (!gp_option_seconds("--keep-last", flags.keep_last, &options.keep_last_ns, error) ||
+	    (flags.keep_files &&
+	     !gp_option_int("--keep-files", flags.keep_files, 1, INT32_MAX, &files, error)))
+		return false;
+	if (options.keep_last_ns < MIN_KEEP_NS || options.keep_last_ns > MAX_KEEP_NS)
+		return gp_fail_usage(error, "--keep-last takes 0.5 to 3600 seconds");
+	options.keep_files = files;
+	if (flags.triggers)
+		options.triggers = g_array_new(FALSE, FALSE, sizeof(struct gp_trigger));
+	for (char **text = flags.triggers; text && *text; text++) {
+		struct gp_trigger trigger;
+
+		if (!gp_trigger_parse(&trigger, *text, error))
+			return false;
+		g_array_append_val(options.triggers, trigger);
+	}
+	return true;
 }
 
 static bool check_probes(GError **error)
@@ -137,7 +187,7 @@ static bool read_arguments(int argc, char **argv, GError **error)
 	argv += 1 + !g_strcmp0(argv[1], "--");
 	options.argv = *argv ? argv : NULL;
 	return read_settings(error) && check_probes(error) && read_sampler(error) &&
-	       read_target(error);
+	       read_flight(error) && read_target(error) && read_cgroup(error);
 }
 
 int main(int argc, char **argv)
@@ -148,6 +198,9 @@ int main(int argc, char **argv)
 
 	if (!read_arguments(argc, argv, &error))
 		return gp_error_report(error);
+	if (flags.recover)
+		return gp_recover(flags.recover, flags.output, &error) ? GP_EXIT_OK :
+									 gp_error_report(error);
 	if (!flags.doctor)
 		return gp_record(&options);
 

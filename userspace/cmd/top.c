@@ -4,9 +4,11 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "capture/module.h"
+#include "capture/procfs.h"
 #include "top/monitor.h"
 #include "top/output.h"
-#include "top/snapshot.h"
+#include "util/cgroup.h"
 #include "util/error.h"
 #include "util/options.h"
 #include "util/outfile.h"
@@ -27,10 +29,10 @@ struct settings {
 	const char *path;
 	int64_t interval_ns;
 	int64_t count; /* 0 for no end */
-	int64_t pid;
+	struct gp_monitor_options monitor;
 };
 
-static char *interval, *count, *pid, *debugfs;
+static char *interval, *count, *pid, *cgroup, *debugfs;
 static gboolean plain, json, prometheus;
 static volatile sig_atomic_t stopping;
 
@@ -38,25 +40,28 @@ static const GOptionEntry options[] = {
 	{ "interval", 'd', 0, G_OPTION_ARG_STRING, &interval, "Update every S seconds (1)", "S" },
 	{ "count", 'n', 0, G_OPTION_ARG_STRING, &count, "Stop after N updates", "N" },
 	{ "pid", 'p', 0, G_OPTION_ARG_STRING, &pid, "Show this process's FPS too", "PID" },
+	{ "cgroup", 0, 0, G_OPTION_ARG_FILENAME, &cgroup,
+	  "Show only this cgroup's processes, with their FPS", "PATH" },
 	{ "plain", 0, 0, G_OPTION_ARG_NONE, &plain, "Print plain lines, as into a pipe" },
 	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print a line of JSON for each update" },
 	{ "prometheus", 0, 0, G_OPTION_ARG_NONE, &prometheus,
 	  "Print Prometheus metrics once, or keep them up to date in FILE" },
 	{ "debugfs", 0, 0, G_OPTION_ARG_FILENAME, &debugfs,
-	  "The module's folder (" GP_TOP_DEBUGFS ")", "DIR" },
+	  "The module's folder (" GP_MODULE_DEBUGFS ")", "DIR" },
 	{}
 };
 
 static bool parse(int argc, char **argv, struct settings *set, GError **error)
 {
 	g_autoptr(GOptionContext) context = g_option_context_new("[--prometheus FILE]");
+	int64_t number = 0;
 
 	g_option_context_set_summary(context, "Show what the GPUs are doing, each second.");
 	g_option_context_add_main_entries(context, options, NULL);
 	if (!gp_options_parse(context, "gpuprof-top", &argc, &argv, error) ||
 	    !gp_option_seconds("--interval", interval ?: "1", &set->interval_ns, error) ||
 	    (count && !gp_option_int("--count", count, 1, G_MAXINT32, &set->count, error)) ||
-	    (pid && !gp_option_int("--pid", pid, 1, G_MAXINT32, &set->pid, error)))
+	    (pid && !gp_option_int("--pid", pid, 1, G_MAXINT32, &number, error)))
 		return false;
 	if (set->interval_ns < MIN_INTERVAL_NS)
 		return gp_fail_usage(error, "--interval must be at least 0.01 seconds");
@@ -65,6 +70,14 @@ static bool parse(int argc, char **argv, struct settings *set, GError **error)
 	if (argc > 1 + prometheus)
 		return gp_fail_usage(error, "unexpected argument '%s'", argv[1 + prometheus]);
 
+	set->monitor = (struct gp_monitor_options){ debugfs, (pid_t)number };
+	if (cgroup) {
+		/* Another machine's files have that machine's cgroups. */
+		set->monitor.cgroup = debugfs ? gp_cgroup_path(cgroup) :
+						gp_proc_find_cgroup(cgroup, error);
+		if (!set->monitor.cgroup)
+			return false;
+	}
 	if (argc > 1)
 		set->path = argv[1];
 	if (prometheus)
@@ -157,7 +170,7 @@ static bool watch(const struct settings *set, struct gp_monitor *monitor, GError
 
 int main(int argc, char **argv)
 {
-	struct settings set = { .path = "-" };
+	static struct settings set = { .path = "-" };
 	g_autoptr(GError) error = NULL;
 	struct gp_monitor *monitor;
 	bool ok;
@@ -165,7 +178,7 @@ int main(int argc, char **argv)
 	if (!parse(argc, argv, &set, &error))
 		return gp_error_report(error);
 	catch_signals();
-	monitor = gp_monitor_start(debugfs ?: GP_TOP_DEBUGFS, set.pid, &error);
+	monitor = gp_monitor_start(&set.monitor, &error);
 	if (!monitor)
 		return gp_error_report(error);
 

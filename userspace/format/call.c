@@ -34,7 +34,16 @@ bool gp_call_parse_name(struct gp_call *call, const char *name)
 			continue;
 		call->probe = g_ascii_strtoull(name + length + 1, &end, 10);
 		call->returned = g_str_equal(end, "_ret");
-		return call->returned || !*end;
+		call->entry_only = g_str_equal(end, "_only");
+		return call->returned || call->entry_only || !*end;
 	}
 	return false;
+}
+
+char *gp_call_name(const struct gp_call *call)
+{
+	const char *suffix = call->entry_only ? "_only" : "";
+
+	return g_strdup_printf(GP_CALL_PREFIX "%s_%u%s", gp_role_names[call->role], call->probe,
+			       call->returned ? "_ret" : suffix);
 }

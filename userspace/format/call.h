@@ -10,7 +10,8 @@
  *
  * A probed function gives the event gpuprof_u_ROLE_N when it is called, and
  * gpuprof_u_ROLE_N_ret when it returns. N tells the functions of one role
- * apart. The name says everything because a text trace has no event groups.
+ * apart. A function that can have no return probe gives gpuprof_u_ROLE_N_only,
+ * which stands for both. The name says everything because a text trace has no event groups.
  */
 #define GP_CALL_PREFIX "gpuprof_u_"
 
@@ -45,9 +46,12 @@ struct gp_call {
 	uint64_t kind; /* an entrypoint or a buffer's type; how many swapchains */
 	uint64_t status;
 	bool has_object;
+	bool entry_only; /* from the name too */
 };
 
-/* Sets @role, @probe and @returned from an event's name. */
+/* Sets @role, @probe, @returned and @entry_only from an event's name. */
 bool gp_call_parse_name(struct gp_call *call, const char *name);
+/* The other way. Free the result. */
+char *gp_call_name(const struct gp_call *call);
 
 #endif

@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "format/calls.h"
 
+/* A thread's outermost call of one family. */
+struct outer_call {
+	struct gp_call entry;
+	uint64_t nested; /* if it has no return probe: a bit for each probe that has fired since */
+};
+
 struct gp_calls {
-	GHashTable *open; /* the outermost struct gp_call, by thread and family */
+	GHashTable *open; /* struct outer_call, by thread and family */
 	GHashTable *by_object; /* streams, by process, family and surface */
 	GPtrArray *streams;
 	struct gp_va *va;
@@ -108,7 +114,7 @@ static struct gp_call_stream *finish_call(struct gp_calls *calls, const struct g
 			gp_va_create_config(calls->va, entry);
 		return NULL;
 	case GP_ROLE_VA_CONTEXT:
-		if (!exit->status && exit->has_object)
+		if (!exit->status && exit->returned && exit->has_object)
 			gp_va_create_context(calls->va, entry, exit->object);
 		return NULL;
 	default:
@@ -137,32 +143,45 @@ static bool take_at_entry(struct gp_calls *calls, const struct gp_call *call)
 	}
 }
 
+/* A dispatcher's call into the driver is the same frame: only the outermost counts. */
+static bool is_nested(struct outer_call *outer, const struct gp_call *call)
+{
+	uint64_t bit = UINT64_C(1) << call->probe % 64;
+
+	if (!outer || outer->entry.probe == call->probe || outer->entry.tgid != call->tgid)
+		return false;
+	if (!outer->entry.entry_only || call->returned)
+		return true;
+	/* When that call returned is unknown, but it makes each inner call only once. */
+	outer->nested ^= bit;
+	return outer->nested & bit;
+}
+
 const struct gp_call_stream *gp_calls_add(struct gp_calls *calls, const struct gp_call *call,
 					  int64_t *begin_ns)
 {
 	g_autoptr(GBytes) key = NULL;
 	struct gp_call_stream *stream;
-	const struct gp_call *entry;
+	struct outer_call *outer;
 
 	if (!call->returned && take_at_entry(calls, call))
 		return NULL;
 	key = family_key(call, call->pid, 0);
-	entry = g_hash_table_lookup(calls->open, key);
-
-	/* A dispatcher's call into the driver is the same frame: only the outermost counts. */
-	if (entry && entry->probe != call->probe && entry->tgid == call->tgid)
+	outer = g_hash_table_lookup(calls->open, key);
+	if (is_nested(outer, call))
 		return NULL;
 	if (!call->returned) {
 		/* This replaces a call whose return was lost. */
-		g_hash_table_insert(calls->open, g_steal_pointer(&key),
-				    g_memdup2(call, sizeof(*call)));
-		return NULL;
+		outer = g_new(struct outer_call, 1);
+		*outer = (struct outer_call){ *call };
+		g_hash_table_insert(calls->open, g_bytes_ref(key), outer);
 	}
-	if (!entry)
+	if (!outer || !(call->returned || call->entry_only))
 		return NULL;
 
-	stream = finish_call(calls, entry, call, begin_ns);
-	g_hash_table_remove(calls->open, key);
+	stream = finish_call(calls, &outer->entry, call, begin_ns);
+	if (call->returned)
+		g_hash_table_remove(calls->open, key);
 	if (stream) {
 		if (!stream->marks++)
 			stream->first_ns = call->time_ns;

@@ -74,8 +74,7 @@ static const struct kind {
 	[GP_NOTE_CLOCKS] = { "clocks", {
 		KEY("dev", clocks.dev, TEXT),
 		KEY("steps_khz", clocks.steps_khz, LIST, INT64_MAX),
-		KEY("khz", clocks.khz, NUMBER, INT64_MAX),
-		KEY("poll_ns", clocks.poll_ns, NUMBER, MAX_SPAN_NS) },
+		KEY("khz", clocks.khz, NUMBER, INT64_MAX) },
 		offsetof(struct gp_note, clocks.steps_khz), sizeof(int64_t) },
 	[GP_NOTE_PMU] = { "pmu", {
 		KEY("dev", pmu.dev, TEXT),

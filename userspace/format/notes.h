@@ -49,7 +49,7 @@ struct gp_note_start {
 
 /* The recording lasts until its last such note. */
 struct gp_note_end {
-	const char *reason; /* "exit", "duration", "signal", "saved", "killed" or "error" */
+	const char *reason; /* "exit", "duration", "signal" or "saved" */
 };
 
 /* A process that runs now. One with many threads takes several notes. */
@@ -99,7 +99,7 @@ struct gp_note_clocks {
 	const char *dev;
 	GArray *steps_khz; /* int64_t, rising; empty if they are not known */
 	int64_t khz; /* the clock now */
-	int64_t poll_ns; /* if the clock is read this often, and each change is noted */
+	int64_t poll_ns; /* always 0 */
 };
 
 /* Running totals of the i915 PMU, for an engine or for a GT's clock. Each may be GP_NOTE_ABSENT. */

@@ -2,7 +2,8 @@
 #include <errno.h>
 #include <signal.h>
 
-#include "capture/uprobes/frame_meter.h"
+#include "capture/module.h"
+#include "top/frames.h"
 #include "top/monitor.h"
 #include "top/rates.h"
 #include "top/snapshot.h"
@@ -17,20 +18,47 @@ struct gp_monitor {
 	GError *pmu_error;
 
 	pid_t pid;
-	struct gp_frame_meter *meter;
-	GArray *frames; /* struct gp_frame_count, at the last reading */
-	int64_t frames_ns;
+	const char *cgroup;
+	struct gp_top_frames *frames;
 };
 
-static void add_pmu_counter(json_t *device, const struct gp_pmu_counter *counter, double time_ns)
+static void add_pmu_clock(json_t *device, const struct gp_pmu_counter *clock,
+			  const struct gp_pmu_counter *awake)
+{
+	/* The clock counts 0 while the GT sleeps. */
+	json_object_set_new(device, clock->gt ? "pmu_media_mhz" : "pmu_mhz",
+			    awake && awake->delta ?
+				    gp_json_real(clock->delta * 1e9 / awake->delta) :
+				    json_null());
+}
+
+/* The mean of its instances, for each class that the module knows as one engine. */
+static void add_pmu_classes(json_t *device, const struct gp_i915_pmu *pmu)
+{
+	json_t *engine;
+	size_t i;
+
+	json_array_foreach(json_object_get(device, "engines"), i, engine) {
+		double busy_ns = 0, time_ns = 0;
+
+		gp_array_for_each(const struct gp_pmu_counter, counter, pmu->counters) {
+			if (counter->kind != GP_PMU_BUSY_NS ||
+			    !g_str_equal(counter->dev, gp_top_text(device, "name")) ||
+			    !gp_i915_is_class_of(gp_top_text(engine, "name"), counter->engine))
+				continue;
+			busy_ns += counter->delta;
+			time_ns += pmu->delta_ns;
+		}
+		if (time_ns > 0)
+			json_object_set_new(engine, "pmu_busy_pct",
+					    gp_json_real(MIN(busy_ns * 100 / time_ns, 100)));
+	}
+}
+
+static void add_pmu_engine(json_t *device, const struct gp_pmu_counter *counter, double time_ns)
 {
 	json_t *engines = json_object_get(device, "engines"), *engine;
 
-	if (counter->kind == GP_PMU_MEGACYCLES) {
-		json_object_set_new(device, "pmu_mhz",
-				    gp_json_real(counter->delta * 1e9 / time_ns));
-		return;
-	}
 	engine = gp_json_named(engines, counter->engine);
 	if (!engine && !counter->value)
 		return;
@@ -46,62 +74,20 @@ static void add_pmu_counter(json_t *device, const struct gp_pmu_counter *counter
 
 static void add_pmu(struct gp_i915_pmu *pmu, json_t *view)
 {
+	json_t *devices = json_object_get(view, "devices"), *device;
+	size_t i;
+
 	gp_i915_pmu_read(pmu);
+	json_array_foreach(devices, i, device)
+		add_pmu_classes(device, pmu);
 	gp_array_for_each(struct gp_pmu_counter, counter, pmu->counters) {
-		json_t *device = gp_json_named(json_object_get(view, "devices"), counter->dev);
-
-		if (device)
-			add_pmu_counter(device, counter, pmu->delta_ns);
+		device = gp_json_named(devices, counter->dev);
+		if (device && counter->engine)
+			add_pmu_engine(device, counter, pmu->delta_ns);
+		else if (device && counter->kind == GP_PMU_MEGACYCLES)
+			add_pmu_clock(device, counter,
+				      gp_i915_pmu_sibling(pmu, counter, GP_PMU_AWAKE_NS));
 	}
-}
-
-static struct gp_frame_count earlier_count(const GArray *counts, const struct gp_frame_count *now)
-{
-	gp_array_for_each(struct gp_frame_count, count, counts)
-		if (count->stream == now->stream && g_str_equal(count->source, now->source))
-			return *count;
-	return (struct gp_frame_count){};
-}
-
-static json_t *program_name(pid_t pid)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%d/comm", pid);
-	g_autofree char *comm = NULL;
-	size_t length;
-
-	if (!g_file_get_contents(path, &comm, &length, NULL) || !length)
-		return json_string("");
-	comm[length - 1] = '\0';
-	return gp_json_text(comm);
-}
-
-static void add_streams(struct gp_monitor *monitor, json_t *view)
-{
-	g_autoptr(GArray) before = monitor->frames;
-	int64_t from_ns = monitor->frames_ns;
-
-	monitor->frames = gp_frame_meter_read(monitor->meter);
-	monitor->frames_ns = g_get_monotonic_time() * 1000;
-	gp_array_for_each(struct gp_frame_count, now, monitor->frames) {
-		struct gp_frame_count then = earlier_count(before, now);
-		/* clang-format off */
-		json_t *stream = json_pack("{si, so, ss, ss?, sI, so, s{sI}}",
-			"tgid", monitor->pid,
-			"comm", program_name(monitor->pid),
-			"source", now->source,
-			"label", now->label,
-			"stream", (json_int_t)now->stream,
-			"fps", gp_top_fps(now->marks - then.marks, then.last_ns, now->last_ns,
-					  from_ns, monitor->frames_ns),
-			"totals", "marks", (json_int_t)now->marks);
-		/* clang-format on */
-
-		json_array_append_new(json_object_get(view, "streams"), stream);
-	}
-	if (!monitor->frames->len)
-		gp_top_warn(view, "no-frames",
-			    "process %d has made no EGL, GLX, Vulkan or VA-API frame yet",
-			    monitor->pid);
 }
 
 bool gp_monitor_program_ended(const struct gp_monitor *monitor)
@@ -109,7 +95,7 @@ bool gp_monitor_program_ended(const struct gp_monitor *monitor)
 	return monitor->pid && kill(monitor->pid, 0) && errno == ESRCH;
 }
 
-static bool start(struct gp_monitor *monitor, GError **error)
+static bool start(struct gp_monitor *monitor, bool this_machine, GError **error)
 {
 	if (gp_monitor_program_ended(monitor))
 		return gp_fail(error, "there is no process %d", monitor->pid);
@@ -117,12 +103,12 @@ static bool start(struct gp_monitor *monitor, GError **error)
 	monitor->snapshot = gp_top_snapshot(monitor->debugfs, error);
 	if (!monitor->snapshot)
 		return false;
-	if (monitor->pid) {
-		monitor->meter = gp_frame_meter_start(monitor->pid, error);
-		if (!monitor->meter)
+	if (monitor->pid || (monitor->cgroup && this_machine)) {
+		/* A cgroup's other figures are worth having where nothing can be traced. */
+		monitor->frames = gp_top_frames_start(monitor->pid, monitor->cgroup,
+						      monitor->pid ? error : NULL);
+		if (!monitor->frames && monitor->pid)
 			return false;
-		monitor->frames = gp_frame_meter_read(monitor->meter);
-		monitor->frames_ns = g_get_monotonic_time() * 1000;
 		json_decref(monitor->snapshot);
 		monitor->snapshot = gp_top_snapshot(monitor->debugfs, error);
 	}
@@ -130,13 +116,14 @@ static bool start(struct gp_monitor *monitor, GError **error)
 	return monitor->snapshot;
 }
 
-struct gp_monitor *gp_monitor_start(const char *debugfs, pid_t pid, GError **error)
+struct gp_monitor *gp_monitor_start(const struct gp_monitor_options *options, GError **error)
 {
 	struct gp_monitor *monitor = g_new0(struct gp_monitor, 1);
 
-	monitor->debugfs = debugfs;
-	monitor->pid = pid;
-	if (start(monitor, error))
+	monitor->debugfs = options->debugfs ?: GP_MODULE_DEBUGFS;
+	monitor->pid = options->pid;
+	monitor->cgroup = options->cgroup;
+	if (start(monitor, !options->debugfs, error))
 		return monitor;
 	gp_monitor_stop(monitor);
 	return NULL;
@@ -150,22 +137,19 @@ json_t *gp_monitor_read(struct gp_monitor *monitor, GError **error)
 	monitor->snapshot = gp_top_snapshot(monitor->debugfs, error);
 	if (!monitor->snapshot)
 		return NULL;
-	view = gp_top_rates(before, monitor->snapshot);
+	view = gp_top_rates(before, monitor->snapshot, monitor->cgroup);
 	if (monitor->pmu)
 		add_pmu(monitor->pmu, view);
 	if (monitor->pmu_error)
 		gp_top_warn(view, "no-pmu", "%s", monitor->pmu_error->message);
-	if (monitor->meter)
-		add_streams(monitor, view);
+	if (monitor->frames)
+		gp_top_frames_add(monitor->frames, view);
 	return view;
 }
 
 void gp_monitor_stop(struct gp_monitor *monitor)
 {
-	if (monitor->frames)
-		g_array_unref(monitor->frames);
-	if (monitor->meter)
-		gp_frame_meter_stop(monitor->meter);
+	gp_top_frames_stop(monitor->frames);
 	gp_i915_pmu_close(monitor->pmu);
 	g_clear_error(&monitor->pmu_error);
 	json_decref(monitor->snapshot);

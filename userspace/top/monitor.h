@@ -10,8 +10,14 @@
 
 struct gp_monitor;
 
-/* Takes the first reading. With a @pid other than 0, counts that process's frames too. */
-struct gp_monitor *gp_monitor_start(const char *debugfs, pid_t pid, GError **error);
+struct gp_monitor_options {
+	const char *debugfs; /* NULL for this machine's */
+	pid_t pid; /* a process whose frames to count too, with its descendants'; or 0 */
+	const char *cgroup; /* likewise, and the only processes to show; or NULL */
+};
+
+/* Takes the first reading. */
+struct gp_monitor *gp_monitor_start(const struct gp_monitor_options *options, GError **error);
 
 /* The figures since the last reading, as the object that --json prints. */
 json_t *gp_monitor_read(struct gp_monitor *monitor, GError **error);

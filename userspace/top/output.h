@@ -21,7 +21,7 @@ void gp_top_screen_close(void);
 /* The view's local time of day. */
 char *gp_top_time(const json_t *view);
 
-/* Whether a process had GPU work in the interval. */
+/* Whether a process or a cgroup had GPU work in the interval. */
 bool gp_top_process_active(const json_t *process);
 
 #endif

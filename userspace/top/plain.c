@@ -64,6 +64,9 @@ void gp_top_write_plain(FILE *out, json_t *view)
 		json_array_foreach(json_object_get(device, "processes"), j, record)
 			if (gp_top_process_active(record))
 				write_line(out, time, "process", device, record);
+		json_array_foreach(json_object_get(device, "cgroups"), j, record)
+			if (gp_top_process_active(record))
+				write_line(out, time, "cgroup", device, record);
 	}
 	json_array_foreach(json_object_get(view, "streams"), i, record)
 		write_line(out, time, "stream", NULL, record);

@@ -5,6 +5,7 @@
 #include "util/text.h"
 
 #define NS 1e-9
+#define MS 1e-3
 #define PCT 0.01
 #define MHZ 1e6
 
@@ -16,59 +17,63 @@ struct metric {
 	const char *help;
 };
 
-static const struct metric
-	device_metrics[] = { { "enabled", "enabled", 1, "1 if accounting is on" },
-			     { "busy_seconds_total", "busy_ns", NS,
-			       "Time with at least one engine busy" },
-			     { "overlap_seconds_total", "overlap_ns", NS,
-			       "Time with at least two engines busy" },
-			     { "dropped_jobs_total", "dropped", 1,
-			       "Jobs that were queued and never seen to finish" },
-			     { "busy_ratio", "busy_pct", PCT,
-			       "Share of the last interval with an engine busy" },
-			     { "clock_hertz", "mhz", MHZ, "The GPU's clock" },
-			     { "max_clock_hertz", "max_mhz", MHZ, "The ceiling on the clock" },
-			     { "pmu_clock_hertz", "pmu_mhz", MHZ,
-			       "The last interval's mean clock, by i915's PMU" },
-			     {} },
-	engine_metrics[] = { { "width", "width", 1,
-			       "Jobs that the engine can run at once; 0 if unknown" },
-			     { "estimated", "estimated", 1, "1 if busy time is inferred" },
-			     { "busy_seconds_total", "busy_ns", NS,
-			       "The sum of the engine's runs" },
-			     { "jobs_total", "jobs", 1, "Jobs finished" },
-			     { "errors_total", "errors", 1, "Jobs that failed" },
-			     { "preemptions_total", "preemptions", 1, "Runs ended by preemption" },
-			     { "wait_seconds_total", "wait_ns", NS,
-			       "Time from queueing to first run" },
-			     { "waits_total", "waits", 1, "Jobs whose wait is known" },
-			     { "queue_depth", "queue_depth", 1, "Jobs queued or running" },
-			     { "busy_ratio", "busy_pct", PCT, "Busy share of the last interval" },
-			     { "pmu_busy_ratio", "pmu_busy_pct", PCT,
-			       "Busy share of the last interval, by i915's PMU" },
-			     {} },
-	display_metrics[] = { { "flips_total", "flips", 1, "Page flips" },
-			      { "fps", "fps", 1, "Flips per second in the last interval" },
-			      {} },
-	process_metrics[] = { { "busy_seconds_total", "busy_ns", NS,
-				"GPU time, summed over engines" },
-			      { "jobs_total", "jobs", 1, "Jobs finished" },
-			      {} },
-	stream_metrics[] = { { "marks_total", "marks", 1, "Frames of the watched program" },
-			     { "fps", "fps", 1, "Its frames per second in the last interval" },
-			     {} };
+/* clang-format off */
+static const struct metric device_metrics[] = {
+	{ "enabled", "enabled", 1, "1 if accounting is on" },
+	{ "busy_seconds_total", "busy_ns", NS, "Time with at least one engine busy" },
+	{ "overlap_seconds_total", "overlap_ns", NS, "Time with at least two engines busy" },
+	{ "dropped_jobs_total", "dropped", 1, "Jobs that were queued and never seen to finish" },
+	{ "busy_ratio", "busy_pct", PCT, "Share of the last interval with an engine busy" },
+	{ "clock_hertz", "mhz", MHZ, "The GPU's clock" },
+	{ "max_clock_hertz", "max_mhz", MHZ, "The ceiling on the clock" },
+	{ "pmu_clock_hertz", "pmu_mhz", MHZ, "The mean clock while awake, by i915's PMU" },
+	{ "pmu_media_clock_hertz", "pmu_media_mhz", MHZ, "The same of a separate media GT" },
+	{}
+}, engine_metrics[] = {
+	{ "width", "width", 1, "Jobs that the engine can run at once; 0 if unknown" },
+	{ "estimated", "estimated", 1, "1 if busy time is inferred" },
+	{ "busy_seconds_total", "busy_ns", NS, "The sum of the engine's runs" },
+	{ "stalled_seconds_total", "stalled_ns", NS, "Time held by jobs that waited for others" },
+	{ "jobs_total", "jobs", 1, "Jobs finished" },
+	{ "errors_total", "errors", 1, "Jobs that failed" },
+	{ "preemptions_total", "preemptions", 1, "Runs ended by preemption" },
+	{ "wait_seconds_total", "wait_ns", NS, "Time from queueing to first run" },
+	{ "waits_total", "waits", 1, "Jobs whose wait is known" },
+	{ "queue_depth", "queue_depth", 1, "Jobs queued or running" },
+	{ "busy_ratio", "busy_pct", PCT, "Busy share of the last interval" },
+	{ "pmu_busy_ratio", "pmu_busy_pct", PCT, "Busy share of the last interval, by i915's PMU" },
+	{}
+}, display_metrics[] = {
+	{ "flips_total", "flips", 1, "Page flips" },
+	{ "fps", "fps", 1, "Flips per second in the last interval" },
+	{ "late_frames_total", "late_frames", 1, "Late flips of the watched program" },
+	{ "longest_frame_seconds", "longest_ms", MS, "Its longest in the last interval" },
+	{}
+}, user_metrics[] = {
+	{ "busy_seconds_total", "busy_ns", NS, "GPU time, summed over engines" },
+	{ "jobs_total", "jobs", 1, "Jobs finished" },
+	{}
+}, stream_metrics[] = {
+	{ "marks_total", "marks", 1, "Frames of the watched program" },
+	{ "fps", "fps", 1, "Its frames per second in the last interval" },
+	{ "late_frames_total", "late_frames", 1, "Its late frames" },
+	{ "longest_frame_seconds", "longest_ms", MS, "Its longest frame in the last interval" },
+	{}
+};
+/* clang-format on */
 
 static const struct family {
 	const char *kind;
 	const char *list; /* NULL for the device itself */
 	bool in_device;
-	const char *labels[6]; /* a record's "name" is labelled with its kind */
+	const char *labels[6]; /* the first, if it is "name" or "path", takes the kind's name */
 	const struct metric *metrics;
 } families[] = {
 	{ "device", NULL, true, {}, device_metrics },
 	{ "engine", "engines", true, { "name" }, engine_metrics },
 	{ "display", "displays", true, { "crtc" }, display_metrics },
-	{ "process", "processes", true, { "tgid", "comm" }, process_metrics },
+	{ "process", "processes", true, { "tgid", "comm" }, user_metrics },
+	{ "cgroup", "cgroups", true, { "path", "name" }, user_metrics },
 	{ "stream",
 	  "streams",
 	  false,
@@ -106,7 +111,11 @@ static void add_sample(json_t *samples, const struct family *family, const struc
 		return;
 	add_label(labels, "dev", json_object_get(device, "name"));
 	for (const char *const *key = family->labels; *key; key++)
-		add_label(labels, g_str_equal(*key, "name") ? family->kind : *key,
+		add_label(labels,
+			  key == family->labels &&
+					  (g_str_equal(*key, "name") || g_str_equal(*key, "path")) ?
+				  family->kind :
+				  *key,
 			  json_object_get(record, *key));
 	number += json_number_value(json_object_get(samples, labels->str));
 	json_object_set_new(samples, labels->str, json_real(number));

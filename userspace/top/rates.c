@@ -2,10 +2,12 @@
 /* The module's counters only grow: this turns two readings of them into an interval's figures. */
 #include <stdbool.h>
 
+#include "capture/module.h"
 #include "common/flags.h"
 #include "top/rates.h"
 #include "top/snapshot.h"
 #include "util/array.h"
+#include "util/cgroup.h"
 
 #define NS_PER_MS 1e6
 #define NS_PER_S 1e9
@@ -16,18 +18,21 @@ struct interval {
 	const json_t *after;
 	const json_t *device; /* its line in @after */
 	const json_t *device_before;
+	const char *cgroup; /* the processes and cgroups to show, or NULL for all */
 	bool enabled;
 };
 
 static const char *const device_key[] = { "dev", NULL };
 static const char *const engine_key[] = { "dev", "engine", NULL };
 static const char *const client_key[] = { "dev", "tgid", "start_ns", NULL };
+static const char *const cgroup_key[] = { "dev", "cgroup", "cgroup_id", NULL };
 static const char *const display_key[] = { "dev", "crtc", NULL };
 
 static bool same(const json_t *a, const json_t *b, const char *const *keys)
 {
 	for (; *keys; keys++)
-		if (!json_equal(json_object_get(a, *keys), json_object_get(b, *keys)))
+		if (json_object_get(a, *keys) != json_object_get(b, *keys) &&
+		    !json_equal(json_object_get(a, *keys), json_object_get(b, *keys)))
 			return false;
 	return true;
 }
@@ -90,16 +95,17 @@ static json_t *totals(const json_t *record, const char *const *keys)
 static json_t *engine_rates(const struct interval *in, const json_t *now)
 {
 	static const char *const counters[] = { "jobs",	   "errors", "preemptions", "busy_ns",
-						"wait_ns", "waits",  NULL };
+						"wait_ns", "waits",  "stalled_ns",  NULL };
 	const json_t *then = counterpart(in->before, "engines", now, engine_key);
 	json_int_t width = gp_top_int(now, "width"), time_ns = elapsed_ns(in, then, now);
 
 	/* clang-format off */
-	return json_pack("{ss, sI, sb, so, so, so, sI, sI, so}",
+	return json_pack("{ss, sI, sb, so, so, so, so, sI, sI, so}",
 		"name", gp_top_text(now, "engine"),
 		"width", width,
 		"estimated", gp_top_int(now, "estimated") || !width,
 		"busy_pct", percent(in, growth(then, now, "busy_ns"), time_ns * MAX(width, 1)),
+		"stalled_pct", percent(in, growth(then, now, "stalled_ns"), time_ns * MAX(width, 1)),
 		"jobs_per_s", ratio(in, growth(then, now, "jobs") * NS_PER_S, time_ns),
 		"wait_ms", ratio(in, growth(then, now, "wait_ns") / NS_PER_MS,
 				 growth(then, now, "waits")),
@@ -135,11 +141,29 @@ static json_t *process_rates(const struct interval *in, const json_t *now)
 		jobs -= MIN(evicted(in, "jobs"), jobs);
 	}
 	/* clang-format off */
-	return json_pack("{sI, ss, so, so, so}",
+	return json_pack("{sI, ss, ss?, so, so, so}",
 		"tgid", gp_top_int(now, "tgid"),
 		"comm", gp_top_text(now, "comm"),
+		"cgroup", gp_top_text(now, "cgroup"),
 		"gpu_ms_per_s", ratio(in, busy_ns * 1000.0, time_ns),
 		"jobs_per_s", ratio(in, jobs * NS_PER_S, time_ns),
+		"totals", totals(now, counters));
+	/* clang-format on */
+}
+
+static json_t *cgroup_rates(const struct interval *in, const json_t *now)
+{
+	static const char *const counters[] = { "jobs", "busy_ns", NULL };
+	const json_t *then = counterpart(in->before, "cgroups", now, cgroup_key);
+	g_autofree char *name = gp_cgroup_name(gp_top_text(now, "cgroup"));
+	json_int_t time_ns = elapsed_ns(in, then, now);
+
+	/* clang-format off */
+	return json_pack("{ss, so, so, so, so}",
+		"path", gp_top_text(now, "cgroup"),
+		"name", gp_json_text(name),
+		"gpu_ms_per_s", ratio(in, growth(then, now, "busy_ns") * 1000.0, time_ns),
+		"jobs_per_s", ratio(in, growth(then, now, "jobs") * NS_PER_S, time_ns),
 		"totals", totals(now, counters));
 	/* clang-format on */
 }
@@ -199,18 +223,21 @@ static int busiest_first(const void *a, const void *b)
 	return GP_COMPARE(y, x);
 }
 
-static json_t *sorted_processes(const struct interval *in)
+/* The processes or the cgroups that are to be shown, the busiest first. */
+static json_t *users(const struct interval *in, const char *file,
+		     json_t *(*rates)(const struct interval *, const json_t *))
 {
-	g_autoptr(json_t) list = each(in, "clients", process_rates);
 	g_autoptr(GPtrArray) order = g_ptr_array_new();
-	json_t *sorted = json_array(), *process;
+	json_t *sorted = json_array(), *record;
 	size_t i;
 
-	json_array_foreach(list, i, process)
-		g_ptr_array_add(order, process);
+	json_array_foreach(json_object_get(in->after, file), i, record)
+		if (same(record, in->device, device_key) &&
+		    (!in->cgroup || gp_cgroup_contains(in->cgroup, gp_top_text(record, "cgroup"))))
+			g_ptr_array_add(order, rates(in, record));
 	g_ptr_array_sort(order, busiest_first);
 	for (i = 0; i < order->len; i++)
-		json_array_append(sorted, order->pdata[i]);
+		json_array_append_new(sorted, order->pdata[i]);
 	return sorted;
 }
 
@@ -254,7 +281,7 @@ static json_t *device_rates(const struct interval *in)
 	json_int_t time_ns = elapsed_ns(in, then, now);
 
 	/* clang-format off */
-	return json_pack("{ss, sb, sf, so, so, so, so, so, so, so, so}",
+	return json_pack("{ss, sb, sf, so, so, so, so, so, so, so, so, so}",
 		"name", gp_top_text(now, "dev"),
 		"enabled", in->enabled,
 		"interval_s", time_ns / NS_PER_S,
@@ -265,11 +292,28 @@ static json_t *device_rates(const struct interval *in)
 		"totals", totals(now, counters),
 		"engines", each(in, "engines", engine_rates),
 		"displays", each(in, "displays", display_rates),
-		"processes", sorted_processes(in));
+		"processes", users(in, "clients", process_rates),
+		"cgroups", users(in, "cgroups", cgroup_rates));
 	/* clang-format on */
 }
 
-json_t *gp_top_rates(const json_t *before, const json_t *after)
+/* A GPU with work that the module cannot see is at least as busy as it reads, and maybe more. */
+static void mark_unseen(const json_t *snapshot, json_t *view)
+{
+	json_t *record;
+	size_t i;
+
+	json_array_foreach(json_object_get(snapshot, "unseen"), i, record) {
+		const char *name = gp_top_text(record, "dev");
+		json_t *device = gp_json_named(json_object_get(view, "devices"), name);
+
+		gp_top_warn(view, "unseen", "%s: gpuprof cannot see %s, so its load is unknown",
+			    name, gp_unseen_text(gp_top_text(record, "reason")));
+		json_object_set_new(device, "busy_pct", json_null());
+	}
+}
+
+json_t *gp_top_rates(const json_t *before, const json_t *after, const char *cgroup)
 {
 	json_t *devices = json_array(), *device;
 	json_t *view = json_pack("{si, sI, so, s[], s[]}", "version", 1, "time_ms",
@@ -281,6 +325,7 @@ json_t *gp_top_rates(const json_t *before, const json_t *after)
 		struct interval in = {
 			.after = after,
 			.device = device,
+			.cgroup = cgroup,
 			.device_before = counterpart(before, "devices", device, device_key),
 			.enabled = gp_top_int(device, "enabled"),
 		};
@@ -292,7 +337,8 @@ json_t *gp_top_rates(const json_t *before, const json_t *after)
 		json_array_append_new(devices, device_rates(&in));
 		add_warnings(&in, view);
 	}
-	if (!json_array_size(devices))
+	mark_unseen(after, view);
+	if (!json_array_size(devices) && !json_array_size(json_object_get(after, "unseen")))
 		gp_top_warn(
 			view, "no-gpu",
 			"no GPU has had work yet; gpuprof/backends in debugfs shows what is attached");

@@ -4,8 +4,8 @@
 
 #include "util/json.h"
 
-/* What happened between two snapshots, as the object that --json prints. */
-json_t *gp_top_rates(const json_t *before, const json_t *after);
+/* What happened between two snapshots, as the object that --json prints. @cgroup may be NULL. */
+json_t *gp_top_rates(const json_t *before, const json_t *after, const char *cgroup);
 
 /*
  * The rate of @frames marks made between @from_ns and @to_ns, the last of them at @last_ns.

@@ -77,6 +77,12 @@ static void put_labelled(const char *label, const json_t *record, const char *ke
 	put(A_NORMAL, "%s", unit);
 }
 
+static void put_pace(const json_t *stream)
+{
+	put_labelled("late", stream, "late_frames", 0, "");
+	put_labelled("longest", stream, "longest_ms", 1, " ms");
+}
+
 static void put_bar(double pct)
 {
 	int columns = MIN(COLS - getcurx(stdscr) - 5, BAR_MAX_COLUMNS);
@@ -104,13 +110,15 @@ static bool any_has(const json_t *list, const char *key)
 
 static void draw_engines(const json_t *engines)
 {
-	bool pmu = any_has(engines, "pmu_busy_pct"), any_estimated = false;
+	bool pmu = any_has(engines, "pmu_busy_pct"), any_estimated = false, stalls = false;
 	json_t *engine;
 	size_t i;
 
+	json_array_foreach(engines, i, engine)
+		stalls |= gp_top_int(json_object_get(engine, "totals"), "stalled_ns") > 0;
 	new_line();
-	put(A_REVERSE, "%-14s %6s %s %5s %8s %8s%*s", "ENGINE", "BUSY%", pmu ? "   PMU% SEMA%" : "",
-	    "QUEUE", "JOBS/S", "WAIT MS", COLS, "");
+	put(A_REVERSE, "%-14s %6s %s%s %5s %8s %8s%*s", "ENGINE", "BUSY%", stalls ? " STALL%" : "",
+	    pmu ? "   PMU% SEMA%" : "", "QUEUE", "JOBS/S", "WAIT MS", COLS, "");
 	json_array_foreach(engines, i, engine) {
 		bool estimated = json_is_true(json_object_get(engine, "estimated"));
 
@@ -119,6 +127,8 @@ static void draw_engines(const json_t *engines)
 		put(A_NORMAL, "%-14s", gp_top_text(engine, "name"));
 		put_figure(engine, "busy_pct", 6, 1);
 		put(A_NORMAL, "%c", estimated ? '~' : ' ');
+		if (stalls)
+			put_figure(engine, "stalled_pct", 6, 1);
 		if (pmu) {
 			put_figure(engine, "pmu_busy_pct", 6, 1);
 			put_figure(engine, "pmu_sema_pct", 5, 1);
@@ -134,25 +144,28 @@ static void draw_engines(const json_t *engines)
 	}
 }
 
-static void draw_processes(const json_t *processes)
+static void draw_users(const json_t *users, bool cgroups)
 {
-	json_t *process;
+	json_t *user;
 	size_t i;
 
 	new_line();
 	new_line();
-	put(A_REVERSE, "%8s %9s %8s %10s  %-*s", "PID", "GPU MS/S", "JOBS/S", "TOTAL S", COLS,
-	    "COMMAND");
-	json_array_foreach(processes, i, process) {
-		if (!screen.idle_processes && !gp_top_process_active(process))
+	put(A_REVERSE, "%8s %9s %8s %10s  %-*s", cgroups ? "" : "PID", "GPU MS/S", "JOBS/S",
+	    "TOTAL S", COLS, cgroups ? "CGROUP" : "COMMAND");
+	json_array_foreach(users, i, user) {
+		if (!screen.idle_processes && !gp_top_process_active(user))
 			continue;
 		new_line();
-		put(A_NORMAL, "%8lld", gp_top_int(process, "tgid"));
-		put_figure(process, "gpu_ms_per_s", 9, 1);
-		put_figure(process, "jobs_per_s", 8, 1);
+		if (cgroups)
+			put(A_NORMAL, "%8s", "");
+		else
+			put(A_NORMAL, "%8lld", gp_top_int(user, "tgid"));
+		put_figure(user, "gpu_ms_per_s", 9, 1);
+		put_figure(user, "jobs_per_s", 8, 1);
 		put(A_NORMAL, " %10.2f  %s",
-		    gp_top_int(json_object_get(process, "totals"), "busy_ns") / 1e9,
-		    gp_top_text(process, "comm"));
+		    gp_top_int(json_object_get(user, "totals"), "busy_ns") / 1e9,
+		    gp_top_text(user, cgroups ? "name" : "comm"));
 	}
 }
 
@@ -169,16 +182,20 @@ static void draw_device(const json_t *device)
 	put_labelled("clock", device, "mhz", 0, " MHz");
 	put_labelled("limit", device, "max_mhz", 0, "");
 	put_labelled("PMU", device, "pmu_mhz", 0, " MHz");
+	put_labelled("media", device, "pmu_media_mhz", 0, " MHz");
 	json_array_foreach(json_object_get(device, "displays"), i, display) {
 		new_line();
 		put(A_NORMAL, "display %lld:", gp_top_int(display, "crtc"));
 		put_figure(display, "fps", 0, 1);
 		put(A_NORMAL, " FPS, from pid %lld", gp_top_int(display, "tgid"));
+		put_pace(display);
 	}
 	if (!json_array_size(json_object_get(device, "engines")))
 		return;
 	draw_engines(json_object_get(device, "engines"));
-	draw_processes(json_object_get(device, "processes"));
+	draw_users(json_object_get(device, "processes"), false);
+	if (json_array_size(json_object_get(device, "cgroups")) > 1)
+		draw_users(json_object_get(device, "cgroups"), true);
 }
 
 static void draw(void)
@@ -205,6 +222,7 @@ static void draw(void)
 		    gp_top_int(item, "stream"));
 		put_figure(item, "fps", 0, 1);
 		put(A_NORMAL, " FPS");
+		put_pace(item);
 	}
 	json_array_foreach(json_object_get(screen.view, "devices"), i, item)
 		draw_device(item);

@@ -9,11 +9,14 @@ static const struct file {
 	const char *name;
 	const char *names; /* the keys whose values are text */
 	const char *numbers; /* those that must be there; a newer module may add others */
+	bool optional; /* an older module lacks the file */
 } files[] = {
 	{ "devices", "dev", "busy_ns overlap_ns since_ns now_ns epoch enabled" },
 	{ "engines", "dev engine", "width jobs busy_ns in_flight now_ns epoch" },
 	{ "clients", "dev comm", "tgid jobs busy_ns now_ns epoch" },
 	{ "displays", "dev", "crtc flips last_ns now_ns epoch" },
+	{ "cgroups", "dev cgroup", "jobs busy_ns now_ns epoch", true },
+	{ "unseen", "dev reason", "", true },
 };
 
 static json_t *unescaped(const char *value)
@@ -41,7 +44,7 @@ static json_t *parse_line(char *line, const char *const *names)
 
 	while (gp_pairs_next(&line, &key, &value)) {
 		/* The bounds keep the difference of any two from overflowing. */
-		if (g_strv_contains(names, key))
+		if (g_strv_contains(names, key) || g_str_equal(key, "cgroup"))
 			json_object_set_new(record, key, unescaped(value));
 		else if (g_ascii_string_to_signed(value, 10, -1, G_MAXINT64 / 2, &number, NULL))
 			json_object_set_new(record, key, json_integer(number));
@@ -78,8 +81,14 @@ static bool read_file(const char *dir, const struct file *file, json_t *records,
 	g_autofree char *text = NULL;
 	g_auto(GStrv) lines = NULL;
 
-	if (!g_file_get_contents(path, &text, NULL, &cause))
-		return explain(path, cause, error);
+	/* ncurses's handler for a resized window does not restart system calls. */
+	do {
+		g_clear_error(&cause);
+	} while (!g_file_get_contents(path, &text, NULL, &cause) &&
+		 cause->code == G_FILE_ERROR_INTR);
+	if (cause)
+		return (file->optional && cause->code == G_FILE_ERROR_NOENT) ||
+		       explain(path, cause, error);
 	lines = g_strsplit(text, "\n", -1);
 	for (int i = 0; lines[i]; i++) {
 		const char *key;

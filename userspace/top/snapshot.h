@@ -4,12 +4,11 @@
 
 #include "util/json.h"
 
-#define GP_TOP_DEBUGFS "/sys/kernel/debug/gpuprof"
-
 /*
  * Read the module's files in @dir. The result has an array for each of "devices",
- * "engines", "clients" and "displays", with an object for each line. Names are valid
- * UTF-8, the keys that gpuprof-top needs are all there, and lists are left out.
+ * "engines", "clients", "displays", "cgroups" and "unseen", with an object for each line.
+ * Names are valid UTF-8, the keys that gpuprof-top needs are all there, and lists are
+ * left out.
  */
 json_t *gp_top_snapshot(const char *dir, GError **error);
 

@@ -8,6 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "util/array.h"
+
 /* The driver calls a PMU plain "i915" only if its device is at this address. */
 #define INTEGRATED_GPU "0000:00:02.0"
 
@@ -38,9 +40,10 @@ static gboolean classify(const char *event, enum gp_pmu_kind *kind)
 		*kind = GP_PMU_BUSY_NS;
 	else if (g_str_has_suffix(event, "-sema"))
 		*kind = GP_PMU_SEMA_NS;
-	else if (g_str_equal(event, "actual-frequency") ||
-		 g_str_equal(event, "actual-frequency-gt0"))
+	else if (g_regex_match_simple("^actual-frequency(-gt[0-9])?$", event, 0, 0))
 		*kind = GP_PMU_MEGACYCLES;
+	else if (g_regex_match_simple("^software-gt-awake-time(-gt[0-9])?$", event, 0, 0))
+		*kind = GP_PMU_AWAKE_NS;
 	else
 		return FALSE;
 	return TRUE;
@@ -72,8 +75,10 @@ static int add_counter(struct gp_i915_pmu *pmu, const char *path)
 	if (counter.fd < 0)
 		return errno;
 	counter.dev = device_name(pmu_dir);
-	if (counter.kind != GP_PMU_MEGACYCLES)
+	if (counter.kind == GP_PMU_BUSY_NS || counter.kind == GP_PMU_SEMA_NS)
 		counter.engine = g_strndup(event, strrchr(event, '-') - event);
+	else
+		counter.gt = MAX(g_ascii_digit_value(event[strlen(event) - 1]), 0);
 	g_array_append_val(pmu->counters, counter);
 	return 0;
 }
@@ -126,18 +131,26 @@ void gp_i915_pmu_read(struct gp_i915_pmu *pmu)
 	}
 }
 
-const struct gp_pmu_counter *gp_i915_pmu_find(const struct gp_i915_pmu *pmu, const char *dev,
-					      const char *engine, enum gp_pmu_kind kind)
+const struct gp_pmu_counter *gp_i915_pmu_sibling(const struct gp_i915_pmu *pmu,
+						 const struct gp_pmu_counter *counter,
+						 enum gp_pmu_kind kind)
 {
-	for (guint i = 0; i < pmu->counters->len; i++) {
-		const struct gp_pmu_counter *counter = &g_array_index(pmu->counters,
-								      struct gp_pmu_counter, i);
-
-		if (counter->kind == kind && g_str_equal(counter->dev, dev) &&
-		    !g_strcmp0(counter->engine, engine))
-			return counter;
-	}
+	gp_array_for_each(const struct gp_pmu_counter, other, pmu->counters)
+		if (other->kind == kind && g_str_equal(other->dev, counter->dev) &&
+		    !g_strcmp0(other->engine, counter->engine) && other->gt == counter->gt)
+			return other;
 	return NULL;
+}
+
+gboolean gp_i915_is_class_of(const char *engine, const char *instance)
+{
+	/* i915 calls a class of N engines vCLASSxN. */
+	static const char *const classes[] = { "rcs", "vcs", "vecs", "bcs", "other", "ccs" };
+	size_t length = strcspn(instance, "0123456789");
+
+	if (engine[0] == 'v' && engine[1] >= '0' && engine[1] <= '5' && engine[2] == 'x')
+		engine = classes[engine[1] - '0'];
+	return instance[length] && strlen(engine) == length && !strncmp(engine, instance, length);
 }
 
 void gp_i915_pmu_close(struct gp_i915_pmu *pmu)

@@ -12,11 +12,13 @@ enum gp_pmu_kind {
 	GP_PMU_BUSY_NS,
 	GP_PMU_SEMA_NS, /* the part of busy time that was spent waiting on a semaphore */
 	GP_PMU_MEGACYCLES, /* of the actual clock, which reads 0 while the GPU sleeps */
+	GP_PMU_AWAKE_NS,
 };
 
 struct gp_pmu_counter {
 	char *dev; /* the name in sysfs, as gpuprof gives it */
-	char *engine; /* NULL for GP_PMU_MEGACYCLES */
+	char *engine; /* NULL for the kinds that are a whole GT's */
+	unsigned int gt; /* of those: 1 is the media GT, where there are two */
 	enum gp_pmu_kind kind;
 	uint64_t value; /* since the PMU was opened */
 	uint64_t delta; /* between the last two reads */
@@ -35,9 +37,17 @@ struct gp_i915_pmu {
  */
 struct gp_i915_pmu *gp_i915_pmu_open(const char *sysfs, GError **error);
 void gp_i915_pmu_read(struct gp_i915_pmu *pmu);
-/* NULL if there is no such counter. */
-const struct gp_pmu_counter *gp_i915_pmu_find(const struct gp_i915_pmu *pmu, const char *dev,
-					      const char *engine, enum gp_pmu_kind kind);
+/* The counter of @kind for the same engine or GT as @counter; NULL if there is none. */
+const struct gp_pmu_counter *gp_i915_pmu_sibling(const struct gp_i915_pmu *pmu,
+						 const struct gp_pmu_counter *counter,
+						 enum gp_pmu_kind kind);
+
+/*
+ * Under GuC the module knows only a job's class, and the PMU only instances. This
+ * tells whether the module's @engine, such as "vcs", is the class of @instance, "vcs1".
+ */
+gboolean gp_i915_is_class_of(const char *engine, const char *instance);
+
 void gp_i915_pmu_close(struct gp_i915_pmu *pmu);
 
 #endif

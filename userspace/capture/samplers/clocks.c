@@ -11,6 +11,8 @@
 #define MAX_STEPS 80
 /* No GPU runs at 10 GHz, and later Exynos drivers count in kHz. */
 #define MAX_MHZ 10000
+#define INTEL_STEP_MHZ 50
+#define XE_FREQ "device/tile0/gt0/freq0/"
 
 static int compare_steps(const void *a, const void *b)
 {
@@ -22,7 +24,7 @@ static uint64_t khz_from_hz(const char *text)
 	return g_ascii_strtoull(text ?: "", NULL, 10) / 1000;
 }
 
-static uint64_t khz_from_exynos(const char *text)
+static uint64_t khz_from_mhz(const char *text)
 {
 	uint64_t number = g_ascii_strtoull(text ?: "", NULL, 10);
 
@@ -64,11 +66,32 @@ static gboolean is_gpu(const char *device)
 	return *nodes || g_regex_match_simple("gpu|mali|g3d", gp_basename(device), G_REGEX_RAW, 0);
 }
 
+/* Intel's clocks run at any multiple of a step between their ends. The module reads them. */
+static void add_intel(GArray *notes, const char *dir, const char *lowest, const char *highest)
+{
+	g_autofree char *link = g_build_filename(dir, "device", NULL);
+	g_autofree char *low = gp_read_file(dir, lowest), *high = gp_read_file(dir, highest);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autofree char *device = realpath(link, NULL);
+	g_auto(GStrv) steps = NULL;
+
+	if (!device || !low || !high)
+		return;
+	for (int mhz = MIN(atoi(high), MAX_MHZ); mhz >= MAX(atoi(low), 1); mhz -= INTEL_STEP_MHZ) {
+		g_autofree char *step = g_strdup_printf("%d", mhz);
+
+		g_strv_builder_add(builder, step);
+	}
+	steps = g_strv_builder_end(builder);
+	add_note(notes, device, steps, NULL, khz_from_mhz);
+}
+
 GArray *gp_clock_notes(const char *sysfs)
 {
 	g_auto(GStrv) governed = gp_glob("%s/class/devfreq/*", sysfs);
 	g_auto(GStrv)
 		tables = gp_glob("%s/{bus/platform/devices,devices/platform}/*/asv_table", sysfs);
+	g_auto(GStrv) cards = gp_glob("%s/class/drm/card{[0-9],[0-9][0-9]}", sysfs);
 	GArray *notes = g_array_new(FALSE, FALSE, sizeof(struct gp_note_clocks));
 
 	g_array_set_clear_func(notes, clear_note);
@@ -88,7 +111,11 @@ GArray *gp_clock_notes(const char *sysfs)
 		g_auto(GStrv) rows = gp_read_lines(*table, NULL);
 
 		if (rows[0] && g_str_has_prefix(rows[0], "GPU"))
-			add_note(notes, device, rows, now, khz_from_exynos);
+			add_note(notes, device, rows, now, khz_from_mhz);
+	}
+	for (char **card = cards; *card; card++) {
+		add_intel(notes, *card, "gt_RPn_freq_mhz", "gt_RP0_freq_mhz");
+		add_intel(notes, *card, XE_FREQ "rpn_freq", XE_FREQ "rp0_freq");
 	}
 	return notes;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The clocks that each GPU can run at, from devfreq or an Exynos asv_table. */
+/* The clocks that each GPU can run at, from devfreq, an Exynos asv_table, i915 or xe. */
 #ifndef GP_RECORD_CLOCKS_H
 #define GP_RECORD_CLOCKS_H
 

@@ -9,7 +9,7 @@ struct gp_pmu_log;
 
 /* NULL if there is no PMU, which the functions below allow. */
 struct gp_pmu_log *gp_pmu_log_start(struct gp_tracing *tracing);
-/* Writes a sample if one is due. */
+/* Writes a sample. */
 void gp_pmu_log_poll(struct gp_pmu_log *log);
 /* Writes the last sample. */
 void gp_pmu_log_stop(struct gp_pmu_log *log);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Has trace-cmd make a trace.dat from a buffer's raw pages. */
+/* Has trace-cmd make a trace.dat from a folder with a buffer's raw pages. */
 #ifndef GP_RECORD_ASSEMBLE_H
 #define GP_RECORD_ASSEMBLE_H
 
@@ -7,8 +7,10 @@
 
 #define GP_PAGES_FILE "cpu%u"
 
-/* @dir holds a GP_PAGES_FILE for each CPU, and gets more files. */
-bool gp_assemble(const char *trace_cmd, const struct gp_tracing *tracing, const char *dir,
-		 unsigned int cpus, const char *output, GError **error);
+/* Saves in @dir the formats of @tracing's events from the one at @first on. Sets errno. */
+bool gp_assemble_describe(const char *dir, const struct gp_tracing *tracing, guint first);
+
+/* @dir also has a GP_PAGES_FILE for each CPU. Returns the path of the result, in @work. */
+char *gp_assemble(const char *dir, const char *work, GError **error);
 
 #endif

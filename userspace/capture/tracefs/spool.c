@@ -1,167 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture/tracefs/spool.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <tracefs.h>
-#include <unistd.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
-#include "capture/tracefs/assemble.h"
 #include "capture/files.h"
+#include "capture/tracefs/assemble.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "util/io.h"
 #include "util/outfile.h"
 
-/* So that a flood of events cannot keep signals and the other CPUs waiting. */
-#define MAX_PAGES_PER_TURN 4096
+#define PARTS ".parts."
+#define TEXT_FILE "text"
 #define TEXT_HEADER "# tracer: nop\n#\n"
 
-struct channel {
-	struct tracefs_cpu *from; /* NULL for a CPU that was never online */
-	int to_fd;
-};
-
 struct gp_spool {
-	struct gp_tracing *tracing;
-	struct gp_outfile *file;
-	const char *trace_cmd;
-	char *dir; /* holds each CPU's pages, until trace-cmd joins them */
-	GArray *channels;
+	char *output;
+	struct gp_outfile *stream; /* open from the start if it is a pipe or a device */
+	char *dir; /* NULL if text goes straight to @stream */
+	int dir_fd; /* locked, so that --recover leaves a running recording alone */
+	bool text;
+	GArray *fds; /* a file for each part of a batch */
+	guint described; /* how many of the buffer's events */
+	bool saved;
 };
 
 static bool cannot_write(const struct gp_spool *spool, GError **error)
 {
-	return gp_fail(error, "cannot write %s: %s", spool->file->path, g_strerror(errno));
+	return gp_fail(error, "cannot write %s: %s", spool->output, g_strerror(errno));
 }
 
-static bool add_channel(struct gp_spool *spool, const char *from, int to_fd, GError **error)
+/* Finds out early whether @output can be written, and where it really is. */
+static struct gp_spool *new_spool(const char *output, bool text, GError **error)
 {
-	struct channel channel = { .to_fd = to_fd };
-	int fd;
+	struct gp_outfile *file = gp_outfile_open(output, error);
+	struct gp_spool *spool;
 
-	if (to_fd < 0)
-		return cannot_write(spool, error);
-	/* Not by tracefs_cpu_open(), whose descriptor the recorded program would inherit. */
-	fd = tracefs_instance_file_open(spool->tracing->instance, from,
-					O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	if (fd >= 0)
-		channel.from = tracefs_cpu_alloc_fd(fd, getpagesize(), true);
-	g_array_append_val(spool->channels, channel);
-	return fd >= 0 || errno == ENODEV || errno == ENOENT ||
-	       gp_fail(error, "cannot open %s/%s: %s", spool->tracing->dir, from,
-		       g_strerror(errno));
+	if (!file)
+		return NULL;
+	spool = g_new(struct gp_spool, 1);
+	*spool = (struct gp_spool){ g_strdup(output), .dir_fd = -1, .text = text,
+				    .fds = g_array_new(FALSE, FALSE, sizeof(int)) };
+	if (file->temp_path)
+		gp_outfile_discard(file);
+	else
+		spool->stream = file;
+	return spool;
 }
 
-static bool open_text(struct gp_spool *spool, GError **error)
+/* Beside the output, since /tmp is often in memory. */
+static char *make_dir(const struct gp_spool *spool, const char *kind, GError **error)
 {
-	int fd = fileno(spool->file->stream);
+	g_autofree char *dir = spool->stream ? g_strconcat(g_get_tmp_dir(), "/trace.dat", kind,
+							   "XXXXXX", NULL) :
+					       g_strconcat(spool->output, kind, "XXXXXX", NULL);
 
-	if (!gp_write_all(fd, TEXT_HEADER, strlen(TEXT_HEADER)))
-		return cannot_write(spool, error);
-	return add_channel(spool, "trace_pipe", fcntl(fd, F_DUPFD_CLOEXEC, 0), error);
-}
-
-static bool open_pages(struct gp_spool *spool, GError **error)
-{
-	/* Beside the output, since /tmp is often in memory. */
-	spool->dir = spool->file->temp_path ?
-			     g_strconcat(spool->file->path, ".parts.XXXXXX", NULL) :
-			     g_build_filename(g_get_tmp_dir(), "gpuprof.XXXXXX", NULL);
-	if (!g_mkdtemp(spool->dir)) {
-		cannot_write(spool, error);
-		g_clear_pointer(&spool->dir, g_free);
-		return false;
-	}
-	for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
-		g_autofree char *from = g_strdup_printf("per_cpu/cpu%d/trace_pipe_raw", cpu);
-		g_autofree char *to = g_strdup_printf("%s/" GP_PAGES_FILE, spool->dir, cpu);
-
-		if (!add_channel(spool, from, open(to, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
-				 error))
-			return false;
-	}
-	return true;
-}
-
-struct gp_spool *gp_spool_open(struct gp_tracing *tracing, const char *path, const char *trace_cmd,
-			       GError **error)
-{
-	struct gp_spool *spool = g_new0(struct gp_spool, 1);
-
-	spool->tracing = tracing;
-	spool->trace_cmd = trace_cmd;
-	spool->channels = g_array_new(FALSE, FALSE, sizeof(struct channel));
-	spool->file = gp_outfile_open(path, error);
-	if (spool->file && (trace_cmd ? open_pages : open_text)(spool, error))
-		return spool;
-	gp_spool_close(spool);
-	return NULL;
-}
-
-static bool drain(struct gp_spool *spool, unsigned int max_pages, GError **error)
-{
-	gp_array_for_each(struct channel, channel, spool->channels) {
-		g_autofree void *page = g_malloc(MAX(tracefs_cpu_read_size(channel->from), 0));
-		int size;
-
-		for (unsigned int i = 0; page && i < max_pages; i++) {
-			size = tracefs_cpu_read(channel->from, page, true);
-			if (size <= 0)
-				break;
-			if (!gp_write_all(channel->to_fd, page, size))
-				return cannot_write(spool, error);
-		}
-	}
-	return true;
-}
-
-bool gp_spool_drain(struct gp_spool *spool, GError **error)
-{
-	return drain(spool, MAX_PAGES_PER_TURN, error);
-}
-
-/* trace-cmd seeks in what it writes, so a pipe or a device gets a copy. */
-static bool assemble_and_copy(struct gp_spool *spool, GError **error)
-{
-	g_autofree char *path = g_build_filename(spool->dir, "trace.dat", NULL);
-	g_autoptr(GMappedFile) whole = NULL;
-
-	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, spool->channels->len, path,
-			error))
-		whole = g_mapped_file_new(path, FALSE, error);
-	return whole &&
-	       (gp_write_all(fileno(spool->file->stream), g_mapped_file_get_contents(whole),
-			     g_mapped_file_get_length(whole)) ||
-		cannot_write(spool, error));
-}
-
-static bool assemble(struct gp_spool *spool, GError **error)
-{
-	if (!spool->file->temp_path)
-		return assemble_and_copy(spool, error);
-	if (gp_assemble(spool->trace_cmd, spool->tracing, spool->dir, spool->channels->len,
-			spool->file->temp_path, error))
-		return true;
-	g_prefix_error(error, "cannot write %s: ", spool->file->path);
-	return false;
-}
-
-bool gp_spool_save(struct gp_spool *spool, const struct gp_user *owner, GError **error)
-{
-	int fd = fileno(spool->file->stream);
-
-	if (!drain(spool, UINT_MAX, error) || (spool->trace_cmd && !assemble(spool, error)))
-		return false;
-	if (spool->file->temp_path) {
-		/* Some file systems report a full disk only now. */
-		if (fsync(fd) && errno != EINVAL)
-			return cannot_write(spool, error);
-		if (owner && fchown(fd, owner->uid, owner->gid))
-			gp_message("%s stays root's: %s", spool->file->path, g_strerror(errno));
-	}
-	return gp_outfile_commit(g_steal_pointer(&spool->file), error);
+	return g_mkdtemp(dir) || cannot_write(spool, error) ? g_steal_pointer(&dir) : NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
@@ -170,18 +67,202 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 	return 0;
 }
 
-void gp_spool_close(struct gp_spool *spool)
+static void remove_dir(const char *dir)
 {
+	nftw(dir, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+/* False if another process holds it. Some file systems have no locks. */
+static bool lock_dir(struct gp_spool *spool)
+{
+	spool->dir_fd = open(spool->dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return !flock(spool->dir_fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK;
+}
+
+struct gp_spool *gp_spool_open(const char *output, bool text, GError **error)
+{
+	struct gp_spool *spool = new_spool(output, text, error);
+
+	if (!spool || (text && spool->stream))
+		return spool;
+	spool->dir = make_dir(spool, PARTS, error);
+	if (!spool->dir) {
+		gp_spool_close(spool, false);
+		return NULL;
+	}
+	lock_dir(spool);
+	return spool;
+}
+
+static bool has_file(const char *dir, const char *name)
+{
+	g_autofree char *path = g_build_filename(dir, name, NULL);
+
+	return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+struct gp_spool *gp_spool_reopen(const char *dir, const char *output, GError **error)
+{
+	g_autofree char *path = g_canonicalize_filename(dir, NULL);
+	const char *suffix = g_strrstr(gp_basename(path), PARTS);
+	g_autofree char *first = suffix ? g_strndup(path, suffix - path) : NULL;
+	g_autofree char *pages = g_strdup_printf(GP_PAGES_FILE, 0);
+	bool text = has_file(path, TEXT_FILE);
+	struct gp_spool *spool = NULL;
+
+	if (access(path, R_OK | X_OK))
+		gp_fail(error, "cannot read %s: %s%s", dir, g_strerror(errno),
+			errno == EACCES ? "; run this with sudo" : "");
+	else if (!suffix || !(text || has_file(path, pages)))
+		gp_fail(error,
+			"%s holds no recording; --recover takes the folder FILE" PARTS "XXXXXX",
+			dir);
+	else
+		spool = new_spool(output ?: first, text, error);
+	if (!spool)
+		return NULL;
+	spool->dir = g_steal_pointer(&path);
+	if (lock_dir(spool))
+		return spool;
+	gp_fail(error, "%s is still being recorded", dir);
+	g_clear_pointer(&spool->dir, g_free);
+	gp_spool_close(spool, false);
+	return NULL;
+}
+
+bool gp_spool_describe(struct gp_spool *spool, const struct gp_tracing *tracing, GError **error)
+{
+	if (spool->text || spool->described == tracing->events->len)
+		return true;
+	if (!gp_assemble_describe(spool->dir, tracing, spool->described))
+		return cannot_write(spool, error);
+	spool->described = tracing->events->len;
+	return true;
+}
+
+static bool add_file(struct gp_spool *spool)
+{
+	g_autofree char *pages = g_strdup_printf(GP_PAGES_FILE, spool->fds->len);
+	int fd = spool->dir ? openat(spool->dir_fd, spool->text ? TEXT_FILE : pages,
+				     O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) :
+			      fcntl(fileno(spool->stream->stream), F_DUPFD_CLOEXEC, 0);
+
+	if (fd < 0)
+		return false;
+	g_array_append_val(spool->fds, fd);
+	return !spool->text || gp_write_all(fd, TEXT_HEADER, strlen(TEXT_HEADER));
+}
+
+bool gp_spool_write(struct gp_spool *spool, const GPtrArray *batch, GError **error)
+{
+	while (spool->fds->len < batch->len)
+		if (!add_file(spool))
+			return cannot_write(spool, error);
+	for (guint i = 0; i < batch->len; i++)
+		if (!gp_write_all(g_array_index(spool->fds, int, i),
+				  g_bytes_get_data(batch->pdata[i], NULL),
+				  g_bytes_get_size(batch->pdata[i])))
+			return cannot_write(spool, error);
+	return true;
+}
+
+/* Moves @path to the file's temporary place or, where that cannot be done, copies it there. */
+static bool move_or_copy(const char *path, const struct gp_outfile *file,
+			 const struct gp_user *owner)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC), to_fd = fileno(file->stream);
+	char chunk[65536];
+	struct stat wanted;
+	ssize_t size = 0;
+	bool moved;
+
+	if (fd < 0)
+		return false;
+	/* Some file systems report a full disk only when they are synced. */
+	moved = file->temp_path && !fstat(to_fd, &wanted) && !fsync(fd) &&
+		!fchmod(fd, wanted.st_mode & 0777) && !rename(path, file->temp_path);
+	while (!moved && (size = gp_read_all(fd, chunk, sizeof(chunk))) > 0 &&
+	       gp_write_all(to_fd, chunk, size))
+		;
+	if (!moved && !size && file->temp_path && fsync(to_fd) && errno != EINVAL)
+		size = -1;
+	if (!size && file->temp_path && owner && fchown(moved ? fd : to_fd, owner->uid, owner->gid))
+		gp_message("%s stays root's: %s", file->path, g_strerror(errno));
+	close(fd);
+	return !size;
+}
+
+static bool deliver(struct gp_spool *spool, const char *path, const struct gp_user *owner,
+		    GError **error)
+{
+	struct gp_outfile *file = spool->stream ? g_steal_pointer(&spool->stream) :
+						  gp_outfile_open(spool->output, error);
+
+	if (!file)
+		return false;
+	if (!path || move_or_copy(path, file, owner))
+		return gp_outfile_commit(file, error);
+	cannot_write(spool, error);
+	gp_outfile_discard(file);
+	return false;
+}
+
+bool gp_spool_save(struct gp_spool *spool, const struct gp_user *owner, GError **error)
+{
+	g_autofree char *work = NULL, *path = NULL;
+
+	if (spool->text) {
+		path = spool->dir ? g_build_filename(spool->dir, TEXT_FILE, NULL) : NULL;
+		spool->saved = deliver(spool, path, owner, error);
+		return spool->saved;
+	}
+	/* Not in the spool's folder, whose disk may be the one that is full. */
+	work = make_dir(spool, ".work.", error);
+	if (!work)
+		return false;
+	path = gp_assemble(spool->dir, work, error);
+	if (!path)
+		g_prefix_error(error, "cannot write %s: ", spool->output);
+	spool->saved = path && deliver(spool, path, owner, error);
+	remove_dir(work);
+	return spool->saved;
+}
+
+const char *gp_spool_output(const struct gp_spool *spool)
+{
+	return spool->output;
+}
+
+char *gp_spool_advice(const struct gp_spool *spool)
+{
+	g_autofree char *quoted = spool->dir ? g_shell_quote(spool->dir) : NULL;
+
+	if (!quoted)
+		return NULL;
+	return g_strdup_printf(
+		"what was recorded until then is kept. To make it readable (-o FILE chooses another disk), run: gpuprof-record --recover %s",
+		strpbrk(spool->dir, " \t\n\"'\\$`!*?[](){}<>|&;#~") ? quoted : spool->dir);
+}
+
+void gp_spool_close(struct gp_spool *spool, bool keep)
+{
+	g_autofree char *advice = NULL;
+
 	if (!spool)
 		return;
-	gp_array_for_each(struct channel, channel, spool->channels) {
-		tracefs_cpu_close(channel->from);
-		close(channel->to_fd);
-	}
-	if (spool->dir)
-		nftw(spool->dir, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-	gp_outfile_discard(spool->file);
-	g_array_unref(spool->channels);
+	gp_array_for_each(int, fd, spool->fds)
+		close(*fd);
+	if (keep && !spool->saved)
+		advice = gp_spool_advice(spool);
+	if (advice)
+		gp_message("%s", advice);
+	else if (spool->dir)
+		remove_dir(spool->dir);
+	if (spool->dir_fd >= 0)
+		close(spool->dir_fd);
+	gp_outfile_discard(spool->stream);
+	g_array_unref(spool->fds);
+	g_free(spool->output);
 	g_free(spool->dir);
 	g_free(spool);
 }

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -11,11 +10,10 @@
 #include <unistd.h>
 
 #include "capture/files.h"
+#include "capture/tracefs/leftovers.h"
 #include "util/array.h"
 #include "util/error.h"
 
-#define INSTANCE_PREFIX "gpuprof-"
-#define GROUP_PREFIX "gpuprof_u"
 /* How buffer_size_kb gives its size before the first use. */
 #define EXPANDED "(expanded: "
 
@@ -72,6 +70,9 @@ static char *read_setting(const struct gp_tracing *tracing, const char *file)
 		start = strchr(text, '[') + 1;
 	else
 		start = text;
+	/* As an empty filter reads. */
+	if (g_str_equal(text, "none"))
+		start = "0";
 	return g_strndup(start, strcspn(start, "])*"));
 }
 
@@ -79,13 +80,14 @@ bool gp_tracing_set(struct gp_tracing *tracing, const char *file, const char *va
 {
 	g_autofree char *before = read_setting(tracing, file);
 
-	if (!before || !write_file(tracing->instance, file, value))
+	if (!before)
 		return false;
-	if (!tracing->instance && !g_str_equal(before, value)) {
-		g_ptr_array_add(tracing->undo, g_strdup(file));
-		g_ptr_array_add(tracing->undo, g_steal_pointer(&before));
+	if (tracing->undo && !g_str_equal(before, value)) {
+		g_autofree char *line = g_strdup_printf("%s %s\n", file, before);
+
+		gp_undo_save(g_string_prepend(tracing->undo, line)->str);
 	}
-	return true;
+	return write_file(tracing->instance, file, value);
 }
 
 bool gp_tracing_enable(struct gp_tracing *tracing, const char *system, const char *event)
@@ -121,44 +123,6 @@ bool gp_tracing_add_uprobe(struct gp_tracing *tracing, bool on_return, const cha
 	return created && gp_tracing_enable(tracing, tracing->group, name);
 }
 
-/* The kernel goes by the name alone, and refuses to remove one that is enabled. */
-static void remove_uprobes(const char *group)
-{
-	char **events = tracefs_system_events(NULL, group);
-
-	for (char **event = events; event && *event; event++) {
-		struct tracefs_dynevent *probe = tracefs_uprobe_alloc(group, *event, "/", 0, NULL);
-
-		tracefs_dynevent_destroy(probe, false);
-		tracefs_dynevent_free(probe);
-	}
-	tracefs_list_free(events);
-}
-
-static bool owner_is_dead(const char *name, const char *prefix)
-{
-	int pid = g_str_has_prefix(name, prefix) ? atoi(name + strlen(prefix)) : 0;
-
-	return pid > 0 && kill(pid, 0) && errno == ESRCH;
-}
-
-/*
- * SIGKILL leaves an instance and its probes behind. One that is alive in another
- * pid namespace has files open, so that the kernel refuses to remove it.
- */
-static void remove_leftovers(const char *root)
-{
-	g_auto(GStrv) instances = gp_glob("%s/instances/" INSTANCE_PREFIX "*", root);
-	g_auto(GStrv) groups = gp_glob("%s/events/" GROUP_PREFIX "*", root);
-
-	for (char **path = instances; *path; path++)
-		if (owner_is_dead(gp_basename(*path), INSTANCE_PREFIX))
-			rmdir(*path);
-	for (char **path = groups; *path; path++)
-		if (owner_is_dead(gp_basename(*path), GROUP_PREFIX))
-			remove_uprobes(gp_basename(*path));
-}
-
 static bool borrow_main_buffer(struct gp_tracing *tracing, GError **error)
 {
 	g_autofree char *events = gp_read_file(tracing->dir, "set_event");
@@ -169,6 +133,7 @@ static bool borrow_main_buffer(struct gp_tracing *tracing, GError **error)
 		return gp_fail(
 			error,
 			"the main trace buffer is in use: end that trace first, or run 'trace-cmd reset'");
+	tracing->undo = g_string_new(NULL);
 	gp_tracing_set(tracing, "tracing_on", "0");
 	tracefs_instance_file_clear(NULL, "trace");
 	return true;
@@ -177,6 +142,7 @@ static bool borrow_main_buffer(struct gp_tracing *tracing, GError **error)
 static bool configure(struct gp_tracing *tracing, unsigned int buffer_kb, GError **error)
 {
 	g_autofree char *size = g_strdup_printf("%u", buffer_kb);
+	g_autofree char *page = g_strdup_printf("%d", getpagesize() / 1024);
 
 	gp_tracing_set(tracing, "tracing_on", "0");
 	for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
@@ -184,6 +150,8 @@ static bool configure(struct gp_tracing *tracing, unsigned int buffer_kb, GError
 
 		gp_tracing_set(tracing, file, options[i][1]);
 	}
+	/* Buffers are read by the page. */
+	gp_tracing_set(tracing, "buffer_subbuf_size_kb", page);
 	/* Kernels before 3.17 have no "mono". */
 	tracing->monotonic = gp_tracing_set(tracing, "trace_clock", "mono");
 	if (!tracing->monotonic)
@@ -195,22 +163,19 @@ static bool configure(struct gp_tracing *tracing, unsigned int buffer_kb, GError
 
 struct gp_tracing *gp_tracing_open(const char *suffix, unsigned int buffer_kb, GError **error)
 {
-	g_autofree char *name = g_strdup_printf(INSTANCE_PREFIX "%d%s", getpid(), suffix ?: "");
+	g_autofree char *name = g_strdup_printf(GP_INSTANCE_PREFIX "%d%s", getpid(), suffix ?: "");
 	const char *root = gp_tracing_root(error);
 	struct gp_tracing *tracing;
 
 	if (!root)
 		return NULL;
-	remove_leftovers(root);
+	gp_guard_hold(root);
 	tracing = g_new0(struct gp_tracing, 1);
 	tracing->instance = suffix ? tracefs_instance_create(name) : NULL;
 	tracing->dir = tracing->instance ? g_build_filename(root, "instances", name, NULL) :
 					   g_strdup(root);
-	tracing->group = g_strconcat(GROUP_PREFIX, name + strlen(INSTANCE_PREFIX), NULL);
-	/* 5.10 refuses a group whose name has a hyphen. */
-	g_strdelimit(tracing->group, "-", '_');
+	tracing->group = g_strdup_printf(GP_GROUP_PREFIX "%d", getpid());
 	tracing->events = g_array_new(FALSE, FALSE, sizeof(struct gp_event_format));
-	tracing->undo = g_ptr_array_new_with_free_func(g_free);
 	tracing->marker_fd = tracefs_instance_file_open(tracing->instance, "trace_marker",
 							O_WRONLY | O_CLOEXEC);
 
@@ -227,8 +192,10 @@ void gp_tracing_close(struct gp_tracing *tracing)
 {
 	if (!tracing)
 		return;
-	for (guint i = tracing->undo->len; i; i -= 2)
-		write_file(NULL, tracing->undo->pdata[i - 2], tracing->undo->pdata[i - 1]);
+	if (tracing->undo) {
+		gp_undo_apply(tracing->undo->str);
+		g_string_free(tracing->undo, TRUE);
+	}
 	if (tracing->marker_fd >= 0)
 		close(tracing->marker_fd);
 	if (tracing->instance) {
@@ -238,14 +205,14 @@ void gp_tracing_close(struct gp_tracing *tracing)
 			gp_message("cannot remove %s: %s", tracing->dir, g_strerror(errno));
 		tracefs_instance_free(tracing->instance);
 	}
-	remove_uprobes(tracing->group);
+	gp_uprobes_remove(tracing->group);
+	gp_guard_release();
 	gp_array_for_each(struct gp_event_format, format, tracing->events) {
 		g_free(format->system);
 		g_free(format->name);
 		free(format->text);
 	}
 	g_array_unref(tracing->events);
-	g_ptr_array_unref(tracing->undo);
 	g_free(tracing->group);
 	g_free(tracing->dir);
 	g_free(tracing);

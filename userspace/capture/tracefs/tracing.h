@@ -18,9 +18,9 @@ struct gp_event_format {
 struct gp_tracing {
 	struct tracefs_instance *instance; /* NULL for the main buffer */
 	char *dir;
-	char *group; /* for its uprobes */
+	char *group; /* for its uprobes, which go with the last buffer that has them */
 	GArray *events; /* struct gp_event_format: those enabled */
-	GPtrArray *undo; /* a file, then the value that it held */
+	GString *undo; /* for gp_undo_apply(), once the main buffer is borrowed */
 	int marker_fd;
 	bool monotonic; /* its clock is CLOCK_MONOTONIC */
 };

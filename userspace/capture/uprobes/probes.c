@@ -5,21 +5,15 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "capture/uprobes/arguments.h"
-#include "format/call.h"
-#include "capture/files.h"
-#include "capture/uprobes/libraries.h"
 #include "capture/procfs.h"
-#include "util/array.h"
+#include "capture/uprobes/arguments.h"
+#include "capture/uprobes/safety.h"
+#include "format/call.h"
 #include "util/error.h"
 
 #define MAX_FIELDS 3
 /* Each probe slows every process that shares the library. */
 #define MAX_PROBES 256
-
-static const char *const libraries[] = {
-	"libEGL", "libGL", "libGLX", "libvulkan", "libva", "libmali", "libMali", NULL,
-};
 
 static const struct function {
 	const char *symbol;
@@ -53,6 +47,7 @@ struct field {
 /* clang-format off */
 #define DISPLAY { "display=@:uW", 1 }
 #define VA_OBJECT { "object=@:u32", 2 }
+#define NAME(argument) { { "name=+0(@):string", argument }, { "kind=@:uW", argument } }
 #define STATUS { "status=@:u32", 0 }
 
 static const struct {
@@ -63,9 +58,13 @@ static const struct {
 	[GP_ROLE_SWAP] = { { { "object=@:uW", 2 } }, true },
 	/* C and S are the offsets of swapchainCount and pSwapchains in VkPresentInfoKHR. */
 	[GP_ROLE_PRESENT] = { { { "kind=+C(@):u32", 2 }, { "object=+0(+S(@)):u64", 2 } }, true },
-	[GP_ROLE_MARK] = { {}, true },
-	[GP_ROLE_EGL_LOOKUP] = { { { "name=+0(@):string", 1 } }, true, { { "object=@:uW", 0 } } },
-	[GP_ROLE_VK_LOOKUP] = { { { "name=+0(@):string", 2 } }, true, { { "object=@:uW", 0 } } },
+	/*
+	 * A return probe replaces the return address, which ends a program when an exception or
+	 * Go's runtime walks its stack. The other functions are C by their specifications.
+	 */
+	[GP_ROLE_MARK] = { {}, false },
+	[GP_ROLE_EGL_LOOKUP] = { NAME(1), true, { { "object=@:uW", 0 } } },
+	[GP_ROLE_VK_LOOKUP] = { NAME(2), true, { { "object=@:uW", 0 } } },
 	[GP_ROLE_VA_CONFIG] = { { DISPLAY, { "kind=@:u32", 3 } }, true, { STATUS } },
 	[GP_ROLE_VA_CONFIG_END] = { { DISPLAY, VA_OBJECT } },
 	[GP_ROLE_VA_CONTEXT] = { { DISPLAY, VA_OBJECT }, true,
@@ -77,16 +76,21 @@ static const struct {
 };
 /* clang-format on */
 
-struct gp_probes *gp_probes_new(struct gp_tracing *tracing, struct gp_tracing *lookups)
+struct gp_probes *gp_probes_new(struct gp_tracing *tracing)
 {
 	struct gp_probes *probes = g_new0(struct gp_probes, 1);
 
 	probes->tracing = tracing;
-	probes->lookups = lookups;
+	probes->returns_safe = gp_return_probes_are_safe(tracing);
 	probes->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	probes->found = g_ptr_array_new_with_free_func(g_free);
 	probes->problems = g_ptr_array_new_with_free_func(g_free);
 	probes->marks = g_array_new(FALSE, FALSE, sizeof(struct gp_note_probe));
+	if (!probes->returns_safe)
+		g_ptr_array_add(
+			probes->problems,
+			g_strdup(
+				"this kernel's return probes kill programs that run under seccomp, so a frame ends when its swap is called, not when that returns; Linux 6.12.14, 6.13.3 and later are sound"));
 	return probes;
 }
 
@@ -117,16 +121,26 @@ static bool is_lookup(enum gp_role role)
 	return role == GP_ROLE_EGL_LOOKUP || role == GP_ROLE_VK_LOOKUP;
 }
 
-/* Offset 0 stands for the whole file. */
-static bool is_new(struct gp_probes *probes, const char *path, uint64_t offset, enum gp_role role)
+/* Names a function in a file, by its offset or its symbol; with neither, the whole file. */
+static char *place_key(const char *path, uint64_t offset, const char *symbol)
 {
-	struct stat file;
+	struct stat file = {};
 
-	return !stat(path, &file) &&
-	       g_hash_table_add(probes->seen,
-				g_strdup_printf("%ju %ju %" PRIu64 " %d", (uintmax_t)file.st_dev,
-						(uintmax_t)file.st_ino, offset,
-						role == GP_ROLE_MARK));
+	stat(path, &file);
+	return g_strdup_printf("%ju %ju %" PRIu64 " %s", (uintmax_t)file.st_dev,
+			       (uintmax_t)file.st_ino, offset, symbol);
+}
+
+static bool is_new(struct gp_probes *probes, const char *path, uint64_t offset, const char *symbol)
+{
+	return g_hash_table_add(probes->seen, place_key(path, offset, symbol));
+}
+
+bool gp_probes_have(const struct gp_probes *probes, const char *path, const char *symbol)
+{
+	g_autofree char *key = place_key(path, 0, symbol);
+
+	return g_hash_table_contains(probes->seen, key);
 }
 
 static char *fields_of(const struct gp_binary *binary, const struct field *fields, bool on_return)
@@ -140,7 +154,8 @@ static char *fields_of(const struct gp_binary *binary, const struct field *field
 			field->argument ? gp_argument_location(binary, field->argument, on_return) :
 					  g_strdup("$retval");
 
-		if (!place)
+		/* The kernel reads a pointer in memory at its own width, which i386's are not. */
+		if (!place || (binary->machine == EM_386 && strchr(field->text, '(')))
 			continue;
 		g_string_append_printf(text, " %s", field->text);
 		g_string_replace(text, "@", place, 0);
@@ -152,44 +167,55 @@ static char *fields_of(const struct gp_binary *binary, const struct field *field
 }
 
 static bool add_event(struct gp_probes *probes, const struct gp_binary *binary, uint64_t offset,
-		      enum gp_role role, bool on_return)
+		      struct gp_call call)
 {
-	g_autofree char *name = g_strdup_printf(GP_CALL_PREFIX "%s_%u%s", gp_role_names[role],
-						probes->count, on_return ? "_ret" : "");
+	g_autofree char *name = gp_call_name(&call);
 	g_autofree char *fields =
-		fields_of(binary, on_return ? roles[role].exit : roles[role].entry, on_return);
+		fields_of(binary, call.returned ? roles[call.role].exit : roles[call.role].entry,
+			  call.returned);
 
-	return gp_tracing_add_uprobe(is_lookup(role) ? probes->lookups : probes->tracing, on_return,
-				     name, binary->fd, offset, fields);
+	if (is_lookup(call.role))
+		return gp_tracing_add_uprobe(probes->lookups, call.returned, name, binary->fd,
+					     offset, fields);
+	return gp_tracing_add_uprobe(probes->tracing, call.returned, name, binary->fd, offset,
+				     fields) &&
+	       (!probes->copy || gp_tracing_enable(probes->copy, probes->tracing->group, name));
 }
 
 /* Returns NULL, or why it failed. */
 static const char *attach(struct gp_probes *probes, const struct gp_binary *binary, uint64_t offset,
-			  enum gp_role role)
+			  enum gp_role role, bool trusted)
 {
+	bool with_return = roles[role].probe_return && probes->returns_safe && trusted;
+	struct gp_call call = { role, ++probes->count };
+
 	if (binary->machine == EM_ARM && offset & 1)
 		return "it is Thumb code, which the kernel cannot probe";
-	if (++probes->count > MAX_PROBES)
+	if (probes->count > MAX_PROBES)
 		return "there are " G_STRINGIFY(MAX_PROBES) " probes already";
 	/* The return first: an entry without one would hide the calls nested in it. */
-	if ((roles[role].probe_return && !add_event(probes, binary, offset, role, true)) ||
-	    !add_event(probes, binary, offset, role, false))
+	call.returned = true;
+	if (with_return && !add_event(probes, binary, offset, call))
 		return g_strerror(errno);
-	return NULL;
+	call.returned = false;
+	call.entry_only = !with_return && (roles[role].probe_return || role == GP_ROLE_MARK);
+	return add_event(probes, binary, offset, call) ? NULL : g_strerror(errno);
 }
 
 static void add_function(struct gp_probes *probes, const struct gp_binary *binary, const char *name,
-			 uint64_t offset, const struct function *function)
+			 uint64_t offset, const struct function *function, bool trusted)
 {
 	enum gp_role role = function->role;
 	bool marks_frames = role == GP_ROLE_SWAP || role == GP_ROLE_PRESENT ||
 			    role == GP_ROLE_VA_END;
 	const char *refusal;
 
-	if (!offset || (is_lookup(role) && !probes->lookups) ||
-	    !is_new(probes, binary->path, offset, role))
+	if (!offset || (is_lookup(role) && !probes->lookups))
 		return;
-	refusal = attach(probes, binary, offset, role);
+	is_new(probes, binary->path, 0, function->symbol);
+	if (!is_new(probes, binary->path, offset, ""))
+		return;
+	refusal = attach(probes, binary, offset, role, trusted);
 	if (refusal && (marks_frames || is_lookup(role)))
 		g_ptr_array_add(probes->problems, g_strdup_printf("cannot probe %s in %s: %s",
 								  function->symbol, name, refusal));
@@ -197,37 +223,15 @@ static void add_function(struct gp_probes *probes, const struct gp_binary *binar
 		g_ptr_array_add(probes->found, g_strdup_printf("%s in %s", function->symbol, name));
 }
 
-static void add_named_file(struct gp_probes *probes, const char *path, const char *name)
+void gp_probes_add_file(struct gp_probes *probes, const char *path, const char *name)
 {
 	gp_autoclose struct gp_binary *binary = NULL;
 
-	if (is_new(probes, path, 0, GP_ROLE_SWAP))
+	if (is_new(probes, path, 0, ""))
 		binary = gp_binary_open(path);
 	for (size_t i = 0; binary && i < G_N_ELEMENTS(functions); i++)
 		add_function(probes, binary, name, gp_binary_find(binary, functions[i].symbol),
-			     &functions[i]);
-}
-
-void gp_probes_add_file(struct gp_probes *probes, const char *path)
-{
-	add_named_file(probes, path, path);
-}
-
-void gp_probes_add_dirs(struct gp_probes *probes, char **dirs)
-{
-	g_auto(GStrv) paths = gp_library_find(dirs, libraries);
-
-	for (char **path = paths; *path; path++)
-		gp_probes_add_file(probes, *path);
-}
-
-void gp_probes_add_process(struct gp_probes *probes, pid_t pid, bool all_files)
-{
-	g_autoptr(GArray) mappings = gp_proc_mappings(pid);
-
-	gp_array_for_each(struct gp_mapping, mapping, mappings)
-		if (all_files || gp_library_is(mapping->name, libraries))
-			add_named_file(probes, mapping->path, mapping->name);
+			     &functions[i], true);
 }
 
 static const struct function *frame_function(const char *symbol)
@@ -245,79 +249,35 @@ bool gp_probes_want(const char *symbol)
 }
 
 void gp_probes_add_address(struct gp_probes *probes, pid_t pid, const char *symbol,
-			   uint64_t address)
+			   uint64_t address, bool trusts)
 {
 	g_autoptr(GArray) mappings = gp_proc_mappings(pid);
+	const struct gp_mapping *mapping = gp_mapping_at(mappings, address);
+	g_autofree char *path = mapping && mapping->code ? gp_mapping_path(pid, mapping) : NULL;
+	gp_autoclose struct gp_binary *binary = path ? gp_binary_open(path) : NULL;
+	uint64_t offset = binary ? address - mapping->start + mapping->offset : 0;
 
-	gp_array_for_each(struct gp_mapping, mapping, mappings) {
-		uint64_t offset = address - mapping->start + mapping->offset;
-		gp_autoclose struct gp_binary *binary = NULL;
-
-		if (address >= mapping->start && address < mapping->end)
-			binary = gp_binary_open(mapping->path);
-		/*
-		 * The process may have changed its mappings since, and a breakpoint in
-		 * the middle of an instruction would break every user of the file.
-		 */
-		if (binary && gp_binary_starts_function(binary, offset))
-			add_function(probes, binary, mapping->name, offset, frame_function(symbol));
-	}
+	/*
+	 * The process may have changed its mappings since, and a breakpoint in
+	 * the middle of an instruction would break every user of the file.
+	 */
+	if (binary && gp_binary_starts_function(binary, offset))
+		add_function(probes, binary, mapping->name, offset, frame_function(symbol), trusts);
 }
 
-static GPtrArray *find_mark_files(const char *library, pid_t pid, char **dirs)
+const char *gp_probes_add_mark(struct gp_probes *probes, const struct gp_binary *binary,
+			       const char *name, const char *symbol, uint64_t offset)
 {
-	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-	const char *const names[] = { library, NULL };
-	g_autoptr(GArray) mappings = NULL;
-	g_auto(GStrv) found = NULL;
-	char *program;
+	const char *refusal;
 
-	if (strchr(library, '/')) {
-		g_ptr_array_add(paths, g_strdup(library));
-		return paths;
+	if (!is_new(probes, binary->path, offset, gp_role_names[GP_ROLE_MARK]))
+		return NULL;
+	refusal = attach(probes, binary, offset, GP_ROLE_MARK, false);
+	if (!refusal) {
+		struct gp_note_probe mark = { probes->count, symbol };
+
+		g_ptr_array_add(probes->found, g_strdup_printf("%s in %s", symbol, name));
+		g_array_append_val(probes->marks, mark);
 	}
-	mappings = gp_proc_mappings(pid);
-	gp_array_for_each(struct gp_mapping, mapping, mappings)
-		if (gp_library_is(mapping->name, names))
-			g_ptr_array_add(paths, g_strdup(mapping->path));
-	found = gp_library_find(dirs, names);
-	for (char **path = found; *path; path++)
-		g_ptr_array_add(paths, g_strdup(*path));
-	program = g_find_program_in_path(library);
-	g_ptr_array_add(paths, program ?: g_strdup(library));
-	return paths;
-}
-
-bool gp_probes_add_mark(struct gp_probes *probes, const char *mark, pid_t pid, char **dirs,
-			GError **error)
-{
-	const char *symbol = strrchr(mark, ':') + 1;
-	g_autofree char *library = g_strndup(mark, symbol - mark - 1);
-	g_autoptr(GPtrArray) paths = find_mark_files(library, pid, dirs);
-	bool opened = false, defined = false;
-
-	for (guint i = 0; i < paths->len; i++) {
-		gp_autoclose struct gp_binary *binary = gp_binary_open(paths->pdata[i]);
-		uint64_t offset = binary ? gp_binary_find(binary, symbol) : 0;
-		const char *refusal;
-
-		opened |= !!binary;
-		defined |= !!offset;
-		if (!offset || !is_new(probes, binary->path, offset, GP_ROLE_MARK))
-			continue;
-		refusal = attach(probes, binary, offset, GP_ROLE_MARK);
-		if (refusal)
-			return gp_fail(error, "cannot probe %s in %s: %s", symbol, library,
-				       refusal);
-		g_ptr_array_add(probes->found, g_strdup_printf("%s in %s", symbol, library));
-		g_array_append_vals(probes->marks, &(struct gp_note_probe){ probes->count, symbol },
-				    1);
-	}
-	if (!opened)
-		return gp_fail(error, "mark %s: found no library or program '%s'; give its path",
-			       mark, library);
-	return defined ||
-	       gp_fail(error,
-		       "mark %s: %s defines no function '%s'; see 'nm -D', and give a C++ name in its mangled form",
-		       mark, library, symbol);
+	return refusal;
 }

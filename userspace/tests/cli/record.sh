@@ -15,6 +15,12 @@ refused "a program and a pid" "not both" -p 1 true
 refused "a duration of 0" "--duration" --duration 0 true
 refused "a mark with no symbol" "LIBRARY:SYMBOL" --mark libfoo true
 refused "a bad size" "--buffer-size: 'lots'" --buffer-size lots true
+refused "--trigger alone" "need --keep-last" --trigger late true
+refused "a trigger that the shell took apart" "in quotes" --keep-last 5 --trigger frame_ms true
+refused "nothing to keep" "--keep-last takes" --keep-last 0 true
+mkdir precious.parts.1 && touch precious.parts.1/file
+exits "--recover of some other folder" 1 gpuprof-record --recover precious.parts.1
+ok "leaves it alone" test -e precious.parts.1/file
 refused "--interval alone" "need --counters" --interval 5 true
 refused "a missing settings file" "cannot read nowhere.conf" --config nowhere.conf true
 printf '[config]\r\nPerf Profiler Buffer Size=ten\r\n' >igfx_user_feature_next.txt

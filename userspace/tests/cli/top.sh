@@ -15,7 +15,7 @@ state() {
 		"max_khz=900000 dropped=0 concurrency_ns=1,2,3 since_ns=$((10000 * MS)) enabled=1" \
 		"new_key=x $when" >"$n/devices"
 	cat >"$n/engines" <<-END
-		dev=gpu0 engine=gfx width=1 estimated=0 jobs=$((n * 60)) busy_ns=$((n * 750 * MS)) in_flight=3 waits=$((n * 60)) wait_ns=$((n * 120 * MS)) $when
+		dev=gpu0 engine=gfx width=1 estimated=0 jobs=$((n * 60)) busy_ns=$((n * 750 * MS)) stalled_ns=$((n * 100 * MS)) in_flight=3 waits=$((n * 60)) wait_ns=$((n * 120 * MS)) $when
 		$when dev=gpu0 engine=vcs width=2 estimated=1 jobs=$((n * 30)) busy_ns=$((n * 500 * MS)) in_flight=0
 	END
 	{
@@ -23,7 +23,7 @@ state() {
 		for comm in '\x3d1+1' '</script><b>' 'a,"b' '\x1b[2J\x1b]0;x\x07' 'a\x20b\x0a\x5c\xff'; do
 			echo "dev=gpu0 tgid=$((tgid++)) comm=$comm jobs=$n busy_ns=$((n * MS)) start_ns=1 $when"
 		done
-		echo "dev=gpu0 tgid=100 comm=game jobs=$((n * 60)) busy_ns=$((n * 700 * MS)) start_ns=1 $when"
+		echo "dev=gpu0 tgid=100 comm=game jobs=$((n * 60)) busy_ns=$((n * 700 * MS)) cgroup=/a/game.scope start_ns=1 $when"
 	} >"$n/clients"
 	# 59.94 Hz: a second holds 59 or 60 flips.
 	echo "dev=gpu0 crtc=41 tgid=100 flips=$((n * 5994 / 100))" \
@@ -88,6 +88,12 @@ equal "with accounting off, figures are null and a warning says why" \
 	"$(top 1 changed --json | jq -c '[.devices[0].engines[0].busy_pct, .warnings[0].kind]')" '[null,"disabled"]'
 changed 2 devices 's/dropped=0/dropped=7 dropped_cancelled=2 unmeasured=1/'
 equal "losses are shown" "$(top 1 changed --json | jq -c '[.warnings[].kind]')" '["dropped-jobs","unmeasured"]'
+equal "stalled time is not busy time" "$(jq '.devices[0].engines[0].stalled_pct' top.json)" 10
+equal "--cgroup shows that group's processes" \
+	"$(top 1 2 --json --cgroup /sys/fs/cgroup/a | jq -c '[.devices[0].processes[].comm]')" '["game"]'
+cp -r 1 unseen && echo dev=gpu0 driver=amdgpu reason=rocm >unseen/unseen
+equal "a GPU with unseen work does not read as idle" \
+	"$(gpuprof-top --debugfs unseen -d 0.01 -n 1 --json | jq -c '.warnings[] | .kind')" '"unseen"'
 changed 2 '*' 'd'
 contains "no GPU is explained" "$(top changed changed)" "no GPU has had work yet"
 
@@ -155,7 +161,7 @@ terminal send-keys "clear; gpuprof-top --debugfs debugfs -d 0.3; echo status=\$?
 shows "the screen has the device" "gpu0  busy 80.0%  overlap 20.0%  clock 600 MHz"
 terminal send-keys Space
 shows "space pauses" paused
-contains "the engines" "$screen" "gfx              75.0      3     60.0     2.00  [||||"
+contains "the engines" "$screen" "gfx              75.0    10.0     3     60.0     2.00  [||||"
 contains "an estimate is marked" "$screen" "25.0~"
 contains "the display" "$screen" "display 41: 59.9 FPS"
 for comm in game '=1+1' '</script><b>' 'a,"b' '\x1b[2J\x1b]0;x\x07'; do

@@ -200,6 +200,23 @@ static void a_reused_context_id_is_a_new_stream(void **state)
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static unsigned int marks_at_entry(const char *probes)
+{
+	unsigned int marks = 0;
+
+	for (; *probes; probes++)
+		marks += !!add((struct gp_call){ GP_ROLE_SWAP, *probes, .entry_only = true });
+	return marks;
+}
+
+static void with_no_returns_nested_swaps_count_once(void **state)
+{
+	assert_int_equal(marks_at_entry("abcabcabc"), 3);
+	/* The program now calls the innermost itself, and then goes through another dispatcher. */
+	assert_int_equal(marks_at_entry("ccc"), 3);
+	assert_int_equal(marks_at_entry("dcdc"), 2);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -213,6 +230,7 @@ int main(void)
 		TEST(configs_made_together_are_a_guess_until_a_buffer),
 		TEST(buffers_label_a_context_made_unseen),
 		TEST(a_reused_context_id_is_a_new_stream),
+		TEST(with_no_returns_nested_swaps_count_once),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

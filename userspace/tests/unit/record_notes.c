@@ -30,7 +30,7 @@ static void each_kind_is_written_as_it_was_read(void **state)
 		"probe id=3 symbol=_Z5framev\n",
 		"unseen dev=0000:03:00.0 what=ROCm%20compute tgid=7\n",
 		"trigger condition=frame_ms%3E100 tgid=7 frame_ns=1 age_ns=2\n",
-		"clocks dev=gpu steps_khz=1,2 khz=2 poll_ns=3\n",
+		"clocks dev=gpu steps_khz=1,2 khz=2\n",
 		"pmu dev=0000:00:02.0 engine=rcs0 busy_ns=0 sema_ns=0\n",
 		"pmu dev=0000:00:02.0 gt=1 megacycles=4 awake_ns=0\n",
 		"gpu dev=d id=0x750 cores=2 core_mask=0x8000000000000001 l2_slices=1 bus_bytes=16 interface=vinstr fe=0x50\n",
