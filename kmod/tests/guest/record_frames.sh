@@ -4,8 +4,8 @@
 kernels="6.12"
 more_kernels="6.1 5.10 7.3"
 vm="--gpu kms --icount"
-fixtures="sched"
-clients="painter transcode stub_va presents stub_vulkan"
+fixtures="sched uretprobe"
+clients="painter transcode stub_va presents stub_vulkan swapper presents32"
 guest_tools=yes
 
 odd_name='a,"b</script>'
@@ -18,6 +18,51 @@ media() {
 	gpuprof-record -o media.dat -- sh -ec 'transcode 60; presents 40; presents 60 direct'
 	gpuprof-record -o media.txt --text transcode 60
 	rm stub_drv_video.so
+}
+
+has_device() {
+	grep -qs stub_vulkan "/proc/$1/maps" && grep -q '^State:.S' "/proc/$1/status"
+}
+
+# "presents direct" has looked its function up before the recording, and waits for a probe on it.
+running_vulkan() {
+	local program
+
+	presents 60 direct &
+	program=$!
+	wait_until has_device $program
+	gpuprof-record -o running.dat --duration 2
+	wait $program
+
+	unshare --pid --fork --mount sh -ec 'mount -t tmpfs none /mnt; cp /usr/lib/*/libvulkan.so.1 /mnt
+		LD_LIBRARY_PATH=/mnt presents 60 direct; true' &
+	program=$!
+	wait_until sh -c 'grep -qs stub_vulkan /proc/[0-9]*/maps'
+	sleep 0.5
+	gpuprof-record -o container.dat -p "$(xargs <"/proc/$program/task/$program/children")"
+	wait $program
+
+	gpuprof-record -o i386.dat presents32
+}
+
+# shellcheck disable=SC2154 # exits sets $output
+harmless() {
+	local offset
+
+	exits "a marked function can be unwound" 0 gpuprof-record --mark swapper:draw -o sound.dat swapper 20 2000 100
+	lacks "a sound kernel passes the check of return probes" "$output" seccomp
+	grep -q __x64_sys_uretprobe /proc/kallsyms || return 0
+	load uretprobe
+	offset=$(($(nm "$BIN/swapper" | sed -n 's/^\(.*\) T eglSwapBuffers/0x\1/p') - 0x400000))
+	echo "r:bare $BIN/swapper:$offset" >"$TRACEFS/uprobe_events"
+	echo 1 >"$TRACEFS/events/uprobes/bare/enable"
+	exits "with the fault, a return probe kills a sandboxed program" 159 swapper 20 2000 100
+	echo 0 >"$TRACEFS/events/uprobes/bare/enable"
+	: >"$TRACEFS/uprobe_events"
+	exits "but a recording does not" 0 gpuprof-record -o faulty.dat --library "$BIN/swapper" \
+		sh -ec "swapper 20 2000 100; presents 60 direct"
+	contains "and says why it has no return probes" "$output" seccomp
+	unload uretprobe
 }
 
 # marked FILE OPTION...
@@ -35,6 +80,8 @@ guest() {
 	load gpuprof
 	load sched
 	media 2>media.log
+	running_vulkan 2>vulkan.log
+	harmless
 
 	painter 0 5000 2 other >/dev/null &
 	other=$!
@@ -50,6 +97,10 @@ guest() {
 # stream FILE CONDITION EXPRESSION
 stream() {
 	jq -c "[.streams[] | select($2) | $3] | sort" "$1"
+}
+
+swaps() {
+	report --json "$1" | jq -c '[.streams[] | select(.source == "swap") | .marks] | sort'
 }
 
 check_va() {
@@ -90,10 +141,15 @@ check() {
 	equal "each present counts once, per swapchain, also past the loader" \
 		"$(jq -c '[.streams[] | select(.source == "swap")] | group_by(.tgid) |
 			map(map(.marks) | sort)' media.dat.json)" '[[20,40],[30,60]]'
-	equal "only the events that a report needs are recorded" \
-		"$(trace-cmd dump --events media.dat | sed -n 's/^name: //p' | grep -v ^gpuprof_u_ |
-			sort | xargs)" \
-		"gpuprof_frame gpuprof_freq gpuprof_job_complete gpuprof_job_drop task_newtask task_rename"
+	equal "the module's events stand in for the scheduler's" \
+		"$(trace-cmd dump --events media.dat | sed -n 's/^name: //p' |
+			grep -xE 'sched_switch|gpuprof_(thread|job_queue|job_complete)' | sort | xargs)" \
+		"gpuprof_job_complete gpuprof_thread"
+	equal "a Vulkan program that was running" "$(swaps running.dat)" '[30,60]'
+	equal "one with a loader of its own, under a container's first process" "$(swaps container.dat)" '[30,60]'
+	equal "a 32-bit one" "$(swaps i386.dat)" '[20]'
+	equal "a swap linked into the program" "$(swaps sound.dat)" '[20]'
+	[ ! -e faulty.dat ] || equal "with no return probes" "$(swaps faulty.dat)" '[20,30,60]'
 
 	report --json two.dat >two.json
 	check_painter fast 100

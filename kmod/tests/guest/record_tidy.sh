@@ -63,13 +63,58 @@ endings() {
 		echo "status $?" >>ctrl-c.log
 	contains "Ctrl-C on a terminal ends the program" "$(cat ctrl-c.log)" "status 130"
 	as_found "after Ctrl-C"
+}
 
-	in_background -o killed.dat
+# paints_on: wait for 20 more jobs.
+paints_on() {
+	wait_until has_painted $(($(field "$TRUTH/engines" jobs) + 20))
+}
+
+disturbances() {
+	local program
+
+	painter 0 5000 0 >/dev/null &
+	program=$!
+	gpuprof-record --no-probes --mark painter:paint -o frozen.dat -p $program 2>frozen.log &
+	recorder=$!
+	wait_until sh -c 'grep -aqs "gpuprof: start" frozen.dat.parts.*/cpu*'
+	paints_on
+	kill -USR1 $recorder
+	exits "the module cannot be removed during a recording" 1 rmmod gpuprof
+	echo 0 >"$DEBUGFS/enable"
+	sleep 1
+	echo 1 >"$DEBUGFS/enable"
+	paints_on
+	kill -STOP $program
+	sleep 2
+	kill $recorder
+	wait $recorder
+	kill -KILL $program
+	contains "SIGUSR1 does no harm" "$(cat frozen.log)" "only with --keep-last"
+}
+
+# killed FILE OPTION...: the guard cleans up, and --recover makes the file.
+killed() {
+	in_background -o "$@"
+	exits "$1: a running recording cannot be recovered" 1 gpuprof-record --recover "$1".parts.*
+	sleep 0.5
 	kill -KILL "$recorder" "$(cat painter.pid)"
 	wait "$recorder" || true
-	exits "--duration ends the program, which is no failure" 0 marked -o timed.txt --text -d 0.5 sleep 600
-	as_found "one run after SIGKILL"
-	rm -r killed.dat.*
+	wait_until grep -q "killed; .* --recover $1.parts" background.log
+	as_found "$1: after SIGKILL"
+	ok "$1: --recover" gpuprof-record --recover "$1".parts.*
+	equal "$1: which leaves only the file" "$(echo "$1"*)" "$1"
+}
+
+# killed_with_guard OPTION...: the next run cleans up.
+killed_with_guard() {
+	in_background -o lost.dat "$@"
+	# shellcheck disable=SC2046 # the guard and the painter
+	kill -KILL $(cat "/proc/$recorder/task/$recorder/children") "$recorder"
+	wait "$recorder" || true
+	exits "the next run starts, and --duration ends its program" 0 marked -o timed.txt --text -d 0.5 "$@" sleep 600
+	as_found "one run after SIGKILL of the guard too $*"
+	rm -r lost.dat.*
 }
 
 # shellcheck disable=SC2154 # exits sets $output
@@ -86,18 +131,18 @@ refusals() {
 	as_found "after those"
 }
 
-# full_disk KB JOBS OPTION...
+# full_disk KB NAME OPTION...
 full_disk() {
-	local size="$1" jobs="$2"
+	local size="$1" name="$2"
 
 	shift 2
 	mount -t tmpfs -o "size=${size}k" tmpfs small
 	echo earlier >small/trace
-	exits "a disk of $size KB $*" 1 gpuprof-record --no-probes -o small/trace "$@" \
-		sh -c "printf 'sync 0 0 0 $jobs\n' >/dev/gpuprof_fx"
-	contains "is said to be full" "$output" "small/trace: No space left on device"
-	equal "and holds only the earlier recording" "$(ls -A small; cat small/trace)" \
-		"$(printf 'trace\nearlier')"
+	exits "$name: a disk of $size KB" 1 gpuprof-record --no-probes -o small/trace "$@" \
+		sh -c "printf 'sync 0 0 0 2000\n' >/dev/gpuprof_fx"
+	contains "$name: is said to be full" "$output" "small/trace: No space left on device"
+	equal "$name: the earlier recording stays" "$(cat small/trace)" earlier
+	ok "$name: the command that is advised works" gpuprof-record --recover "$(echo "$output" | sed -n "s/.* --recover //p")" -o "$name"
 	umount small
 }
 
@@ -128,6 +173,8 @@ main_buffer() {
 	marked --markers -o markers.dat sh -c "for i in 1 2 3; do painter 2 0 0; echo tick >$TRACEFS/trace_marker; done" \
 		>markers.log 2>&1
 	as_found "after --markers"
+	killed killed.txt --markers --text
+	killed_with_guard --markers
 }
 
 guest() {
@@ -150,12 +197,13 @@ guest() {
 	before=$(tracing_state)
 
 	endings
+	disturbances
+	killed killed.dat
+	killed_with_guard
 	refusals
 	mkdir small
-	full_disk 64 2000
-	full_disk 64 2000 --text
-	# The pages fit, but not the file that is made from them as well.
-	full_disk 400 2000
+	full_disk 400 full.dat
+	full_disk 400 full.txt --text
 	under_sudo
 	settings_and_pmu
 	echo nohex >"$TRACEFS/trace_options"
@@ -168,6 +216,20 @@ check() {
 	at_least "so are an interrupted one's frames" \
 		"$(report --json interrupted.dat | jq '.streams[0].marks')" 19
 	at_least "and those before Ctrl-C" "$(report --json ctrl-c.dat | jq '.streams[0].marks')" 19
+	report --json frozen.dat >frozen.json
+	at_least "a freeze at the end is a frame, in ms" "$(jq '.streams[0].frame_ms.max' frozen.json)" 1900
+	exits "which fails a check" 3 report --check 'frame_ms.max<1500' frozen.dat
+	equal "the time with accounting off is a gap" \
+		"$(jq -c '[.gaps[] | [.reason, .end_ns - .start_ns >= 1e9]]' frozen.json)" '[["accounting-off",true]]'
+	for file in killed.dat killed.txt full.dat full.txt; do
+		contains "$file does not pass for whole" "$(report --json $file | jq -c '[.warnings[].kind]')" cut-short
+	done
+	for file in killed.dat killed.txt; do
+		at_least "$file has the frames from before SIGKILL" "$(report --json $file | jq '.streams[0].marks')" 19
+	done
+	for file in full.dat full.txt; do
+		at_least "$file has the jobs that fitted" "$(report --json $file | jq '.processes[0].jobs')" 100
+	done
 	equal "--markers keeps a program's own" \
 		"$(report --json --frames marker:tick markers.dat | jq '[.streams[].marks] | add')" 3
 	equal "/etc/gpuprof.conf named the file" "$(report --json intel.bin | jq '.processes[0].jobs')" 20
