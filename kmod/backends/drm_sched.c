@@ -22,6 +22,7 @@
 #include "clocks.h"
 #include "common/rings.h"
 #include "compat/drm.h"
+#include "compat/power.h"
 #include "drm_sched.h"
 #include "drm_sched_device.h"
 #include "drm_sched_layout.h"
@@ -36,6 +37,8 @@ enum {
 	DONE_HOOK,
 	SIGNAL_HOOK,
 	FINI_HOOK,
+	STOP_HOOK,
+	POWER_HOOK,
 };
 
 /* The attached set's hook on drm_sched_fini(). */
@@ -204,6 +207,31 @@ static int on_fini(struct kprobe *probe, struct pt_regs *regs)
 	return 0;
 }
 
+/* After a reset, drivers hand the interrupted jobs over again with no event. */
+static int on_stop(struct kprobe *probe, struct pt_regs *regs)
+{
+	struct gpuprof_engine *engine = gpuprof_engine_find(gpuprof_arg_ptr(regs, 0));
+
+	if (engine)
+		gpuprof_engine_stopped(engine);
+	return 0;
+}
+
+/*
+ * panfrost, lima and msm power the GPU up only after the event that hands a job over. Linux 6.9
+ * and later announce each device's change of power state, while it still has the old one.
+ */
+static void on_power(void *unused, struct device *device, enum rpm_status status)
+{
+	struct gpuprof_device *dev;
+
+	if (status != RPM_ACTIVE || !gpuprof_device_resuming(device))
+		return;
+	dev = gpuprof_device_named(dev_name(device));
+	if (dev && gpuprof_device_fed_by(dev, NAME))
+		gpuprof_device_woke(dev);
+}
+
 static void tick(void)
 {
 	atomic_dec_if_positive(&watch_signals);
@@ -222,6 +250,8 @@ static void attach(const struct gpuprof_hook_set *set)
 		[DONE_HOOK] = GPUPROF_TRACEPOINT(done, on_done),                           \
 		[SIGNAL_HOOK] = GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),       \
 		[FINI_HOOK] = GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true), \
+		[STOP_HOOK] = GPUPROF_KPROBE("drm_sched_stop", on_stop, .optional = true), \
+		[POWER_HOOK] = GPUPROF_TRACEPOINT("rpm_status", on_power, .optional = true), \
 	}
 
 /* Linux 6.17 renamed the events. */
