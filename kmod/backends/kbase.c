@@ -137,6 +137,7 @@ static bool follows_atoms(const struct gpuprof_hook_set *set)
 
 static void attach(const struct gpuprof_hook_set *set)
 {
+	gpuprof_kbase_backend.may_doze = true;
 	gpuprof_mali_watch();
 	gpuprof_kbase_gpus_init(!follows_atoms(set));
 	if (follows_atoms(set))
@@ -156,7 +157,9 @@ static void tick(void)
 	if (follows_atoms(set))
 		gpuprof_kbase_kprobes_tick();
 	else if (set->hooks == activity_hooks)
-		gpuprof_kbase_flush_activity();
+		gpuprof_kbase_backend.may_doze = !gpuprof_kbase_flush_activity();
+	else
+		gpuprof_kbase_event_tick();
 }
 
 static void describe(struct seq_file *m)

@@ -31,6 +31,7 @@ int gpuprof_kbase_on_exit(struct kprobe *kp, struct pt_regs *regs);
 /* kbase_event.c: the job manager's tracepoint. */
 void gpuprof_kbase_on_slot(void *unused, u32 gpu_id, u32 event, u32 tgid, u32 pid, u8 atom);
 void gpuprof_kbase_on_old_slot(void *unused, u32 event, u32 tgid, u32 pid, u8 atom);
+void gpuprof_kbase_event_tick(void);
 
 /* kbase_csf.c */
 int gpuprof_kbase_on_active(struct kprobe *kp, struct pt_regs *regs);
@@ -38,7 +39,7 @@ int gpuprof_kbase_on_inactive(struct kprobe *kp, struct pt_regs *regs);
 int gpuprof_kbase_on_term(struct kprobe *kp, struct pt_regs *regs);
 void gpuprof_kbase_on_period(void *unused, u32 gpu_id, u32 uid, u64 start_ns, u64 end_ns,
 			     u64 active_ns);
-/* Reports the older part of each activity that goes on. */
-void gpuprof_kbase_flush_activity(void);
+/* Reports the older part of each activity that goes on, and returns whether there is any. */
+bool gpuprof_kbase_flush_activity(void);
 
 #endif

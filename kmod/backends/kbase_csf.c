@@ -4,6 +4,7 @@
  * driver reads that log later, with its times on CLOCK_MONOTONIC_RAW.
  */
 
+#include "core/tick.h"
 #include "kbase.h"
 
 /* The driver reads the log more often than this, so what is older is final. */
@@ -47,6 +48,8 @@ int gpuprof_kbase_on_active(struct kprobe *kp, struct pt_regs *regs)
 	if (!context->active++)
 		context->since_ns = max(context->since_ns, gpuprof_second_arg_u64(regs));
 	gpuprof_mali_context_put(flags);
+	/* The core sees no job, so it would let the tick doze through a long activity. */
+	gpuprof_tick_wake();
 	return 0;
 }
 
@@ -63,17 +66,23 @@ int gpuprof_kbase_on_inactive(struct kprobe *kp, struct pt_regs *regs)
 	return 0;
 }
 
+/* Only the tick uses it. */
+static bool any_active;
+
 static void flush_context(struct gpuprof_mali_context *context)
 {
 	u64 now_ns = gpuprof_raw_now_ns();
 
+	any_active |= context->active != 0;
 	if (context->active && now_ns > LOG_DELAY_NS)
 		report_until(context, now_ns - LOG_DELAY_NS);
 }
 
-void gpuprof_kbase_flush_activity(void)
+bool gpuprof_kbase_flush_activity(void)
 {
+	any_active = false;
 	gpuprof_mali_contexts_visit(flush_context);
+	return any_active;
 }
 
 /* kbase_context_common_term(kctx), after the driver has read the context's last activity. */

@@ -4,6 +4,8 @@
  * atom, nothing tells of queueing or of faults, and evictions are inferred.
  */
 
+#include <linux/jiffies.h>
+
 #include "kbase.h"
 #include "kbase_slots.h"
 
@@ -12,6 +14,9 @@ enum {
 	STOP,
 	SOFT_STOP
 };
+
+/* As long as can be allowed: the core reports a run for good once it has lasted a second. */
+#define RESUME_JIFFIES (HZ * 9 / 10)
 
 /* Their addresses stand for the GPUs' numbers, which grow each time one is probed. */
 static const char id_handles[64];
@@ -55,6 +60,7 @@ void gpuprof_kbase_on_slot(void *unused, u32 gpu_id, u32 event, u32 tgid, u32 pi
 
 	if (!slot)
 		return;
+	WRITE_ONCE(slot->stopped_at, event >> 24 == SOFT_STOP ? jiffies | 1 : 0);
 	switch (event >> 24) {
 	case START:
 		start(gpu, slot, tgid, pid, atom);
@@ -73,4 +79,24 @@ void gpuprof_kbase_on_old_slot(void *unused, u32 event, u32 tgid, u32 pid, u8 at
 	/* With no number, two GPUs' slots would be taken for one's. The next tick detaches. */
 	if (gpuprof_mali_device_count() <= 1)
 		gpuprof_kbase_on_slot(unused, 0, event, tgid, pid, atom);
+}
+
+/*
+ * Before a reset kbase soft-stops every slot, takes the second atoms back with no event, and
+ * may then wait for seconds, while such an atom seems to run. A driver that is running would
+ * have handed the stopped atom over again. Its lock is not held here, so only the core is told.
+ */
+void gpuprof_kbase_event_tick(void)
+{
+	struct gpuprof_kbase_gpu *gpu;
+	struct gpuprof_slot *slot;
+
+	gpuprof_kbase_for_each_gpu(gpu) {
+		for (slot = gpu->slots; slot < gpu->slots + GPUPROF_MALI_SLOTS; slot++) {
+			unsigned long stopped_at = READ_ONCE(slot->stopped_at);
+
+			if (stopped_at && time_is_before_jiffies(stopped_at + RESUME_JIFFIES))
+				gpuprof_job_evict(gpu->dev, gpuprof_atom_key(READ_ONCE(slot->head)));
+		}
+	}
 }

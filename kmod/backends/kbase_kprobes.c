@@ -322,7 +322,10 @@ int gpuprof_kbase_on_returned(struct kretprobe_instance *call, struct pt_regs *r
 	return 0;
 }
 
-/* kbase_backend_reset(kbdev, ...) cancels whatever the slots hold. */
+/*
+ * kbase_backend_reset(kbdev, ...) cancels the atoms that would not stop. The driver took
+ * back each slot's second atom when it asked for that stop, and will hand it over again.
+ */
 int gpuprof_kbase_on_reset(struct kprobe *kp, struct pt_regs *regs)
 {
 	struct gpuprof_kbase_gpu *gpu = gpu_of(regs);
@@ -331,12 +334,8 @@ int gpuprof_kbase_on_reset(struct kprobe *kp, struct pt_regs *regs)
 	if (!gpu)
 		return 0;
 	for (slot = gpu->slots; slot < gpu->slots + GPUPROF_MALI_SLOTS; slot++) {
-		struct gpuprof_key next = gpuprof_atom_key(slot->next);
-
-		if (slot->next) {
+		if (slot->next)
 			gpuprof_slot_evict(gpu, slot, slot->next);
-			gpuprof_job_complete(gpu->dev, next, -ECANCELED);
-		}
 		if (slot->head)
 			gpuprof_slot_complete(gpu, slot, -ECANCELED);
 	}

@@ -36,7 +36,7 @@ static void claim(struct gpuprof_kbase_gpu *gpu, struct gpuprof_device *dev)
 	unsigned int js;
 
 	for (js = 0; js < GPUPROF_MALI_SLOTS; js++) {
-		gpuprof_mali_name_slot(&desc, js);
+		gpuprof_mali_name_engine(&desc, gpuprof_mali_slot_name(js));
 		gpu->slots[js].engine = gpuprof_engine_get(dev, NULL, &desc);
 	}
 	/* Whoever sees the device sees its engines. */

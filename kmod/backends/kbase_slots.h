@@ -14,11 +14,13 @@
  * @engine: NULL if the core had no room for it
  * @head: the atom that runs, or 0
  * @next: the atom behind it, or 0
+ * @stopped_at: if the slot's last tracepoint was a soft-stop, its time in jiffies; else 0
  */
 struct gpuprof_slot {
 	struct gpuprof_engine *engine;
 	u64 head;
 	u64 next;
+	unsigned long stopped_at;
 };
 
 /**

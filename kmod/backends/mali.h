@@ -25,11 +25,6 @@ static inline void gpuprof_mali_name_engine(struct gpuprof_engine_desc *desc, co
 	desc->role = ring.role;
 }
 
-static inline void gpuprof_mali_name_slot(struct gpuprof_engine_desc *desc, unsigned int slot)
-{
-	gpuprof_mali_name_engine(desc, gpuprof_mali_slot_name(slot));
-}
-
 /*
  * mali_device.c: the GPUs that Arm's drivers are bound to. A backend calls _watch()
  * as it attaches and _unwatch() as it detaches; both may sleep. The look-ups work

@@ -39,7 +39,7 @@ sequences() {
 	sequence "a failed submit behind a head is no run" plain refused "1:8:0:0 2:2:0:0"
 	sequence "after a fault the second atom runs once" fault plain "1:4:0:-5 2:2:0:0"
 	sequence "a hard-stop is an error" terminate plain "1:4:0:-125 2:2:0:0"
-	sequence "a reset fails the head and cancels the second" hang plain "2:cancelled 1:4:0:-125"
+	sequence "a reset fails the head, and the second runs after it" hang plain "1:4:0:-125 2:2:0:0"
 	sequence "an atom whose dependency failed is cancelled" fault doomed "1:4:0:-5 2:cancelled"
 	sequence "an atom that is added twice is one job" plain twice "1:8:0:0 2:2:0:0"
 	echo 0 >"$TRACEFS/events/gpuprof/enable"
@@ -185,6 +185,9 @@ guest() {
 		"attached through tracepoint mali_job_slots_event"
 	two_gpus two_by_event
 	three_processes event "$PREEMPTIONS $PREEMPTIONS worker fault"
+	zero_both
+	mali "atom 1 80000 pause" "atom 1 20000" "wait 0"
+	within "a slot that stays stopped for seconds is idle" "$(total busy_ns)" 1e8 3
 	unload kbase
 	load kbase_old
 	three_processes old_event "$PREEMPTIONS"

@@ -46,6 +46,9 @@ guest() {
 	unload kbase
 	load kbase
 	contains "and then finds the tracepoint" "$(backend_line)" "through tracepoint mali_job_slots_event"
+	unload kbase
+	contains "the driver unloads from under its tracepoint" "$(backend_line)" "not attached"
+	equal "and the kernel finds no probe left on it" "$(dmesg | grep 'WARNING.*tracepoint')" ""
 }
 
 check() {
