@@ -10,7 +10,9 @@ module=no
 . "$TOP/kmod/tests/guest/lib/kbase.sh"
 
 prepare() {
-	[ -n "${KBASE_KO-}${KBASE_CSF_KO-}" ] || skip_all "neither KBASE_KO nor KBASE_CSF_KO is given"
+	[ -z "$KBASE_KO" ] || needs_no_hardware "$KBASE_KO" || KBASE_KO=
+	[ -n "$KBASE_KO$KBASE_CSF_KO" ] ||
+		skip_all "neither KBASE_KO nor KBASE_CSF_KO is a build for no hardware"
 }
 
 # record NAME WORDS OPTION...
@@ -70,7 +72,7 @@ check() {
 			"$(jq '.values[] | select(.recorded_as == "MINE").total' jm-some.dat.json)" 200060
 		equal "only the counters asked for" "$(jq '.values | length' jm-some.dat.json)" 4
 	else
-		skip "the job manager" "KBASE_KO is not given"
+		skip "the job manager" "KBASE_KO is not a build for no hardware"
 	fi
 	if [ -n "$KBASE_CSF_KO" ]; then
 		planted csf-kinstr.dat "Mali-G710 10 kinstr_prfcnt" \

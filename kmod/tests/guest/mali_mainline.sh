@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# The engines' names under panfrost, lima and panthor, on fixtures that name their
-# schedulers as those drivers do.
+# The engines' names under panthor and under other releases of panfrost, on a fixture that names
+# its schedulers as those drivers do. mali_times.sh runs the real panfrost and lima of Linux 6.12.
 kernels="6.12"
 more_kernels="5.10 7.3 arm64 armhf"
 vm="--icount --cpus 1"
-fixtures="panfrost sched"
+fixtures="sched"
 
 . "$TOP/kmod/tests/guest/lib/sched.sh"
 
@@ -31,19 +31,6 @@ role() {
 }
 
 panfrost() {
-	local words
-
-	# Linux 5.10 has a mutex and a status after each scheduler too.
-	for words in 2 7; do
-		echo 1 >"$DEBUGFS/reset"
-		load panfrost extra_words=$words
-		equal "pan_js: the slots are told apart, with $words words between them" "$(engines)" \
-			"js0:1:1 js1:1:2 js2:1:3"
-		unload panfrost
-	done
-	equal "js0 has its role" "$(role js0)" fragment
-	equal "and so has js1" "$(role js1)" "vertex, tiler, compute"
-
 	run_as 'driver=panfrost names=pan_js,pan_js,pan_js' 'job 0 0 3000' 'job 0 1 1000' 'job 0 2 2000'
 	equal "pan_js in no array: one class of three, as an estimate" "$(engines)" "js:3:3~"
 	within "whose busy time is all the slots'" "$(field "$DEBUGFS/engines" busy_ns)" \
@@ -57,12 +44,6 @@ panfrost() {
 	run_as 'driver=other names=fragment,gp,pp' 'job 0 0 1000' 'job 0 1 1000'
 	equal "another driver keeps its names" "$(engines)" "fragment:1:1 gp:1:1"
 	equal "and gets no role" "$(role gp)" ""
-}
-
-lima() {
-	run_as 'driver=lima names=gp,pp,unused' 'flood 0 0 1000 2' 'flood 0 1 1000 3'
-	equal "lima has gp and pp" "$(engines)" "gp:1:2 pp:1:3"
-	contains "and its pp is all the cores" "$(role pp)" "fragment, on all cores"
 }
 
 panthor() {
@@ -81,6 +62,5 @@ panthor() {
 guest() {
 	load gpuprof
 	panfrost
-	lima
 	panthor
 }
