@@ -289,6 +289,21 @@ static inline double gp_window_pct(const struct gp_report *report, double part_n
 	return length_ns > 0 ? 100 * (part_ns / length_ns) : NAN;
 }
 
+/* The length of a series' bin. */
+static inline int64_t gp_bin_ns(const struct gp_report *report, size_t bin)
+{
+	return MIN(report->bin_ns,
+		   report->end_ns - report->start_ns - (int64_t)bin * report->bin_ns);
+}
+
+/* What a chart shows for a bin: an amount as its rate per second, and anything else as it is. */
+static inline double gp_bin_level(const struct gp_report *report, const struct gp_series *series,
+				  size_t bin)
+{
+	return series->amount ? series->bins[bin] * 1e9 / gp_bin_ns(report, bin) :
+				series->bins[bin];
+}
+
 /* "gpu", "cpu", "display", "limiter", or NULL */
 const char *gp_bound_name(enum gp_bound bound);
 
@@ -303,7 +318,7 @@ void gp_frame_path(const struct gp_report *report, const struct gp_stream_report
 int64_t gp_frame_engine_ns(const struct gp_stream_report *stream, size_t frame,
 			   unsigned int engine);
 
-/* The frame of @stream that owns @run (the first, if it spans several), or GP_NONE. */
+/* The frame of @stream that counts @run (the one in which it ends, if several share it), or GP_NONE. */
 ssize_t gp_run_frame(const struct gp_report *report, const struct gp_stream_report *stream,
 		     const struct gp_run *run);
 

@@ -212,6 +212,8 @@ static struct gp_report *read_recording(const struct request *request, char *con
 	gp_progress_end(&progress);
 	if (!timeline)
 		return NULL;
+	timeline->name = strcmp(paths[0], "-") ? g_strjoinv(", ", (char **)paths) :
+						 g_strdup("standard input");
 
 	report = gp_report_new(timeline, &request->options, error);
 	gp_array_for_each(const struct gp_warning, warning,

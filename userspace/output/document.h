@@ -45,7 +45,7 @@ void gp_doc_break(struct gp_doc *doc);
 
 /*
  * Tells the page what the last paragraph or section is about, so that it can colour or link it.
- * The topics are "stream", "process" and "counter", with an index in the report's list of those;
+ * The topics are "stream", "process" and "engine", with an index in the report's list of those;
  * "frame", of the stream given with it or else the main one; and "cause", an enum gp_cause.
  */
 void gp_doc_about(struct gp_doc *doc, const char *topic, int64_t index);

@@ -296,6 +296,7 @@ json_t *gp_report_json(const struct gp_report *report)
 	json_t *json = json_object(), *list;
 
 	set(json, "version", json_integer(JSON_VERSION));
+	set(json, "recording", gp_json_text(report->timeline->name));
 	set(json, "window",
 	    json_pack("{sI,sI}", "start_ns", (json_int_t)report->start_ns, "end_ns",
 		      (json_int_t)report->end_ns));

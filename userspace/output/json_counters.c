@@ -25,6 +25,15 @@ static json_t *figures(const double *values, size_t count)
 	return list;
 }
 
+static json_t *rates(const struct gp_report *report, const struct gp_series *series)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < report->bin_count; i++)
+		json_array_append_new(list, figure(gp_bin_level(report, series, i)));
+	return list;
+}
+
 static void add_frames(json_t *json, const struct gp_report *report, const struct gp_series *series)
 {
 	json_t *starts = json_array();
@@ -56,6 +65,7 @@ static json_t *series_json(const struct gp_report *report, const struct gp_serie
 	set(json, "start_ns", json_integer(report->start_ns));
 	set(json, "bin_s", json_real(report->bin_ns / 1e9));
 	set(json, "values", figures(series->bins, report->bin_count));
+	set(json, "per_second", series->amount ? rates(report, series) : json_null());
 	if (series->expr)
 		add_frames(json, report, series);
 	return json;

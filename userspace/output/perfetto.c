@@ -162,13 +162,15 @@ static void write_series(struct writer *writer, const GPtrArray *all)
 
 	for (size_t i = 0; i < all->len; i++) {
 		const struct gp_series *series = all->pdata[i];
-		g_autofree char *unit = g_utf8_make_valid(series->unit ?: "value", -1);
+		g_autofree char *name = g_utf8_make_valid(series->unit ?: "value", -1);
+		g_autofree char *unit = g_strconcat(name, series->amount ? " per second" : "",
+						    NULL);
 
 		for (size_t bin = 0; bin < report->bin_count; bin++) {
-			if (isfinite(series->bins[bin]))
+			if (isfinite(gp_bin_level(report, series, bin)))
 				sample(writer, SERIES_PID, series->name, unit,
 				       report->start_ns + (int64_t)bin * report->bin_ns,
-				       series->bins[bin]);
+				       gp_bin_level(report, series, bin));
 		}
 	}
 }

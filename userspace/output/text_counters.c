@@ -41,7 +41,6 @@ static void print_counters(struct gp_doc *doc, const struct gp_report *report)
 			gp_grid_text(grid, "%s (%s)", series->name, series->recorded_as);
 		else
 			gp_grid_text(grid, "%s", series->name);
-		gp_grid_about(grid, "counter", i);
 		gp_grid_text(grid, "%s:%u", gp_block_name(series->at.block), series->at.offset);
 		add_figure(grid, series->total, series->estimated);
 		add_figure(grid, seconds > 0 ? series->total / seconds : NAN, series->estimated);
@@ -70,6 +69,14 @@ static void add_range(struct gp_grid *grid, const struct gp_series *series, cons
 	add_figure(grid, high, series->estimated);
 }
 
+/* An amount in a last, shorter bin cannot be set against the others. */
+static size_t whole_bins(const struct gp_report *report, const struct gp_series *series)
+{
+	size_t last = report->bin_count - 1;
+
+	return series->amount && gp_bin_ns(report, last) < report->bin_ns ? last : last + 1;
+}
+
 static void print_bins(struct gp_doc *doc, const struct gp_report *report,
 		       const struct gp_series *series)
 {
@@ -83,6 +90,9 @@ static void print_bins(struct gp_doc *doc, const struct gp_report *report,
 	if (report->bin_count > SHOWN_BINS)
 		g_string_append_printf(line, " ... and %zu more, which --json and --csv list",
 				       report->bin_count - SHOWN_BINS);
+	else if (whole_bins(report, series) < report->bin_count)
+		g_string_append_printf(line, " (the last in only %g s)",
+				       gp_bin_ns(report, report->bin_count - 1) / 1e9);
 	gp_doc_paragraph(doc, "  - ", "%s, by bin:%s", series->name, line->str);
 }
 
@@ -97,7 +107,7 @@ static void print_series(struct gp_doc *doc, const struct gp_report *report)
 
 		gp_grid_text(grid, "%s", series->name);
 		add_figure(grid, series->total, series->estimated);
-		add_range(grid, series, series->bins, report->bin_count);
+		add_range(grid, series, series->bins, whole_bins(report, series));
 		add_figure(grid, series->frame_mean, series->estimated);
 		add_range(grid, series, series->frames, report->frame_count);
 		gp_grid_text(grid, "%s", series->unit ?: "");
@@ -122,7 +132,7 @@ static void add_load(struct gp_grid *grid, const char *name, const struct gp_loa
 	add_percent(grid, load->active_share_pct, load->estimated);
 	add_percent(grid, load->target_load_pct, load->estimated);
 	add_percent(grid, load->frame_budget_pct, load->estimated);
-	gp_grid_number(grid, 1, load->min_khz / 1e3);
+	gp_grid_figure(grid, 1, load->min_khz / 1e3, load->estimated);
 }
 
 static void print_conclusions(struct gp_doc *doc, const struct gp_report *report,
@@ -141,8 +151,9 @@ static void print_conclusions(struct gp_doc *doc, const struct gp_report *report
 		step = g_strdup_printf(", so the step of %g MHz", headroom->min_step_khz / 1e3);
 	if (!isnan(min_khz))
 		gp_doc_paragraph(doc, "  - ",
-				 "The lowest clock that holds %g FPS on average is %.1f MHz%s.",
-				 report->target_fps, min_khz / 1e3, step ?: "");
+				 "The lowest clock that holds %g FPS on average is %s%.1f MHz%s.",
+				 report->target_fps, gp_tilde(headroom->active.estimated),
+				 min_khz / 1e3, step ?: "");
 	if (!isnan(headroom->ceiling_khz))
 		gp_doc_paragraph(doc, "  - ", "Throttling lowered the ceiling to %g MHz, from %g.",
 				 headroom->ceiling_khz / 1e3, headroom->top_khz / 1e3);

@@ -19,12 +19,12 @@ static void add_times(struct gp_grid *grid, const struct gp_engine_report *engin
 	add_name(grid, engine);
 	gp_grid_text(grid, "%s", engine->role ?: "");
 	gp_grid_number(grid, 0, engine->jobs);
-	gp_grid_text(grid, "%s%.2f", gp_tilde(engine->estimated), engine->busy_ns / 1e6);
-	gp_grid_number(grid, 1, engine->busy_pct);
-	gp_grid_number(grid, 3, engine->mean_run_ns / 1e6);
-	gp_grid_number(grid, 3, engine->max_run_ns / 1e6);
-	gp_grid_number(grid, 3, engine->mean_wait_ns / 1e6);
-	gp_grid_number(grid, 3, engine->max_wait_ns / 1e6);
+	gp_grid_figure(grid, 2, engine->busy_ns / 1e6, engine->estimated);
+	gp_grid_figure(grid, 1, engine->busy_pct, engine->estimated);
+	gp_grid_figure(grid, 3, engine->mean_run_ns / 1e6, engine->estimated);
+	gp_grid_figure(grid, 3, engine->max_run_ns / 1e6, engine->estimated);
+	gp_grid_figure(grid, 3, engine->mean_wait_ns / 1e6, engine->estimated);
+	gp_grid_figure(grid, 3, engine->max_wait_ns / 1e6, engine->estimated);
 }
 
 /* What only some drivers and some recordings have. */
@@ -33,7 +33,8 @@ static void add_extras(struct gp_grid *grid, const struct gp_engine_report *engi
 	add_name(grid, engine);
 	gp_grid_number(grid, 0, counts ? (double)engine->errors : NAN);
 	gp_grid_number(grid, 0, counts ? (double)engine->preemptions : NAN);
-	gp_grid_number(grid, 2, engine->cycles / 1e6);
+	gp_grid_number(grid, 2, engine->stalled_ns ? engine->stalled_ns / 1e6 : NAN);
+	gp_grid_figure(grid, 2, engine->cycles / 1e6, engine->estimated);
 	gp_grid_number(grid, 1, engine->pmu_busy_pct);
 	gp_grid_number(grid, 1, engine->pmu_sema_pct);
 }
@@ -61,13 +62,15 @@ static void print_engines(struct gp_doc *doc, const struct gp_report *report, un
 
 		add_times(grid, engine);
 		counts |= engine->errors || engine->preemptions;
-		extras |= !isnan(engine->cycles) || !isnan(engine->pmu_busy_pct);
+		extras |= engine->stalled_ns || !isnan(engine->cycles) ||
+			  !isnan(engine->pmu_busy_pct);
 	}
 	gp_doc_table(doc, grid);
 	if (!counts && !extras)
 		return;
 
-	grid = gp_grid_new("<engine|errors|preemptions|Mcycles|PMU busy %|PMU semaphore %");
+	grid = gp_grid_new(
+		"<engine|errors|preemptions|stalled ms|Mcycles|PMU busy %|PMU semaphore %");
 	for (unsigned int i = 0; i < engines->len; i++)
 		add_extras(grid, engines->pdata[i], counts);
 	gp_doc_break(doc);
@@ -117,7 +120,9 @@ static void print_concurrency(struct gp_doc *doc, const struct gp_report *report
 
 		if (ns)
 			g_string_append_printf(levels, "%s%u for %s%.1f%%", levels->len ? ", " : "",
-					       i, pct < 0.05 ? "under " : "", MAX(pct, 0.1));
+					       i,
+					       pct < 0.05 ? "under " : gp_tilde(device->estimated),
+					       MAX(pct, 0.1));
 	}
 	gp_doc_break(doc);
 	gp_doc_paragraph(doc, "  Concurrency, as engines busy at once: ", "%s", levels->str);
@@ -126,11 +131,16 @@ static void print_concurrency(struct gp_doc *doc, const struct gp_report *report
 	g_array_sort(pairs, compare_pairs);
 	g_array_set_size(pairs, gp_doc_rows(doc, pairs->len, SHOWN_PAIRS));
 	gp_array_for_each(const struct gp_pair, pair, pairs) {
+		bool estimated = report->engines[pair->a].estimated ||
+				 report->engines[pair->b].estimated;
+
 		gp_grid_text(grid, "%s + %s", report->engines[pair->a].name,
 			     report->engines[pair->b].name);
-		gp_grid_number(grid, 2, pair->overlap_ns / 1e6);
-		gp_grid_number(grid, 1, gp_window_pct(report, pair->overlap_ns));
-		gp_grid_number(grid, 1, pair->union_pct);
+		gp_grid_about(grid, "engine", pair->a);
+		gp_grid_about(grid, "beside", pair->b);
+		gp_grid_figure(grid, 2, pair->overlap_ns / 1e6, estimated);
+		gp_grid_figure(grid, 1, gp_window_pct(report, pair->overlap_ns), estimated);
+		gp_grid_figure(grid, 1, pair->union_pct, estimated);
 	}
 	gp_doc_table(doc, grid);
 	gp_doc_more(doc, device->pairs->len, SHOWN_PAIRS, "pairs");
@@ -167,7 +177,7 @@ static void print_clock(struct gp_doc *doc, const struct gp_report *report,
 		gp_grid_text(grid, "%g", time->khz / 1e3);
 		gp_grid_number(grid, 2, time->time_ns / 1e6);
 		gp_grid_number(grid, 1, gp_window_pct(report, time->time_ns));
-		gp_grid_number(grid, 2, time->busy_ns / 1e6);
+		gp_grid_figure(grid, 2, time->busy_ns / 1e6, device->estimated);
 	}
 	gp_doc_table(doc, grid);
 	gp_doc_more(doc, times->len, SHOWN_CLOCKS, "clocks");
@@ -178,7 +188,8 @@ void gp_text_device(struct gp_doc *doc, const struct gp_report *report, unsigned
 	const struct gp_device_report *device = &report->devices[index];
 
 	if (device->used && report->end_ns > report->start_ns)
-		gp_doc_section(doc, "device", "Device %s: %s%.1f%% busy", device->name,
+		gp_doc_section(doc, "device", "Device %s: %s%s%.1f%% busy", device->name,
+			       device->recorded->unseen ? "at least " : "",
 			       gp_tilde(device->estimated), gp_window_pct(report, device->busy_ns));
 	else
 		gp_doc_section(doc, "device", "Device %s", device->name);

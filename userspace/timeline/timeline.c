@@ -73,6 +73,7 @@ void gp_timeline_free(struct gp_timeline *timeline)
 				g_free(*gp_table_string(table, array, row, i));
 		g_array_unref(array);
 	}
+	g_free(timeline->name);
 	g_free(timeline);
 }
 

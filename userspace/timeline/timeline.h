@@ -308,6 +308,7 @@ struct gp_timeline {
 	bool program_only; /* it was recorded with --scope process */
 	bool shows_stalls; /* its runs leave out the time that a job spent waiting on its engine */
 	bool recorded; /* it has a note of gpuprof-record, or word of unseen work */
+	char *name; /* of its files, as the user gave them; or NULL */
 	int64_t first_ns, last_ns; /* the first and the last event of any kind */
 	int64_t whole_from_ns, whole_to_ns; /* less the gaps at its two ends, and its set-up */
 };

@@ -31,6 +31,7 @@ struct gp_series {
 	const char *recorded_as;
 	struct gp_location at; /* of a counter */
 	bool estimated;
+	bool amount; /* it adds up over time, as a count does, so a shorter bin holds less */
 	double total; /* over the window */
 	double recording_total; /* of a counter, in the window or not */
 	double frame_mean;

@@ -8,6 +8,9 @@
 #include "catalogue/names.h"
 #include "util/error.h"
 
+/* Time that no sample covers is filled in a little differently for a bin and for the window. */
+#define AMOUNT_TOLERANCE 1e-3
+
 struct wanted {
 	struct gp_series *series;
 	struct gp_term *term;
@@ -130,6 +133,24 @@ static double mean_of_known(const double *values, size_t count)
 	return known > 0 ? sum / known : NAN;
 }
 
+/*
+ * An expression may be an amount, as $gfx_jobs is, or a level such as a share or a rate. Only an
+ * amount's parts add up to its whole. One part alone cannot tell, since it may be the whole.
+ */
+static bool adds_up(const double *parts, size_t count, double whole)
+{
+	size_t nonzero = 0;
+	double sum = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (isfinite(parts[i]) && parts[i]) {
+			sum += parts[i];
+			nonzero++;
+		}
+	}
+	return nonzero > 1 && fabs(sum - whole) <= AMOUNT_TOLERANCE * fabs(whole);
+}
+
 static void fill(const struct gp_report *report, const struct wanted *wanted,
 		 const int64_t *edges_ns)
 {
@@ -138,6 +159,7 @@ static void fill(const struct gp_report *report, const struct wanted *wanted,
 
 	series->total = gp_term_total(variables, wanted->term);
 	series->bins = gp_term_values(variables, wanted->term, edges_ns, report->bin_count);
+	series->amount = !series->expr || adds_up(series->bins, report->bin_count, series->total);
 	if (series->expr && report->frame_count)
 		series->frames = gp_term_values(variables, wanted->term, report->marks_ns,
 						report->frame_count);

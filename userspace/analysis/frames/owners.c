@@ -225,7 +225,9 @@ ssize_t gp_run_frame(const struct gp_report *report, const struct gp_stream_repo
 {
 	if (!report->thread_in_scope[run->thread] || !may_own(report, stream, run))
 		return GP_NONE;
-	return gp_frame_at(stream, gp_owning_time(report->timeline, stream, run), 0);
+	if (gp_owns_by_time(stream))
+		return gp_frame_at(stream, run->end_ns, 0);
+	return gp_frame_at(stream, gp_queued_ns(report->timeline, run), 0);
 }
 
 const struct gp_stream_report *gp_run_stream(const struct gp_report *report,

@@ -36,6 +36,12 @@ equal "an expression is its own name" "$(series name "$load")" "\"$load\""
 equal "or has the one given" "$(series name " my load = $load")" '"my load"'
 equal "a sample is shared among the bins that it spans" \
 	"$(series values '$FRAG_QUADS_RAST' --bin 0.5)" "[600,1200,900,900,300]"
+equal "a counter is also a rate, which a shorter bin does not lower" \
+	"$(json '.counters.values[0] | [.values, .per_second]' t628.txt --to +1.3)" \
+	"[[400000000,120000000],[400000000,400000000]]"
+equal "so is an expression that adds up" "$(series per_second '$GPU_ACTIVE / 1e6' --to +1.3)" "[400,400]"
+equal "but not a share" "$(series per_second "$load")" null
+equal "nor a ratio that only one bin has" "$(series per_second '8 / $JS1_ACTIVE' --to +2)" null
 equal "--from and --to cut samples by time" \
 	"$(series total '$FRAG_QUADS_RAST' --from 10.25 --to 11.5)" 2400
 equal "names take any case, a place, and no \$" \

@@ -31,8 +31,8 @@ trace() {
 		"$(trace '$tracks[0].slices | max_by(.dur) | [.args.frame, .dur, .args.bound]')" '[20,30000000,"gpu"]'
 	equal "the clock is a counter" \
 		"$(trace '[$events[] | select(.ph == "C" and .name == "clock").args.MHz]')" '[800,600,800,600,800]'
-	equal "and so is an expression" \
-		"$(trace '[$events[] | select(.ph == "C" and .name == "jobs").args[]]')" "$(trace '$report.series[0].values')"
+	equal "and so is an expression, per second if it is an amount" \
+		"$(trace '[$events[] | select(.ph == "C" and .name == "jobs").args[]]')" "$(trace '$report.series[0].per_second')"
 	equal "names stay text" "$(trace '[$tracks[] | select(.name == "copy").slices[:5][].name]')" \
 		'["=1+1","</script><b>","a,\"b","\u001b[2J\u001b]0;x\u0007","<!--@LANES@\ufffd"]'
 	equal "the file has no control character" "$(LC_ALL=C grep -c '[^ -~]' trace.json)" 0

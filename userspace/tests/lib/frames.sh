@@ -27,9 +27,9 @@ frames() {
 	}'
 }
 
-# json FILTER ARGUMENT...: a part of the report.
+# json FILTER ARGUMENT...: a part of the report. Its name is left out, so that two files can agree.
 json() {
-	gpuprof-report --json "${@:2}" 2>/dev/null | jq -rc "$1"
+	gpuprof-report --json "${@:2}" 2>/dev/null | jq -rc "del(.recording) | $1"
 }
 
 # columns <TEXT: the width of its widest line.

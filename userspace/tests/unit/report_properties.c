@@ -175,20 +175,23 @@ static void check_frame(const struct gp_report *report, const struct gp_stream_r
 {
 	int64_t engine_ns[ENGINES] = {}, busy_ns = 0, all_ns = 0;
 	bool busy[LENGTH_MS] = {};
+	uint32_t jobs = 0;
 
 	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
+		jobs += !(run->flags & GPUPROF_RUN_PARTIAL) &&
+			gp_run_frame(report, stream, run) == frame->index;
 		for (int64_t ns = run->start_ns; ns < run->end_ns; ns += 1000000) {
 			if (run->engine == frame->engine && ns >= frame->start_ns &&
 			    ns < frame->end_ns)
 				all_ns += 1000000;
 			if (!owns(report, stream, frame, run, ns))
 				continue;
-			assert_true(gp_run_frame(report, stream, run) != GP_NONE);
 			engine_ns[run->engine] += 1000000;
 			busy_ns += busy[ns / 1000000] ? 0 : 1000000;
 			busy[ns / 1000000] = true;
 		}
 	}
+	assert_int_equal(frame->jobs, jobs);
 	assert_int_equal(frame->gpu_busy_ns, busy_ns);
 	gp_array_for_each(const struct gp_engine_share, share, stream->engines)
 		assert_int_equal(gp_frame_engine_ns(stream, frame->index, share->engine),
