@@ -22,7 +22,8 @@ endif
 version := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 
 # The pkg-config names of what each program links.
-packages_report := glib-2.0 jansson smartcols muparser libtracecmd libtraceevent libtracefs
+packages_report := glib-2.0 jansson smartcols muparser libtracecmd libtraceevent libtracefs \
+		   libarchive zlib
 packages_record := glib-2.0 libelf libtracefs libtraceevent
 packages_top := glib-2.0 jansson ncursesw libelf libtracefs libtraceevent
 packages_counters := glib-2.0 muparser
@@ -31,7 +32,9 @@ packages := $(sort $(packages_report) $(packages_record) $(packages_top) $(packa
 # A cross-build of one program need not have the libraries of the others.
 package_cflags = $(shell for package in $(packages); do \
 			   $(PKG_CONFIG) --silence-errors --cflags $$package; done)
-libs = $(shell $(PKG_CONFIG) $(if $(STATIC),--static) --libs $(1)) -lm
+# nanopb has no pkg-config file. It is linked wherever the rest of the reader's libraries are.
+libs = $(shell $(PKG_CONFIG) $(if $(STATIC),--static) --libs $(1)) -lm \
+       $(if $(filter libarchive,$(1)),-lprotobuf-nanopb)
 
 programs := $(patsubst cmd/%.c,%,$(wildcard cmd/*.c))
 sources := $(filter-out cmd/% tests/%,$(wildcard */*.c */*/*.c */*/*/*.c ../common/*.c))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs the steps of analysis, and owns what they make. */
 
+#include "analysis/counters/gauges.h"
 #include "analysis/frames/owners.h"
 #include "analysis/steps.h"
 #include "util/error.h"
@@ -108,6 +109,7 @@ struct gp_report *gp_report_new(const struct gp_timeline *timeline,
 	gp_explain_slow_frames(report);
 	gp_give_verdicts(report);
 	gp_add_caveats(report);
+	report->gauges = gp_sum_gauges(timeline, report->start_ns, report->end_ns);
 	if (gp_measure_counters(report, options->counters, error))
 		return report;
 
@@ -129,6 +131,7 @@ void gp_report_free(struct gp_report *report)
 	for (size_t i = 0; i < report->n_engines; i++)
 		g_free(report->engines[i].label);
 	gp_free_counters(report);
+	g_clear_pointer(&report->gauges, g_array_unref);
 	g_array_unref(report->warnings);
 	gp_owners_free(report->owners);
 	g_ptr_array_unref(report->notes);

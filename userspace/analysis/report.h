@@ -211,6 +211,7 @@ struct gp_stream_report {
 	const char *dev; /* NULL if unknown */
 	const char *source;
 	const char *label; /* or NULL */
+	const char *surface; /* or NULL */
 	const char *comm;
 	int32_t tgid;
 	uint32_t stream;
@@ -258,6 +259,7 @@ struct gp_report {
 	GArray *streams; /* struct gp_stream_report, the main one first */
 	struct gp_verdict verdict; /* the main stream's, or one from the engines' load */
 	GPtrArray *notes; /* sentences on how to read the figures; none is a warning */
+	GArray *gauges; /* struct gp_gauge_report */
 	GArray *warnings; /* struct gp_warning: the timeline's, and then those of analysis */
 
 	const char *counted_gpu; /* its name in the catalogue; NULL if no counter can be used */

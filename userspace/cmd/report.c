@@ -13,8 +13,6 @@
 #include "util/outfile.h"
 #include "util/progress.h"
 
-#define MARKER_PREFIX "marker:"
-
 /* The command line, as typed. */
 static struct {
 	gboolean json, strict, all, compare;
@@ -69,7 +67,6 @@ static const GOptionEntry entries[] = {
 /* What the command line asks for. */
 struct request {
 	struct gp_report_options options;
-	GPtrArray *markers; /* ends with NULL */
 	GPtrArray *checks;
 };
 
@@ -90,10 +87,7 @@ static bool parse_frames(struct request *request, GError **error)
 				error,
 				"--frames takes flip, swap, va, mark:SYMBOL, marker:TEXT or engine:NAME, not '%s'",
 				*source);
-		if (g_str_has_prefix(*source, MARKER_PREFIX))
-			g_ptr_array_add(request->markers, *source + strlen(MARKER_PREFIX));
 	}
-	g_ptr_array_add(request->markers, NULL);
 	request->options.frames = args.frames;
 	return true;
 }
@@ -198,7 +192,7 @@ static struct gp_report *read_recording(const struct request *request, char *con
 	g_autofree char *prefix = args.compare ? g_strconcat(paths[0], ": ", NULL) : g_strdup("");
 	struct gp_progress progress;
 	struct gp_load_options load = {
-		.markers = (const char *const *)request->markers->pdata,
+		.frames = (const char *const *)request->options.frames,
 		.take_media = args.media_csv ? gp_write_media_csv : NULL,
 		.media_data = args.media_csv,
 		.progress = gp_progress_update,
@@ -298,8 +292,7 @@ static int judge(const struct request *request, const struct gp_report *before,
 int main(int argc, char **argv)
 {
 	g_autoptr(GPtrArray) checks = g_ptr_array_new_with_free_func(gp_check_free);
-	g_autoptr(GPtrArray) markers = g_ptr_array_new();
-	struct request request = { .markers = markers, .checks = checks };
+	struct request request = { .checks = checks };
 	struct gp_report *before = NULL, *report = NULL;
 	g_autoptr(GError) error = NULL;
 	int status;

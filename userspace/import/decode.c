@@ -5,13 +5,9 @@
 
 #include "import/decode.h"
 #include "import/twins.h"
+#include "import/refusal.h"
 #include "timeline/limits.h"
 #include "timeline/names.h"
-#include "util/error.h"
-
-#define HIDDEN_ADDRESSES \
-	"the kernel printed (ptrval) for addresses, as it does until it has randomness; record a trace.dat, or later"
-#define LISTED_TYPES 12
 
 struct gp_decode {
 	struct gp_builder *builder;
@@ -20,6 +16,7 @@ struct gp_decode {
 	GPtrArray *types; /* struct gp_event_type */
 	struct gp_twins twins;
 	bool twin; /* the last event was a copy */
+	bool android;
 };
 
 static void free_type(void *data)
@@ -72,6 +69,11 @@ struct gp_builder *gp_decode_builder(struct gp_decode *decode)
 	return decode->builder;
 }
 
+void gp_decode_from_android(struct gp_decode *decode)
+{
+	decode->android = true;
+}
+
 static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
 {
 	for (size_t i = 0; gp_decoders[i]; i++) {
@@ -79,7 +81,8 @@ static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
 
 		while (handler->name && !g_pattern_match_simple(handler->name, type->name))
 			handler++;
-		if (!handler->name)
+		if (!handler->name || (gp_decoders[i]->wants &&
+				       !gp_decoders[i]->wants(decode->states[i], type->name)))
 			continue;
 		if (type->handler) {
 			type->next = g_memdup2(&(struct gp_event_type){ type->name },
@@ -151,42 +154,6 @@ void gp_decode_event(struct gp_decode *decode, struct gp_event_type *type, uint3
 		type->handler->handle(decode->builder, type->state, event);
 }
 
-static int by_most_seen(const void *first, const void *second)
-{
-	const struct gp_event_type *a = *(void *const *)first, *b = *(void *const *)second;
-
-	return a->seen != b->seen ? (a->seen < b->seen) - (a->seen > b->seen) :
-				    strcmp(a->name, b->name);
-}
-
-static void refuse_for_no_work(struct gp_decode *decode, GError **error)
-{
-	g_autoptr(GString) list = g_string_new(NULL);
-
-	g_ptr_array_sort(decode->types, by_most_seen);
-	for (unsigned int i = 0; i < decode->types->len; i++) {
-		const struct gp_event_type *type = decode->types->pdata[i];
-
-		if (!type->seen)
-			break;
-		g_string_append(list, i ? ", " : "it has only ");
-		if (i == LISTED_TYPES) {
-			g_string_append(list, "and others");
-			break;
-		}
-		g_string_append_printf(list, "%.64s (%" PRIu64 "%s)", type->name, type->seen,
-				       type->unreadable ? ", lacking fields" : "");
-		if (type->hidden_address) {
-			gp_fail(error, "its %.64s events cannot be read: " HIDDEN_ADDRESSES,
-				type->name);
-			return;
-		}
-	}
-	gp_fail(error,
-		"no GPU work in it: %s. Load gpuprof.ko and run 'trace-cmd record -e gpuprof PROGRAM'; without the module, record -e gpu_scheduler, -e i915 -e dma_fence, -e virtio_gpu or -e mali",
-		list->len ? list->str : "it has no events");
-}
-
 static void warn_of_unreadable(struct gp_decode *decode, struct gp_timeline *timeline)
 {
 	for (unsigned int i = 0; i < decode->types->len; i++) {
@@ -197,14 +164,14 @@ static void warn_of_unreadable(struct gp_decode *decode, struct gp_timeline *tim
 				"%" PRIu64 " of %" PRIu64
 				" %.64s events lack a field that is needed, and were left out%s",
 				type->unreadable, type->seen, type->name,
-				type->hidden_address ? ": " HIDDEN_ADDRESSES : "");
+				type->hidden_address ? ": " GP_HIDDEN_ADDRESSES : "");
 	}
 }
 
 static bool has_work(const struct gp_timeline *timeline)
 {
 	return timeline->runs->len || timeline->marks->len || timeline->recorded ||
-	       timeline->counted_gpus->len;
+	       timeline->counted_gpus->len || timeline->gauge_spans->len;
 }
 
 struct gp_timeline *gp_decode_finish(struct gp_decode *decode, gp_comm_fn *comm_of, void *source,
@@ -217,7 +184,7 @@ struct gp_timeline *gp_decode_finish(struct gp_decode *decode, gp_comm_fn *comm_
 			gp_decoders[i]->finish(decode->builder, decode->states[i]);
 	timeline = gp_builder_finish(decode->builder, comm_of, source, error);
 	if (timeline && !has_work(timeline)) {
-		refuse_for_no_work(decode, error);
+		gp_refuse_for_no_work(decode->types, decode->android, error);
 		g_clear_pointer(&timeline, gp_timeline_free);
 	}
 	if (timeline)

@@ -82,6 +82,7 @@ struct gp_handler {
  * @handlers: ends with an empty row
  * @state_size: this many zeroed bytes are the decoder's state
  * @start: called before the first event
+ * @wants: narrows the handlers to the events for whose names it is true
  * @finish: called after the last event, unless decoding failed
  * @destroy: frees what the state points to; always called
  */
@@ -89,6 +90,7 @@ struct gp_decoder {
 	const struct gp_handler *handlers;
 	size_t state_size;
 	void (*start)(void *state, const struct gp_load_options *options);
+	bool (*wants)(const void *state, const char *name);
 	void (*finish)(struct gp_builder *builder, void *state);
 	void (*destroy)(void *state);
 };

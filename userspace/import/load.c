@@ -7,65 +7,118 @@
 #include "import/files/source.h"
 #include "util/error.h"
 
-/* Files that people take for traces, and how to turn them into one. */
+struct load {
+	const struct gp_load_options *options;
+	bool several_paths;
+	struct gp_media media;
+	bool has_media;
+	struct gp_timeline *timeline;
+};
+
+static const struct {
+	bool (*fits)(const struct gp_input *input);
+	bool (*unwrap)(struct gp_input *input, gp_take_fn *take, void *data, GError **error);
+} wrappers[] = {
+	{ gp_is_archive, gp_unwrap_archive },
+	{ gp_is_deflated, gp_unwrap_deflated },
+	{ gp_is_utf16, gp_unwrap_utf16 },
+};
+
+/* Whatever fits none of these is taken for text. */
+static const struct {
+	bool (*fits)(const struct gp_input *input);
+	struct gp_timeline *(*read)(struct gp_input *input, const struct gp_load_options *options,
+				    GError **error);
+} formats[] = {
+	{ gp_is_trace_dat, gp_read_trace_dat },
+	{ gp_is_perfetto, gp_read_perfetto },
+};
+
+/* Files that people take for traces, and how to get one. */
 static const struct {
 	const char *magic;
 	const char *message;
 } foreign[] = {
 	{ "PERFILE2", "it is a perf.data file; use 'perf script | gpuprof-report -'" },
-	{ "\x1f\x8b", "it is compressed with gzip; use 'zcat FILE | gpuprof-report -'" },
-	{ "\xfd\x37zXZ", "it is compressed with xz; use 'xzcat FILE | gpuprof-report -'" },
-	{ "\x28\xb5\x2f\xfd", "it is compressed with zstd; use 'zstdcat FILE | gpuprof-report -'" },
-	{ "PK\x03\x04", "it is a zip archive; unpack it first" },
-	{ "\xff\xfe", "it is UTF-16; use 'iconv -f UTF-16 FILE | gpuprof-report -'" },
-	{ "\xfe\xff", "it is UTF-16; use 'iconv -f UTF-16 FILE | gpuprof-report -'" },
+	{ "SIMPLEPERF", "it holds simpleperf's samples of the CPU; record a system trace" },
+	{ "SLOW", "it is a trace of Java methods; record a system trace" },
+	{ "*version", "it is a trace of Java methods; record a system trace" },
 };
+
+static bool refuse_foreign(struct gp_input *input, const char *message, GError **error)
+{
+	input->file->foreign = true;
+	return gp_fail(error, "%s", message);
+}
 
 static struct gp_timeline *read_trace(struct gp_input *input, const struct gp_load_options *options,
 				      GError **error)
 {
-	if (gp_is_trace_dat(input))
-		return gp_read_trace_dat(input, options, error);
-	for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++) {
-		if (g_str_has_prefix(input->head, foreign[i].magic)) {
-			gp_fail(error, "%s", foreign[i].message);
-			return NULL;
-		}
-	}
+	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+		if (formats[i].fits(input))
+			return formats[i].read(input, options, error);
 	return gp_read_text(input, options, error);
+}
+
+static bool take(struct gp_input *input, void *data, GError **error)
+{
+	struct load *load = data;
+	struct gp_timeline *timeline;
+
+	if (!input->head_length)
+		return refuse_foreign(input, "it is empty", error);
+	for (size_t i = 0; i < G_N_ELEMENTS(wrappers); i++)
+		if (wrappers[i].fits(input))
+			return wrappers[i].unwrap(input, take, load, error);
+	if (gp_is_media(input) && !load->timeline) {
+		load->has_media = true;
+		return gp_media_read(&load->media, input, error);
+	}
+	if (load->several_paths)
+		return gp_fail_usage(
+			error,
+			"only linux_perf_out.bin files can be read together; give one trace at a time");
+	if (load->options->take_media)
+		return refuse_foreign(input,
+				      "--media-csv needs a linux_perf_out.bin, and this is none",
+				      error);
+	for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
+		if (g_str_has_prefix(input->head, foreign[i].magic))
+			return refuse_foreign(input, foreign[i].message, error);
+
+	if (!gp_is_media(input)) {
+		timeline = read_trace(input, load->options, error);
+		if (!timeline)
+			return false;
+		if (!load->timeline && !load->has_media) {
+			load->timeline = timeline;
+			return true;
+		}
+		gp_timeline_free(timeline);
+	}
+	return gp_fail(error, "it holds more than one trace; unpack the one that you want");
 }
 
 struct gp_timeline *gp_load(const char *const *paths, const struct gp_load_options *options,
 			    GError **error)
 {
 	static const struct gp_load_options defaults;
-	struct gp_media media __attribute__((cleanup(gp_media_clear)));
-	struct gp_timeline *timeline = NULL;
+	struct load load = { options ?: &defaults, paths[0] && paths[1] };
+	bool ok = true;
 
-	gp_media_init(&media);
-	options = options ?: &defaults;
-	for (const char *const *path = paths; *path; path++) {
+	gp_media_init(&load.media);
+	for (const char *const *path = paths; ok && *path; path++) {
 		struct gp_input input;
-		bool ok = gp_input_open(&input, *path, error);
 
-		if (ok && gp_is_media(&input)) {
-			ok = gp_media_read(&media, &input, error);
-		} else if (ok && paths[1]) {
-			ok = gp_fail_usage(
-				error,
-				"only linux_perf_out.bin files can be read together; give one trace at a time");
-		} else if (ok && options->take_media) {
-			ok = gp_fail(error,
-				     "--media-csv needs a linux_perf_out.bin, and this is none");
-		} else if (ok) {
-			timeline = read_trace(&input, options, error);
-			ok = timeline;
-		}
+		ok = gp_input_open(&input, *path, error) && take(&input, &load, error);
 		gp_input_close(&input);
-		if (!ok) {
+		if (!ok)
 			g_prefix_error(error, "%s: ", input.name);
-			return NULL;
-		}
 	}
-	return timeline ?: gp_media_finish(&media, options, error);
+	if (!ok)
+		g_clear_pointer(&load.timeline, gp_timeline_free);
+	else if (!load.timeline)
+		load.timeline = gp_media_finish(&load.media, load.options, error);
+	gp_media_clear(&load.media);
+	return load.timeline;
 }

@@ -7,8 +7,8 @@
 
 /**
  * struct gp_load_options - what to read; all zero is the default
- * @markers: NULL-terminated. Each trace_marker line that holds one of these
- *	texts is a mark of the source "marker:TEXT".
+ * @frames: NULL-terminated; the sources of frames that the user asked for. "marker:TEXT" makes
+ *	a mark of each trace_marker line that holds TEXT, and "mark:NAME" of each event so named.
  * @take_media: gets the entries of linux_perf_out.bin files. If it is set, any
  *	other file is an error.
  * @media_data: for @take_media
@@ -17,7 +17,7 @@
  * @progress_data: for @progress
  */
 struct gp_load_options {
-	const char *const *markers;
+	const char *const *frames;
 	bool (*take_media)(const struct gp_media *media, const void *data, GError **error);
 	const void *media_data;
 	void (*progress)(uint64_t done_bytes, uint64_t total_bytes, void *data);

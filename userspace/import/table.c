@@ -4,7 +4,9 @@
 
 /* clang-format off */
 #define DECODERS(row) \
+	row(adreno) \
 	row(amdgpu) \
+	row(android) \
 	row(clock) \
 	row(counter) \
 	row(drm_sched) \
@@ -15,6 +17,7 @@
 	row(i915) \
 	row(kbase) \
 	row(marker) \
+	row(probe) \
 	row(process) \
 	row(record) \
 	row(status) \

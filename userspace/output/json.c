@@ -5,6 +5,7 @@
 #include "analysis/headline.h"
 #include "output/cgroups.h"
 #include "output/json_gaps.h"
+#include "output/gauges.h"
 #include "output/output.h"
 #include "util/array.h"
 
@@ -254,6 +255,8 @@ static void fill_stream(json_t *json, const struct gp_report *report,
 	set(json, "dev", gp_json_text(stream->dev));
 	set(json, "source", gp_json_text(stream->source));
 	set(json, "label", gp_json_text(stream->label));
+	if (stream->surface)
+		set(json, "surface", gp_json_text(stream->surface));
 	set(json, "tgid", json_integer(stream->tgid));
 	set(json, "comm", gp_json_text(stream->comm));
 	set(json, "stream", json_integer(stream->stream));
@@ -318,6 +321,7 @@ json_t *gp_report_json(const struct gp_report *report)
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams)
 		fill_stream(append_object(list), report, stream);
 	gp_json_add_counters(json, report);
+	gp_json_add_gauges(json, report);
 	add_remarks(json, report);
 	return json;
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/headline.h"
 #include "output/cgroups.h"
+#include "output/gauges.h"
 #include "output/text.h"
 
 #define SHOWN_PROCESSES 20
@@ -93,6 +94,7 @@ struct gp_doc *gp_report_document(const struct gp_report *report, enum gp_doc_me
 	gp_text_cgroups(doc, report);
 	gp_text_streams(doc, report);
 	gp_text_counters(doc, report);
+	gp_text_gauges(doc, report);
 	print_remarks(doc, report);
 	gp_doc_section(doc, "verdict", NULL);
 	print_verdict(doc, "Verdict: ", &report->verdict);

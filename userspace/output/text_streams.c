@@ -17,7 +17,9 @@ static void append_source(GString *text, const struct gp_stream_report *stream)
 	g_string_append(text, stream->source);
 	if (stream->label)
 		g_string_append_printf(text, " %s", stream->label);
-	if (stream->stream)
+	if (stream->surface)
+		g_string_append_printf(text, " %s", stream->surface);
+	else if (stream->stream)
 		g_string_append_printf(text, " #%u", stream->stream);
 }
 

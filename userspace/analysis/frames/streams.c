@@ -65,6 +65,7 @@ static void add_recorded_streams(struct gp_report *report, char **sources)
 		stream->recorded = i;
 		stream->source = recorded->source;
 		stream->label = recorded->label;
+		stream->surface = recorded->surface;
 		stream->stream = recorded->stream;
 		stream->display = recorded->display;
 		if (stream->tgid > 0)

@@ -7,12 +7,17 @@
 
 enum {
 	VALUE,
-	DEVICE
+	DEVICE,
+	KGSL_VALUE
 };
 
 static const struct gp_field intel_fields[] = { [VALUE] = { "freq", GP_NUMBER, "new_freq" }, {} };
-static const struct gp_field
-	power_fields[] = { [VALUE] = { "state" }, [DEVICE] = { "gpu_id" }, {} };
+static const struct gp_field power_fields[] = {
+	[VALUE] = { "state" },
+	[DEVICE] = { "gpu_id" },
+	[KGSL_VALUE] = { "gpu_freq" },
+	{},
+};
 
 static const struct gp_field devfreq_fields[] = {
 	[VALUE] = { "freq" },
@@ -34,7 +39,12 @@ static void on_intel(struct gp_builder *builder, void *state, const struct gp_ev
 /* Despite its name, gpu_id numbers the clocks of one GPU. The first is that of its job slots. */
 static void on_power(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	if (!event->field[DEVICE].number)
+	if (event->field[DEVICE].number)
+		return;
+	/* kgsl has an event of the same name. */
+	if (gp_event_has(event, KGSL_VALUE))
+		add(builder, event, event->field[KGSL_VALUE].number, "kgsl-3d0", GP_CLOCK_OF_GPU);
+	else if (gp_event_has(event, VALUE))
 		add(builder, event, event->field[VALUE].number, "mali0", GP_CLOCK_OF_GPU);
 }
 
@@ -99,7 +109,7 @@ const struct gp_decoder gp_clock_decoder = {
 		(const struct gp_handler[]){
 			GP_MARKER_HANDLERS(on_marker),
 			{ "intel_gpu_freq_change", on_intel, intel_fields, GP_BIT(VALUE) },
-			{ "gpu_frequency", on_power, power_fields, GP_BIT(VALUE) },
+			{ "gpu_frequency", on_power, power_fields },
 			{ "devfreq_frequency", on_devfreq, devfreq_fields,
 			  GP_BIT(VALUE) | GP_BIT(DEVICE) },
 			{ "devfreq_monitor", on_devfreq, devfreq_fields,

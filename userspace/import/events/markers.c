@@ -20,89 +20,28 @@ static const struct gp_field raw_fields[] = {
 	{},
 };
 
-/* The calls that a thread is inside. */
-struct calls {
-	unsigned int swap_depth; /* sections open since the swap began, with its own */
-	int64_t swap_begin_ns;
-	uint32_t va_context;
-};
-
 struct state {
-	GHashTable *threads; /* pid -> struct calls */
+	GHashTable *va_contexts; /* pid -> that of its last vaEndPicture() */
 	char **sources; /* "marker:TEXT" for each text asked for */
 };
 
-static struct calls *calls_of(struct state *state, int32_t pid, bool add)
-{
-	struct calls *calls;
-
-	if (!state->threads)
-		state->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	calls = g_hash_table_lookup(state->threads, GINT_TO_POINTER(pid));
-	if (!calls && add) {
-		calls = g_new0(struct calls, 1);
-		g_hash_table_insert(state->threads, GINT_TO_POINTER(pid), calls);
-	}
-	return calls;
-}
-
-/* Android writes "B|TGID|NAME" when a section begins, and "E" when the innermost ends. */
-static void begin_section(struct gp_builder *builder, struct state *state,
-			  const struct gp_event *event, struct gp_text text)
-{
-	const char *bar = gp_text_find(text, "|");
-	struct gp_text name;
-	struct calls *calls;
-	int64_t tgid;
-	bool swaps;
-
-	if (!bar)
-		return;
-	name = gp_text_after(text, bar + 1 - text.at);
-	swaps = gp_text_starts(name, "eglSwapBuffers") || gp_text_starts(name, "QueuePresentKHR");
-	calls = calls_of(state, event->pid, swaps);
-	if (!calls)
-		return;
-	if (calls->swap_depth) {
-		calls->swap_depth++;
-	} else if (swaps) {
-		calls->swap_depth = 1;
-		calls->swap_begin_ns = event->time_ns;
-		tgid = g_ascii_strtoll(text.at, NULL, 10);
-		if (tgid > 0 && tgid <= INT32_MAX)
-			gp_build_thread(builder, tgid, event->pid, GP_NO_TEXT);
-	}
-}
-
-static void end_section(struct gp_builder *builder, struct state *state,
-			const struct gp_event *event)
-{
-	struct calls *calls = calls_of(state, event->pid, false);
-
-	if (calls && calls->swap_depth && !--calls->swap_depth)
-		gp_event_mark(builder, event, "swap", 0, calls->swap_begin_ns, GP_RANK_MARKER);
-}
-
 static void start(void *data, const struct gp_load_options *options)
 {
-	const char *const *markers = options->markers ?: (const char *[]){ NULL };
+	const char *const *frames = options->frames ?: (const char *[]){ NULL };
 	struct state *state = data;
 
-	state->sources = g_new0(char *, g_strv_length((char **)markers) + 1);
-	for (size_t i = 0; markers[i]; i++)
-		if (!g_strv_contains(markers + i + 1, markers[i]))
-			state->sources[g_strv_length(state->sources)] =
-				g_strconcat("marker:", markers[i], NULL);
+	state->va_contexts = g_hash_table_new(NULL, NULL);
+	state->sources = g_new0(char *, g_strv_length((char **)frames) + 1);
+	for (size_t i = 0; frames[i]; i++)
+		if (g_str_has_prefix(frames[i], "marker:") &&
+		    !g_strv_contains(frames + i + 1, frames[i]))
+			state->sources[g_strv_length(state->sources)] = g_strdup(frames[i]);
 }
 
 static void on_text(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
 	struct gp_text text = gp_marker_text(event);
 
-	if (gp_text_starts(text, "B|"))
-		begin_section(builder, state, event, gp_text_after(text, 2));
-	else if (gp_text_is(text, "E") || gp_text_starts(text, "E|"))
-		end_section(builder, state, event);
 	for (char **source = ((struct state *)state)->sources; *source; source++)
 		if (gp_text_find(text, *source + strlen("marker:")))
 			gp_event_mark(builder, event, *source, 0, event->time_ns, GP_RANK_OWN);
@@ -112,7 +51,8 @@ static void on_raw(struct gp_builder *builder, void *state, const struct gp_even
 {
 	struct gp_text bytes = event->field[RAW_BYTES].text;
 	uint32_t word[3] = {}, call, size, step;
-	struct calls *calls;
+	GHashTable *contexts = ((struct state *)state)->va_contexts;
+	void *pid = GINT_TO_POINTER(event->pid);
 
 	if (event->field[RAW_ID].number != VA_MARKER)
 		return;
@@ -122,11 +62,14 @@ static void on_raw(struct gp_builder *builder, void *state, const struct gp_even
 	step = GUINT32_FROM_LE(word[1]);
 	if (call != VA_END_PICTURE)
 		return;
-	calls = calls_of(state, event->pid, true);
 	if (step == VA_BEGIN)
-		calls->va_context = size >= 4 * sizeof(*word) ? GUINT32_FROM_LE(word[2]) : 0;
+		g_hash_table_insert(contexts, pid,
+				    GUINT_TO_POINTER(size >= 4 * sizeof(*word) ?
+							     GUINT32_FROM_LE(word[2]) :
+							     0));
 	else if (step == VA_END)
-		gp_event_mark(builder, event, "va", calls->va_context, event->time_ns,
+		gp_event_mark(builder, event, "va",
+			      GPOINTER_TO_UINT(g_hash_table_lookup(contexts, pid)), event->time_ns,
 			      GP_RANK_MARKER);
 }
 
@@ -134,7 +77,7 @@ static void destroy(void *data)
 {
 	struct state *state = data;
 
-	g_clear_pointer(&state->threads, g_hash_table_unref);
+	g_hash_table_unref(state->va_contexts);
 	g_strfreev(state->sources);
 }
 

@@ -12,7 +12,9 @@ enum {
 	UID,
 	START_NS,
 	END_NS,
-	ACTIVE_NS
+	ACTIVE_NS,
+	PACKAGE,
+	TGID
 };
 
 static const struct gp_field fields[] = {
@@ -21,15 +23,30 @@ static const struct gp_field fields[] = {
 	[START_NS] = { "start_time_ns" },
 	[END_NS] = { "end_time_ns" },
 	[ACTIVE_NS] = { "total_active_duration_ns" },
+	/* Only the reader of Perfetto's traces has these, where the uid has just one. */
+	[PACKAGE] = { "package", GP_WORD },
+	[TGID] = { "tgid" },
 	{},
 };
+
+static uint32_t owner_of(struct gp_builder *builder, const struct gp_event *event)
+{
+	int32_t tgid = event->field[TGID].number;
+	char user[GPUPROF_COMM_LEN];
+
+	if (tgid > 0)
+		return gp_build_thread(builder, tgid, tgid, GP_NO_TEXT);
+	g_snprintf(user, sizeof(user), "uid %u", (uint32_t)event->field[UID].number);
+	return gp_build_thread(builder, GPUPROF_TGID_UNKNOWN, GPUPROF_TGID_UNKNOWN,
+			       gp_event_has(event, PACKAGE) ? event->field[PACKAGE].text :
+							      gp_text_of(user));
+}
 
 static void on_period(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
 	uint64_t start_ns = event->field[START_NS].number, end_ns = event->field[END_NS].number;
 	uint64_t active_ns = MIN(event->field[ACTIVE_NS].number, end_ns - start_ns);
 	struct gp_job job = { start_ns, event->field[UID].number };
-	char comm[GPUPROF_COMM_LEN];
 	struct gp_run run = {
 		.start_ns = end_ns - active_ns,
 		.end_ns = end_ns,
@@ -39,9 +56,7 @@ static void on_period(struct gp_builder *builder, void *data, const struct gp_ev
 
 	if (end_ns > GP_MAX_TIME_NS || end_ns < start_ns || end_ns - start_ns > GP_MAX_SPAN_NS)
 		return;
-	g_snprintf(comm, sizeof(comm), "uid %u", (uint32_t)job.ctx);
-	job.thread = gp_build_thread(builder, GPUPROF_TGID_UNKNOWN, GPUPROF_TGID_UNKNOWN,
-				     gp_text_of(comm));
+	job.thread = owner_of(builder, event);
 	run.engine =
 		gp_build_engine(builder, GP_WITNESS_ACTIVITY,
 				gp_build_numbered_device(builder, "gpu", event->field[GPU].number),

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "import/files/limits.h"
 #include "import/files/source.h"
+#include "import/files/systrace.h"
 #include "import/files/text_fields.h"
 #include "import/files/text_line.h"
 #include "import/files/text_scan.h"
@@ -13,11 +15,17 @@
 
 #define BLOCK_BYTES (4 * GP_MAX_LINE_BYTES)
 #define BLOCKS_PER_PROGRESS 16
-#define RECENT_THREADS 256
 #define ENDINGS_LEARNT 4096
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NOT_A_TRACE \
-	"it is not a trace: expected a trace.dat, a linux_perf_out.bin, or text from trace-cmd report, tracefs, atrace or perf script"
+	"it is not a trace: expected a trace.dat, a Perfetto trace, a systrace page, a linux_perf_out.bin, or text from trace-cmd report, tracefs, atrace or perf script"
+#define NOT_SECONDS \
+	"its trace clock is 'uptime', 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'"
+/* trace-cmd prints any clock's count as nanoseconds. No kernel writes so many events so fast. */
+#define MIN_EVENTS_TO_JUDGE 16
+#define MIN_NS_PER_EVENT 500
+/* Of a long line that is passed over, this much is kept, in case that it closes a script. */
+#define KEPT_TAIL_BYTES 64
 
 /* How a line ends: its last "key=value". */
 struct ending {
@@ -31,62 +39,34 @@ struct format {
 	bool names_writer;
 };
 
-struct thread {
-	int32_t pid;
-	int32_t tgid;
-	size_t length;
-	char comm[GPUPROF_COMM_LEN + 1];
-};
-
 struct reader {
 	struct gp_decode *decode;
 	struct gp_builder *builder;
 	GPtrArray *formats;
-	GHashTable *threads; /* pid -> struct thread */
-	struct thread *recent[RECENT_THREADS];
+	struct gp_roster roster;
+	struct gp_systrace page;
 	uint64_t lines;
 	uint64_t events;
 	bool counted; /* some line was stamped with a count */
+	bool in_long_line;
+	bool zeroed; /* zero bytes stood where a line should */
+	bool android;
 	struct gp_event event;
 	char block[BLOCK_BYTES + 1 + GP_LINE_SLACK_BYTES];
 };
 
-static const char *comm_of(void *data, int32_t pid)
-{
-	const struct reader *reader = data;
-	const struct thread *thread = g_hash_table_lookup(reader->threads, GINT_TO_POINTER(pid));
-
-	return thread && thread->length ? thread->comm : NULL;
-}
-
 /* Any line may be the only one that names a process, or says whose a thread is. */
 static void learn_thread(struct reader *reader, const struct gp_event *event)
 {
-	struct thread **slot = &reader->recent[event->pid % RECENT_THREADS];
-	struct thread *thread = *slot;
+	struct gp_task *task = gp_roster_task(&reader->roster, event->pid);
 
-	if (!thread || thread->pid != event->pid) {
-		thread = g_hash_table_lookup(reader->threads, GINT_TO_POINTER(event->pid));
-		if (!thread) {
-			if (g_hash_table_size(reader->threads) == GP_MAX_THREADS)
-				return;
-			thread = g_new0(struct thread, 1);
-			thread->pid = event->pid;
-			g_hash_table_insert(reader->threads, GINT_TO_POINTER(event->pid), thread);
-		}
-		*slot = thread;
-	}
-	if (event->tgid > 0 && event->tgid != thread->tgid) {
-		thread->tgid = event->tgid;
+	if (event->tgid > 0 && event->tgid != task->tgid) {
+		task->tgid = event->tgid;
 		gp_build_thread(reader->builder, event->tgid, event->pid, GP_NO_TEXT);
 	}
-	if ((thread->length != event->comm.length ||
-	     !gp_same_bytes(thread->comm, event->comm.at, thread->length)) &&
-	    !gp_text_is(event->comm, "<...>")) {
-		thread->length = event->comm.length;
-		memcpy(thread->comm, event->comm.at, thread->length);
-		thread->comm[thread->length] = '\0';
-	}
+	if (task->comm_length != event->comm.length ||
+	    !gp_same_bytes(task->comm, event->comm.at, task->comm_length))
+		gp_task_name(task, event->comm);
 }
 
 static struct format *format_of(struct reader *reader, struct gp_event_type *type)
@@ -216,10 +196,19 @@ static void read_line(struct reader *reader, struct gp_text text, bool terminate
 		text = gp_text_after(text, strlen(BYTE_ORDER_MARK));
 	while (text.length && g_ascii_isspace(text.at[text.length - 1]))
 		text.length--;
+	if (G_UNLIKELY(gp_systrace_may_escape(text)))
+		text = gp_systrace_unescape(text);
 	reader->block[text.at + text.length - reader->block] = '\n';
+	reader->zeroed |= reader->events && text.length && (!*text.at || !text.at[text.length - 1]);
 
-	switch (gp_line_split(text, &line, &reader->event)) {
+	switch (G_UNLIKELY(reader->page.in_script || reader->in_long_line) ?
+			GP_LINE_OTHER :
+			gp_line_split(text, &line, &reader->event)) {
 	case GP_LINE_EVENT:
+		/* Old pages end with this, at time 0. */
+		if (G_UNLIKELY(!reader->event.time_ns) &&
+		    gp_text_starts(line.body, "trace_event_clock_sync"))
+			break;
 		if (G_UNLIKELY(gp_text_starts(line.body, "PERF_RECORD_LOST ")))
 			gp_build_lost(reader->builder, line.cpu,
 				      number_after(line.body, "lost ", NULL));
@@ -230,21 +219,33 @@ static void read_line(struct reader *reader, struct gp_text text, bool terminate
 		reader->counted = true;
 		break;
 	case GP_LINE_OTHER:
-		read_remark(reader, text);
+		gp_systrace_line(&reader->page, &reader->roster, text);
+		if (!reader->page.in_script && !reader->in_long_line)
+			read_remark(reader, text);
+		reader->android |= gp_text_is(text, "TRACE:") || reader->page.in_script;
+		reader->in_long_line = false;
 		break;
 	}
 }
 
-static bool fits(struct reader *reader, const char *line, size_t length)
+/* Takes all of a line that is past the limit but its end, which it returns. It must be no event. */
+static struct gp_text pass_long_line(struct reader *reader, struct gp_text text)
 {
-	if (length <= GP_MAX_LINE_BYTES)
-		return true;
-	if (!reader->events && memchr(line, '\0', length))
-		gp_build_fail(reader->builder, NOT_A_TRACE);
-	gp_build_fail(reader->builder,
-		      "line %" PRIu64 " is longer than %d bytes, which is the limit",
-		      reader->lines + 1, GP_MAX_LINE_BYTES);
-	return false;
+	struct gp_text start = { text.at, text.length - KEPT_TAIL_BYTES };
+	struct gp_line line;
+
+	reader->block[start.at + start.length - reader->block] = '\n';
+	if (!reader->in_long_line && !reader->page.in_script &&
+	    gp_line_split(start, &line, &reader->event) == GP_LINE_EVENT &&
+	    !memchr(start.at, '\0', start.length))
+		gp_build_fail(reader->builder,
+			      "line %" PRIu64
+			      " is an event longer than %d bytes, which is the limit",
+			      reader->lines + 1, GP_MAX_LINE_BYTES);
+	if (!reader->in_long_line)
+		gp_systrace_line(&reader->page, &reader->roster, start);
+	reader->in_long_line = true;
+	return gp_text_after(text, start.length + 1);
 }
 
 /* Returns how many bytes of an unfinished line it moved to the start of the block. */
@@ -252,16 +253,21 @@ static size_t read_block(struct reader *reader, size_t size)
 {
 	const char *at = reader->block, *end = at + size, *stop;
 
-	while ((stop = memchr(at, '\n', end - at))) {
-		if (!fits(reader, at, stop - at) || gp_build_failed(reader->builder))
+	for (;; at = stop + 1) {
+		struct gp_text text;
+
+		stop = memchr(at, '\n', end - at);
+		text = (struct gp_text){ at, (stop ?: end) - at };
+		if (G_UNLIKELY(text.length > GP_MAX_LINE_BYTES))
+			text = pass_long_line(reader, text);
+		if (gp_build_failed(reader->builder))
 			return 0;
-		read_line(reader, (struct gp_text){ at, stop - at }, true);
-		at = stop + 1;
+		if (!stop) {
+			memmove(reader->block, text.at, text.length);
+			return text.length;
+		}
+		read_line(reader, text, true);
 	}
-	if (!fits(reader, at, end - at))
-		return 0;
-	memmove(reader->block, at, end - at);
-	return end - at;
 }
 
 static bool read_blocks(struct reader *reader, struct gp_input *input,
@@ -280,10 +286,10 @@ static bool read_blocks(struct reader *reader, struct gp_input *input,
 			break;
 		}
 		held = read_block(reader, held + got);
-		if (!reader->events && input->position > GP_MAX_TITLE_BYTES)
+		if (!reader->events && input->position > GP_MAX_PREAMBLE_BYTES)
 			break;
-		if (options->progress && blocks % BLOCKS_PER_PROGRESS == 0)
-			options->progress(input->position, input->size, options->progress_data);
+		if (blocks % BLOCKS_PER_PROGRESS == 0)
+			gp_input_progress(input, options);
 	}
 	return true;
 }
@@ -301,6 +307,41 @@ static bool has_cr_line_ends(const struct gp_input *input)
 	return cr && cr[strspn(cr, "\r")] && strcspn(input->head, "\n") == input->head_length;
 }
 
+static bool counts_for_seconds(const struct reader *reader)
+{
+	const struct gp_timeline *timeline = gp_build_timeline(reader->builder);
+
+	if (!reader->events)
+		return reader->counted;
+	return reader->events >= MIN_EVENTS_TO_JUDGE && timeline->last_ns < G_USEC_PER_SEC * 1000 &&
+	       (uint64_t)(timeline->last_ns - timeline->first_ns) <
+		       reader->events * MIN_NS_PER_EVENT;
+}
+
+static void judge(struct reader *reader, struct gp_input *input)
+{
+	if (gp_build_failed(reader->builder))
+		return;
+	if (counts_for_seconds(reader)) {
+		gp_build_fail(reader->builder, NOT_SECONDS);
+	} else if (!reader->events && input->position > GP_MAX_PREAMBLE_BYTES) {
+		input->file->foreign = true;
+		gp_build_fail(
+			reader->builder,
+			"it is not a trace, or has over %d MiB before its first event, which is the limit",
+			GP_MAX_PREAMBLE_BYTES >> 20);
+	} else if (!reader->events && !has_trace_header(input)) {
+		input->file->foreign = true;
+		gp_build_fail(reader->builder, NOT_A_TRACE);
+	}
+	if (reader->zeroed)
+		gp_build_warn(
+			reader->builder, "cut-short",
+			"a part of the file is zero bytes, as after a crash or a full disk, and its events are missing");
+	if (reader->android)
+		gp_decode_from_android(reader->decode);
+}
+
 struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_options *options,
 				 GError **error)
 {
@@ -311,23 +352,16 @@ struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_op
 	reader->decode = gp_decode_new(options);
 	reader->builder = gp_decode_builder(reader->decode);
 	reader->formats = g_ptr_array_new_with_free_func(g_free);
-	reader->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	gp_roster_init(&reader->roster, reader->builder);
 	if (has_cr_line_ends(input))
 		gp_build_fail(
 			reader->builder,
 			"its lines end with CR alone; use \"tr '\\r' '\\n' <FILE | gpuprof-report -\"");
 	if (read_blocks(reader, input, options, error)) {
-		if (!reader->events && reader->counted)
-			gp_build_fail(
-				reader->builder,
-				"its trace clock is 'counter', 'x86-tsc' or another that does not count seconds; record with 'trace-cmd record -C mono'");
-		if (!reader->events && strstr(input->head, "TRACE:\nx"))
-			gp_build_fail(reader->builder, "atrace compressed it; record without -z");
-		if (!reader->events && !has_trace_header(input))
-			gp_build_fail(reader->builder, NOT_A_TRACE);
-		timeline = gp_decode_finish(reader->decode, comm_of, reader, error);
+		judge(reader, input);
+		timeline = gp_roster_finish(&reader->roster, reader->decode, error);
 	}
-	g_hash_table_unref(reader->threads);
+	gp_roster_clear(&reader->roster);
 	g_ptr_array_unref(reader->formats);
 	gp_decode_free(reader->decode);
 	return timeline;

@@ -36,13 +36,13 @@ END
 
 line() {
 	frames 1 10000 1000
-	printf '%*s\n' "$1" x
+	printf '%-20s%*s\n' "t-1 [0] 11.0: e:" $(($1 - 20)) x
 }
 
 bytes=$(limit LINE_BYTES)
 exits "a line of $bytes bytes" 0 gpuprof-report - < <(line "$bytes")
-refused "and no longer" "line 4 is longer than $bytes bytes" - < <(line $((bytes + 1)))
-refused "a line that never ends" "longer than $bytes bytes" - < <(yes | tr -d '\n')
+refused "and no longer" "line 4 is an event longer than $bytes bytes" - < <(line $((bytes + 1)))
+refused "a line that never ends" "MiB before its first event" - < <(yes | tr -d '\n')
 refused "text that never comes to an event" "not a trace" - < <(yes)
 refused "a time out of range" "out of range" - < <(events 1 '"t-1 [0] 4000000001.0: e: x"')
 printf '\x20\x02\0\0' >huge.bin

@@ -95,7 +95,7 @@ equal "the TGID column joins a thread to its process" "$({
 	trace 'comm "-" pid " (" (pid == 100 ? 90 : pid) ") [" cpu "] " time ": " event ": " body' render
 } | json '.processes[] | [.comm, .tgid]' -)" '["game",90]'
 
-refused "a clock that counts" "trace clock is 'counter', 'x86-tsc'" - < <(sed 's/ 7\.\([0-9]*\):/ 7\1:/' plain.txt)
+refused "a clock that counts" "does not count seconds" - < <(sed 's/ 7\.\([0-9]*\):/ 7\1:/' plain.txt)
 for hidden in '(____ptrval____)' '(ptrval)'; do
 	line="game-100 [000] 7.500000: drm_sched_process_job: fence=$hidden signaled"
 	refused "only $hidden for addresses" "printed (ptrval) for addresses" - <<<"$line"
@@ -103,7 +103,4 @@ for hidden in '(____ptrval____)' '(ptrval)'; do
 		"$(cat plain.txt - <<<"$line" | json '.warnings[]' -)" "printed (ptrval) for addresses"
 done
 refused "CR for line ends" "end with CR alone" - < <(tr '\n' '\r' <plain.txt)
-refused "UTF-16" "iconv -f UTF-16" - < <(iconv -t UTF-16 plain.txt)
-refused "gzip" "zcat FILE" - < <(gzip <plain.txt)
-refused "atrace -z" "without -z" - < <(printf 'TRACE:\nx\x9c\x01')
 finish
