@@ -96,6 +96,26 @@ static void check_engines(struct gp_report *report, unsigned int index)
 		     "On Intel's execlists a job may start early and spin on a semaphore until another engine's job ends. This recording cannot tell that from work; one of gpuprof.ko's events can.");
 }
 
+static void check_frames(struct gp_report *report)
+{
+	const struct gp_stream_report *stream = gp_main_stream(report);
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	if (stream && stream->estimated)
+		gp_warn(report->warnings, "estimated-fps",
+			"the program has no frame marks, so FPS is an estimate from the pace of its jobs on %s; use gpuprof-record, or choose with --frames",
+			strchr(stream->source, ':') + 1);
+	if (stream && !stream->estimated && !stream->display)
+		return;
+	gp_array_for_each(const struct gp_regular_marker, marker, report->timeline->regular_markers)
+		g_string_append_printf(list, "%s'%s' (%.3g a second)", list->len ? ", " : "",
+				       marker->text, 1e9 / marker->period_ns);
+	if (list->len)
+		note(report,
+		     "These markers come regularly. If one ends a frame, give --frames 'marker:TEXT': %s.",
+		     list->str);
+}
+
 void gp_add_caveats(struct gp_report *report)
 {
 	for (size_t i = 0; i < report->n_devices; i++) {
@@ -118,12 +138,5 @@ void gp_add_caveats(struct gp_report *report)
 		check_clock(report, &report->devices[i]);
 		check_clock_cover(report, &report->devices[i]);
 	}
-	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
-		if (!stream->estimated)
-			continue;
-		gp_warn(report->warnings, "estimated-fps",
-			"there are no frame marks, so FPS is an estimate that takes each job on %s for a frame; use gpuprof-record, or choose with --frames",
-			strchr(stream->source, ':') + 1);
-		break;
-	}
+	check_frames(report);
 }

@@ -2,6 +2,7 @@
 /* Runs the steps of analysis, and owns what they make. */
 
 #include "analysis/counters/gauges.h"
+#include "analysis/frames/index.h"
 #include "analysis/frames/owners.h"
 #include "analysis/steps.h"
 #include "util/error.h"
@@ -18,6 +19,7 @@ static void clear_verdict(struct gp_verdict *verdict)
 {
 	g_free(verdict->summary);
 	g_free(verdict->evidence);
+	g_free(verdict->advice);
 }
 
 static void clear_warning(void *data)
@@ -42,7 +44,9 @@ static void clear_stream(void *data)
 	g_array_unref(stream->engines);
 	g_array_unref(stream->columns);
 	clear_verdict(&stream->verdict);
+	g_array_unref(stream->late);
 	g_free(stream->marks_ns);
+	g_free(stream->mark_rows);
 	g_free(stream->frames);
 	g_free(stream->frame_engine_ns);
 }
@@ -71,7 +75,7 @@ static struct gp_report *empty_report(const struct gp_timeline *timeline)
 		report->devices[i] = (struct gp_device_report){
 			.name = recorded->name,
 			.recorded = recorded,
-			.shown = recorded->unfinished || recorded->unmatched || recorded->lost,
+			.shown = recorded->unfinished || recorded->unmatched || recorded->lost || recorded->unseen,
 			.concurrency_ns = array_of(sizeof(int64_t), NULL),
 			.pairs = array_of(sizeof(struct gp_pair), NULL),
 			.clock_steps = array_of(sizeof(struct gp_clock_step), NULL),
@@ -103,7 +107,10 @@ struct gp_report *gp_report_new(const struct gp_timeline *timeline,
 	gp_read_pmu(report);
 	if (!gp_find_streams(report, options, error) || !has_content(report, error))
 		goto fail;
+	gp_rank_streams(report);
 	report->owners = gp_owners_new(report);
+	if (report->streams->len)
+		report->index = gp_path_index_new(timeline);
 	gp_measure_pace(report, options);
 	gp_measure_frames(report, options);
 	gp_explain_slow_frames(report);
@@ -134,6 +141,8 @@ void gp_report_free(struct gp_report *report)
 	g_clear_pointer(&report->gauges, g_array_unref);
 	g_array_unref(report->warnings);
 	gp_owners_free(report->owners);
+	gp_path_index_free(report->index);
+	g_free(report->is_compositor);
 	g_ptr_array_unref(report->notes);
 	clear_verdict(&report->verdict);
 	g_array_unref(report->streams);

@@ -13,6 +13,8 @@
 
 #define GP_SLOWEST_FRAMES 5
 #define GP_SLOW_FRAME_WORK 20 /* the most that is listed for each */
+/* Only this many streams get what costs a pass over the runs for each. */
+#define GP_FEW_STREAMS 20
 #define GP_NONE (-1) /* as an index */
 
 struct gp_time_option {
@@ -174,11 +176,15 @@ struct gp_frame {
 	bool late;
 	bool open; /* the recording ended before it did */
 	bool left_out; /* a gap touched it, so no figure counts it */
-	bool pause; /* the program had nothing to draw, so no figure counts it */
+	bool pause; /* the program stopped drawing, and nothing is seen to have held it up */
+	bool saturated; /* its jobs left an engine no rest */
 	enum gp_cause cause;
 	struct gp_culprit culprit;
 	int64_t path_ns[GP_CAUSES]; /* these add up to its length */
 	double usual_ns; /* the length of the frames around it */
+	int64_t culprit_ns; /* the part of its cause's time that was the culprit's */
+	int64_t first_work_ns; /* when its first job was queued, or else its closing call began */
+	int64_t shown_ns; /* when it reached the screen; 0 if unknown, or GP_NEVER_SHOWN */
 };
 
 /* What one process ran on one engine during a frame. */
@@ -193,7 +199,21 @@ struct gp_frame_work {
 
 struct gp_slow_frame {
 	struct gp_frame frame;
-	GArray *work; /* struct gp_frame_work, of all processes, the longest first */
+	GArray *work; /* struct gp_frame_work, of all processes, the longest first; NULL if unknown */
+};
+
+/* The late frames of one cause. */
+struct gp_late_group {
+	uint64_t frames;
+	double lost_ns; /* their time beyond that of the usual frame */
+	struct gp_frame worst;
+};
+
+/* Whether the ends of a stream's frames move with the ends of its jobs. */
+enum gp_following {
+	GP_FOLLOWS_UNKNOWN,
+	GP_FOLLOWS_JOBS,
+	GP_FOLLOWS_NOT,
 };
 
 struct gp_verdict {
@@ -205,6 +225,7 @@ struct gp_verdict {
 	double load_pct; /* the mean over frames */
 	char *summary; /* "bound by the GPU (gfx)" */
 	char *evidence; /* a sentence or two */
+	char *advice; /* what to try, or NULL */
 };
 
 struct gp_stream_report {
@@ -219,10 +240,14 @@ struct gp_stream_report {
 	bool estimated; /* the recording has no marks, so an engine's jobs stand in */
 	size_t marks; /* its frames are one fewer */
 	int64_t *marks_ns;
+	size_t counted; /* those of its frames that no gap touched, which the figures cover */
 	double fps, low_1pct_fps, low_01pct_fps;
-	double refresh_hz;
+	double refresh_hz; /* the highest, if it varies */
+	bool variable_refresh;
 	uint64_t late_frames;
-	uint64_t late_by_cause[GP_CAUSES];
+	GArray *late; /* struct gp_late_group, the most time lost first */
+	uint64_t pauses; /* among the late frames */
+	double paused_ns, unpaused_fps;
 	double path_ns[GP_CAUSES]; /* the mean over frames */
 	struct gp_stats display_latency; /* from a frame's first work to the screen */
 	double unshown_frames; /* NAN where presentation is not seen */
@@ -236,8 +261,20 @@ struct gp_stream_report {
 	int64_t *frame_engine_ns; /* a row per frame; see gp_frame_engine_ns() */
 
 	/* For analysis alone: */
+	uint32_t *mark_rows; /* in the timeline; NULL if its marks are the ends of jobs */
 	bool even; /* its frames are as alike as those that a clock paces */
+	bool steady; /* they are as alike as that on a busy machine */
 	bool by_jobs; /* its marks are the ends of jobs */
+	bool by_load; /* the time of its marks says nothing of whether they waited for a job */
+	bool owns_all; /* its frames own the runs of every process */
+	bool borrows; /* it has no jobs of its own, so those of no known process stand in */
+	bool blind; /* it may have GPU work that is not seen */
+	double period_ns; /* of the display that paces it, or 0 */
+	double measured_period_ns; /* of its display, if refreshes or the user gave it; else 0 */
+	enum gp_following follows;
+	double job_gap_ns; /* the median, from the end of a frame's last job to its mark */
+	uint32_t process; /* its row in the timeline */
+	uint32_t drawer; /* gp_owner_index() of the process whose jobs it waits for */
 	int device; /* or GP_NONE */
 	void *owner; /* see gp_owner_key() */
 	int recorded; /* its index in the timeline, or GP_NONE */
@@ -257,6 +294,8 @@ struct gp_report {
 	size_t n_devices, n_engines;
 	GArray *processes; /* struct gp_process_report, the busiest first */
 	GArray *streams; /* struct gp_stream_report, the main one first */
+	const struct gp_stream_report *main_stream; /* NULL if the program has no frames */
+	const struct gp_process *program; /* the one that was named, or NULL */
 	struct gp_verdict verdict; /* the main stream's, or one from the engines' load */
 	GPtrArray *notes; /* sentences on how to read the figures; none is a warning */
 	GArray *gauges; /* struct gp_gauge_report */
@@ -275,6 +314,8 @@ struct gp_report {
 
 	/* For analysis alone: */
 	struct gp_owners *owners;
+	struct gp_path_index *index;
+	bool *is_compositor; /* indexed like the timeline's processes */
 	struct gp_variables *variables; /* owns the strings of series, headroom and advice */
 };
 
@@ -312,7 +353,14 @@ const char *gp_bound_name(enum gp_bound bound);
 /* "cpu", "cpu_other" and so on, or "unknown" */
 const char *gp_cause_name(enum gp_cause cause);
 
-/* Fills @path with the struct gp_segment that cover frame @index, in order of time. */
+/* "its own thread, running" and so on, for a legend */
+const char *gp_cause_words(enum gp_cause cause);
+
+/* "Frame 96 took 164 ms, not 17: it waited 151 ms for the GPU, behind gpu-rival (189)." */
+char *gp_frame_sentence(const struct gp_report *report, const struct gp_stream_report *stream,
+			const struct gp_frame *frame);
+
+/* Fills @path with the struct gp_segment that cover frame @index, in order. Needs keep_frames. */
 void gp_frame_path(const struct gp_report *report, const struct gp_stream_report *stream,
 		   size_t index, GArray *path);
 
@@ -331,12 +379,20 @@ double gp_run_cycles(const struct gp_report *report, const struct gp_run *run, i
 /* The cycles of a device's clock between two times. */
 double gp_clock_cycles(const struct gp_device_report *device, int64_t from_ns, int64_t to_ns);
 
-/* The stream of the headline figures, or NULL if none has a frame. */
+/* The stream of the headline figures, or NULL if the program has no frames. */
 static inline const struct gp_stream_report *gp_main_stream(const struct gp_report *report)
 {
-	const struct gp_stream_report *first = (void *)report->streams->data;
+	return report->main_stream;
+}
 
-	return report->streams->len && first->marks > 1 ? first : NULL;
+/* The mark that begins frame @index, or NULL if the end of a job does. */
+static inline const struct gp_mark *gp_stream_mark(const struct gp_report *report,
+						   const struct gp_stream_report *stream,
+						   size_t index)
+{
+	if (!stream->mark_rows)
+		return NULL;
+	return &g_array_index(report->timeline->marks, struct gp_mark, stream->mark_rows[index]);
 }
 
 /* NAN in a stream none of whose jobs can be seen. */

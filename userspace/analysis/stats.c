@@ -28,6 +28,11 @@ static float select_rank(float *values, ssize_t low, ssize_t high, ssize_t rank)
 	return values[rank];
 }
 
+float gp_select_rank(float *values, size_t count, size_t rank)
+{
+	return select_rank(values, 0, count - 1, rank);
+}
+
 /* Asked for in rising order, each need only look above @from, the rank of the one before. */
 static double percentile(struct gp_durations *samples, unsigned int per_mille, size_t *from)
 {

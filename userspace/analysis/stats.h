@@ -26,6 +26,9 @@ static inline void gp_durations_add(struct gp_durations *samples, double ns)
 	samples->max_ns = MAX(samples->max_ns, ns);
 }
 
+/* The value that would be at @rank, from 0, if @values were sorted. Reorders them. */
+float gp_select_rank(float *values, size_t count, size_t rank);
+
 /* Percentiles are by nearest rank. Frees the values. */
 struct gp_stats gp_durations_finish(struct gp_durations *samples);
 

@@ -18,6 +18,7 @@ void gp_sweep_devices(struct gp_report *report);
 void gp_read_pmu(struct gp_report *report);
 bool gp_find_streams(struct gp_report *report, const struct gp_report_options *options,
 		     GError **error);
+void gp_rank_streams(struct gp_report *report);
 void gp_measure_pace(struct gp_report *report, const struct gp_report_options *options);
 void gp_measure_frames(struct gp_report *report, const struct gp_report_options *options);
 void gp_explain_slow_frames(struct gp_report *report);
@@ -30,6 +31,10 @@ void gp_free_counters(struct gp_report *report);
 /* What the steps share. */
 
 bool gp_mark_in_scope(const struct gp_report *report, const struct gp_mark *mark);
+
+/* Whether no gap touched frame @index. */
+bool gp_frame_counts(const struct gp_report *report, const struct gp_stream_report *stream,
+		     size_t index);
 
 /* Adds a stretch in which @device was busy to its time at each clock. */
 void gp_clock_add_busy(struct gp_device_report *device, int64_t from_ns, int64_t to_ns);

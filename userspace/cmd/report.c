@@ -15,7 +15,7 @@
 
 /* The command line, as typed. */
 static struct {
-	gboolean json, strict, all, compare;
+	gboolean json, details, strict, all, compare;
 	char *csv, *media_csv, *from, *to, *pid, *comm, *cgroup, *refresh_hz;
 	char **frames, **checks, **files;
 	struct gp_counter_options counters;
@@ -57,6 +57,7 @@ static const GOptionEntry entries[] = {
 	FLAG("compare", compare, "Compare two recordings, BEFORE and AFTER"),
 	LIST("check", checks, "CONDITION", "Exit with 3 unless it holds, as in 'fps>=60'"),
 	FLAG("strict", strict, "Exit with 3 if there is a warning"),
+	FLAG("details", details, "Print every table, and not only the answer"),
 	FLAG("json", json, "Print the report as JSON"),
 	VALUE("csv", csv, "DIR", "Write frames.csv, jobs.csv and result.csv"),
 	VALUE("media-csv", media_csv, "DIR", "Write Intel's RawPerfData.csv and Report.csv"),
@@ -264,7 +265,7 @@ static bool write_outputs(const struct request *request, const struct gp_report 
 	} else if (print && before) {
 		gp_write_comparison(stdout, args.files, before, report, figures);
 	} else if (print) {
-		gp_write_text(stdout, report);
+		gp_write_text(stdout, report, args.details);
 	}
 	return gp_stdout_flush(error);
 }

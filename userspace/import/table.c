@@ -11,6 +11,7 @@
 	row(counter) \
 	row(drm_sched) \
 	row(frame) \
+	row(frame_marker) \
 	row(gpuprof) \
 	row(gpuprof_shown) \
 	row(gpuprof_thread) \
@@ -20,9 +21,13 @@
 	row(probe) \
 	row(process) \
 	row(record) \
+	row(region) \
+	row(scheduler) \
 	row(status) \
 	row(utgard) \
+	row(vblank) \
 	row(virtio) \
+	row(wait) \
 	row(work_period)
 /* clang-format on */
 

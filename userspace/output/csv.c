@@ -11,6 +11,18 @@
 #include "util/outfile.h"
 #include "util/text.h"
 
+static void write_path(FILE *out, const struct gp_frame *frame)
+{
+	fprintf(out, ",%d,%s,", frame->late, gp_cause_name(frame->cause));
+	gp_csv_text(out, frame->culprit.name, ',');
+	/* The first cause is "unknown", which reads better last. */
+	for (enum gp_cause cause = 1; cause <= GP_CAUSES; cause++)
+		gp_csv_number(out, 6, frame->path_ns[cause % GP_CAUSES] / 1e6, ',');
+	gp_csv_number(out, 0, frame->shown_ns ? frame->shown_ns > 0 : NAN, ',');
+	gp_csv_number(out, 6, frame->shown_ns > 0 ? (frame->shown_ns - frame->first_work_ns) / 1e6 : NAN, ',');
+	fprintf(out, "%d\n", frame->left_out);
+}
+
 static void write_frame(FILE *out, const struct gp_report *report,
 			const struct gp_stream_report *stream, const struct gp_frame *frame)
 {
@@ -39,7 +51,7 @@ static void write_frame(FILE *out, const struct gp_report *report,
 		else if (report->engines[i].used)
 			fprintf(out, ",%.6f", gp_frame_engine_ns(stream, frame->index, i) / 1e6);
 	}
-	fputc('\n', out);
+	write_path(out, frame);
 }
 
 static void write_frames(FILE *out, const struct gp_report *report)
@@ -54,7 +66,10 @@ static void write_frames(FILE *out, const struct gp_report *report)
 		if (report->engines[i].used)
 			fprintf(out, ",%s", field);
 	}
-	fputc('\n', out);
+	fputs(",late,cause,culprit,", out);
+	for (enum gp_cause cause = 1; cause <= GP_CAUSES; cause++)
+		fprintf(out, "path_%s_ms,", gp_cause_name(cause % GP_CAUSES));
+	fputs("shown,display_latency_ms,left_out\n", out);
 
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
 		for (size_t i = 0; i + 1 < stream->marks; i++)

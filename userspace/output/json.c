@@ -137,16 +137,19 @@ static json_t *clock_json(const struct gp_device_report *device)
 static void fill_device(json_t *json, const struct gp_report *report, unsigned int index)
 {
 	const struct gp_device_report *device = &report->devices[index];
-	double overlap_ns = device->activity_only ? NAN : (double)device->overlap_ns;
+	bool unknown = device->recorded->unseen && !device->used;
+	double busy_ns = unknown ? NAN : (double)device->busy_ns;
+	double overlap_ns = device->activity_only || unknown ? NAN : (double)device->overlap_ns;
 	json_t *engines;
 
 	set(json, "name", gp_json_text(device->name));
 	set(json, "jobs", json_integer(device->jobs));
 	set(json, "unfinished", json_integer(device->recorded->unfinished));
 	set(json, "unmatched", json_integer(device->recorded->unmatched));
+	set(json, "unseen", gp_json_text(device->recorded->unseen));
 	set(json, "lost", json_integer(device->recorded->lost));
-	set(json, "busy_ns", json_integer(device->busy_ns));
-	set(json, "busy_pct", gp_json_real(gp_window_pct(report, device->busy_ns)));
+	set(json, "busy_ns", gp_json_whole(busy_ns));
+	set(json, "busy_pct", gp_json_real(gp_window_pct(report, busy_ns)));
 	set(json, "estimated", json_boolean(device->estimated));
 	set(json, "overlap_ns", gp_json_whole(overlap_ns));
 	set(json, "overlap_pct", gp_json_real(gp_window_pct(report, overlap_ns)));
@@ -204,6 +207,13 @@ static json_t *stats_json(const struct gp_stats *stats)
 	return json;
 }
 
+static void name_cause(json_t *json, enum gp_cause cause, struct gp_culprit culprit)
+{
+	set(json, "cause", json_string(gp_cause_name(cause)));
+	set(json, "culprit", gp_json_text(culprit.name));
+	set(json, "culprit_pid", nonzero(culprit.pid));
+}
+
 static json_t *verdict_json(const struct gp_report *report, const struct gp_verdict *verdict)
 {
 	json_t *json = json_object(), *frames = json_object();
@@ -213,18 +223,19 @@ static json_t *verdict_json(const struct gp_report *report, const struct gp_verd
 		    json_integer(verdict->frames[bound]));
 	set(json, "bound", gp_json_text(gp_bound_name(verdict->bound)));
 	set(json, "engine", engine_name(report, verdict->engine));
+	name_cause(json, verdict->cause, verdict->culprit);
 	set(json, "load_pct", gp_json_real(verdict->load_pct));
 	set(json, "frames", frames);
 	set(json, "summary", gp_json_text(verdict->summary));
 	set(json, "evidence", gp_json_text(verdict->evidence));
+	set(json, "advice", gp_json_text(verdict->advice));
 	return json;
 }
 
-static void fill_slow_frame(json_t *json, const struct gp_report *report,
-			    const struct gp_stream_report *stream, const struct gp_slow_frame *slow)
+static void fill_frame(json_t *json, const struct gp_report *report,
+		       const struct gp_stream_report *stream, const struct gp_frame *frame)
 {
-	const struct gp_frame *frame = &slow->frame;
-	json_t *list;
+	g_autofree char *sentence = gp_frame_sentence(report, stream, frame);
 
 	set(json, "frame", json_integer(frame->index));
 	set(json, "start_ns", json_integer(frame->start_ns));
@@ -235,7 +246,22 @@ static void fill_slow_frame(json_t *json, const struct gp_report *report,
 	set(json, "load_pct", gp_json_real(frame->load_pct));
 	set(json, "bound", gp_json_text(gp_bound_name(frame->bound)));
 	set(json, "engine", engine_name(report, frame->engine));
-	list = set_array(json, "work");
+	set(json, "late", json_boolean(frame->late));
+	set(json, "open", json_boolean(frame->open));
+	set(json, "pause", json_boolean(frame->pause));
+	name_cause(json, frame->cause, frame->culprit);
+	set(json, "sentence", gp_json_text(sentence));
+}
+
+static void fill_slow_frame(json_t *json, const struct gp_report *report,
+			    const struct gp_stream_report *stream, const struct gp_slow_frame *slow)
+{
+	json_t *list = slow->work ? json_array() : json_null();
+
+	fill_frame(json, report, stream, &slow->frame);
+	set(json, "work", list);
+	if (!slow->work)
+		return;
 	gp_array_for_each(const struct gp_frame_work, work, slow->work) {
 		json_t *item = append_object(list);
 
@@ -245,6 +271,30 @@ static void fill_slow_frame(json_t *json, const struct gp_report *report,
 		set(item, "runs", json_integer(work->runs));
 		set(item, "busy_ns", json_integer(work->busy_ns));
 	}
+}
+
+static void add_paths(json_t *json, const struct gp_report *report,
+		      const struct gp_stream_report *stream)
+{
+	json_t *path = json_object(), *late;
+
+	for (enum gp_cause cause = 0; cause < GP_CAUSES; cause++)
+		set(path, gp_cause_name(cause), milliseconds(stream->path_ns[cause]));
+	set(json, "path_ms", path);
+	set(json, "late_frames", json_integer(stream->late_frames));
+	late = set_array(json, "late");
+	gp_array_for_each(const struct gp_late_group, group, stream->late) {
+		json_t *item = append_object(late), *worst = json_object();
+
+		set(item, "cause", json_string(gp_cause_name(group->worst.cause)));
+		set(item, "frames", json_integer(group->frames));
+		set(item, "lost_ms", milliseconds(group->lost_ns));
+		set(item, "worst", worst);
+		fill_frame(worst, report, stream, &group->worst);
+	}
+	set(json, "pauses", json_integer(stream->pauses));
+	set(json, "paused_ms", milliseconds(stream->paused_ns));
+	set(json, "unpaused_fps", gp_json_real(stream->unpaused_fps));
 }
 
 static void fill_stream(json_t *json, const struct gp_report *report,
@@ -263,16 +313,22 @@ static void fill_stream(json_t *json, const struct gp_report *report,
 	set(json, "display", json_boolean(stream->display));
 	set(json, "estimated", json_boolean(stream->estimated));
 	set(json, "marks", json_integer(stream->marks));
+	set(json, "frames", json_integer(stream->counted));
+	set(json, "main", json_boolean(stream == gp_main_stream(report)));
 	set(json, "first_ns", json_integer(stream->marks_ns[0]));
 	set(json, "last_ns", json_integer(stream->marks_ns[stream->marks - 1]));
 	set(json, "fps", gp_json_real(stream->fps));
 	set(json, "low_1pct_fps", gp_json_real(stream->low_1pct_fps));
 	set(json, "low_01pct_fps", gp_json_real(stream->low_01pct_fps));
 	set(json, "refresh_hz", gp_json_real(stream->refresh_hz));
+	set(json, "variable_refresh", json_boolean(stream->variable_refresh));
 	set(json, "frame_ms", stats_json(&stream->frame));
 	set(json, "gpu_busy_ms", stats_json(&stream->gpu_busy));
 	set(json, "wait_ms", stats_json(&stream->wait));
 	set(json, "latency_ms", stats_json(&stream->latency));
+	set(json, "display_latency_ms", stats_json(&stream->display_latency));
+	set(json, "unshown_frames", gp_json_whole(stream->unshown_frames));
+	add_paths(json, report, stream);
 	add_shares(json, report, stream->engines, stream->marks - 1);
 	set(json, "verdict", verdict_json(report, &stream->verdict));
 	slowest = set_array(json, "slowest");

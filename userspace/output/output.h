@@ -24,7 +24,8 @@ void gp_write_comparison(FILE *out, char *const paths[2], const struct gp_report
 
 /* What the text and the page say. */
 struct gp_doc *gp_report_document(const struct gp_report *report, enum gp_doc_medium medium);
-void gp_write_text(FILE *out, const struct gp_report *report);
+/* Without @details it is about a screen long. */
+void gp_write_text(FILE *out, const struct gp_report *report, bool details);
 bool gp_write_csv(const char *dir, const struct gp_report *report, GError **error);
 
 /* RawPerfData.csv and Report.csv, in the folder of the name @dir. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The report for people. It opens with the headline and ends with the verdict. */
+/* The report for people. It opens with the answer, and the tables behind that follow. */
 
 #include "analysis/headline.h"
 #include "output/cgroups.h"
@@ -7,24 +7,9 @@
 #include "output/text.h"
 
 #define SHOWN_PROCESSES 20
+#define BRIEF_PROCESSES 4
+#define BRIEF_ENGINES 4
 #define SHOWN_ENGINES_OF_PROCESS 3
-
-static void print_headline(struct gp_doc *doc, const struct gp_report *report)
-{
-	const struct gp_stream_report *stream = gp_main_stream(report);
-	g_autofree char *title = stream ? gp_stream_title(stream) : NULL;
-
-	gp_doc_paragraph(doc, "Window:  ", "%.3f s, from %.6f to %.6f; %s",
-			 (report->end_ns - report->start_ns) / 1e9, report->start_ns / 1e9,
-			 report->end_ns / 1e9, report->scope ?: "all processes");
-	if (stream && !isnan(stream->fps))
-		gp_doc_paragraph(doc,
-				 "Frames:  ", "%s%.2f FPS%s, 1%% low %s%.2f, over %zu frames; %s",
-				 gp_tilde(stream->estimated), stream->fps,
-				 stream->estimated ? " (an estimate)" : "",
-				 gp_tilde(stream->estimated), stream->low_1pct_fps,
-				 stream->marks - 1, title);
-}
 
 static void add_process(struct gp_grid *grid, const struct gp_report *report,
 			const struct gp_process_report *process)
@@ -49,19 +34,19 @@ static void add_process(struct gp_grid *grid, const struct gp_report *report,
 	gp_grid_text(grid, "%s", engines->str);
 }
 
-static void print_processes(struct gp_doc *doc, const struct gp_report *report)
+static void print_processes(struct gp_doc *doc, const struct gp_report *report, size_t shown)
 {
 	const GArray *processes = report->processes;
 	struct gp_grid *grid = gp_grid_new("pid|<process|jobs|busy ms|wait ms|<ms by engine");
 
 	if (processes->len)
 		gp_doc_section(doc, "processes", "Processes");
-	for (size_t i = 0; i < gp_doc_rows(doc, processes->len, SHOWN_PROCESSES); i++) {
+	for (size_t i = 0; i < gp_doc_rows(doc, processes->len, shown); i++) {
 		add_process(grid, report, &g_array_index(processes, struct gp_process_report, i));
 		gp_grid_about(grid, "process", i);
 	}
 	gp_doc_table(doc, grid);
-	gp_doc_more(doc, processes->len, SHOWN_PROCESSES, "processes");
+	gp_doc_more(doc, processes->len, shown, "processes");
 }
 
 static void print_remarks(struct gp_doc *doc, const struct gp_report *report)
@@ -80,30 +65,79 @@ static void print_verdict(struct gp_doc *doc, const char *prefix, const struct g
 	gp_doc_paragraph(doc, prefix, "%s. %s", verdict->summary, verdict->evidence);
 }
 
-struct gp_doc *gp_report_document(const struct gp_report *report, enum gp_doc_medium medium)
+static int busiest_first(const void *first, const void *second)
+{
+	const struct gp_engine_report *a = *(void *const *)first, *b = *(void *const *)second;
+
+	return GP_COMPARE(b->busy_pct, a->busy_pct);
+}
+
+static void summarize_device(struct gp_doc *doc, const struct gp_report *report, unsigned int index)
+{
+	const struct gp_device_report *device = &report->devices[index];
+	g_autoptr(GPtrArray) engines = g_ptr_array_new();
+	g_autoptr(GString) text = g_string_new(device->name);
+
+	for (size_t i = 0; i < report->n_engines; i++)
+		if (report->engines[i].used && report->engines[i].device == index)
+			g_ptr_array_add(engines, &report->engines[i]);
+	g_ptr_array_sort(engines, busiest_first);
+	if (device->used && report->end_ns > report->start_ns)
+		g_string_append_printf(text, ": %s%.1f%% busy", gp_tilde(device->estimated),
+				       gp_window_pct(report, device->busy_ns));
+	for (unsigned int i = 0; i < MIN(engines->len, BRIEF_ENGINES); i++) {
+		const struct gp_engine_report *engine = engines->pdata[i];
+
+		g_string_append_printf(text, "%s %s %.1f%%", i ? "," : ";", engine->name,
+				       engine->busy_pct);
+	}
+	if (device->overlap_ns && !device->activity_only)
+		g_string_append_printf(text, "; overlap %.1f%%", gp_window_pct(report, device->overlap_ns));
+	if (!isnan(device->mean_khz) && device->mean_khz)
+		g_string_append_printf(text, "; mean %.0f MHz", device->mean_khz / 1e3);
+	if (device->recorded->unseen)
+		g_string_append_printf(text, "; not seen: %s", device->recorded->unseen);
+	gp_doc_paragraph(doc, "Device ", "%s", text->str);
+}
+
+static struct gp_doc *make_document(const struct gp_report *report, enum gp_doc_medium medium,
+				    bool details)
 {
 	struct gp_doc *doc = gp_doc_new(medium);
+	/* With no frames, the engines' figures are the answer. */
+	bool tables = details || !gp_main_stream(report);
 
-	gp_doc_section(doc, "answer", NULL);
-	print_headline(doc, report);
+	gp_text_answer(doc, report);
+	gp_doc_section(doc, "devices", NULL);
 	for (size_t i = 0; i < report->n_devices; i++) {
-		if (report->devices[i].shown)
+		if (report->devices[i].shown && tables)
 			gp_text_device(doc, report, i);
+		else if (report->devices[i].shown)
+			summarize_device(doc, report, i);
 	}
-	print_processes(doc, report);
-	gp_text_cgroups(doc, report);
-	gp_text_streams(doc, report);
+	print_processes(doc, report, tables ? SHOWN_PROCESSES : BRIEF_PROCESSES);
+	if (tables)
+		gp_text_cgroups(doc, report);
+	if (details)
+		gp_text_streams(doc, report);
 	gp_text_counters(doc, report);
 	gp_text_gauges(doc, report);
 	print_remarks(doc, report);
-	gp_doc_section(doc, "verdict", NULL);
-	print_verdict(doc, "Verdict: ", &report->verdict);
+	if (!details) {
+		gp_doc_section(doc, "more", NULL);
+		gp_doc_paragraph(doc, "", "--details prints every table, and --html FILE draws each frame's path.");
+	}
 	return doc;
 }
 
-void gp_write_text(FILE *out, const struct gp_report *report)
+struct gp_doc *gp_report_document(const struct gp_report *report, enum gp_doc_medium medium)
 {
-	struct gp_doc *doc = gp_report_document(report, GP_DOC_TEXT);
+	return make_document(report, medium, true);
+}
+
+void gp_write_text(FILE *out, const struct gp_report *report, bool details)
+{
+	struct gp_doc *doc = make_document(report, GP_DOC_TEXT, details);
 
 	gp_doc_print(doc, out);
 	gp_doc_free(doc);

@@ -8,6 +8,7 @@
 #include "output/output.h"
 #include "util/array.h"
 
+void gp_text_answer(struct gp_doc *doc, const struct gp_report *report);
 void gp_text_device(struct gp_doc *doc, const struct gp_report *report, unsigned int device);
 void gp_text_streams(struct gp_doc *doc, const struct gp_report *report);
 

@@ -62,7 +62,7 @@ static void add_rate(struct gp_grid *grid, const struct gp_stream_report *stream
 
 static void print_overview(struct gp_doc *doc, const struct gp_report *report)
 {
-	struct gp_grid *grid = gp_grid_new("<source|<of|marks|FPS|1% low|0.1% low|<bound by");
+	struct gp_grid *grid = gp_grid_new("<source|<of|marks|FPS|1% low|0.1% low|late|<bound by");
 
 	for (size_t i = 0; i < gp_doc_rows(doc, report->streams->len, SHOWN_STREAMS); i++) {
 		const struct gp_stream_report *stream = stream_at(report, i);
@@ -76,6 +76,7 @@ static void print_overview(struct gp_doc *doc, const struct gp_report *report)
 		add_rate(grid, stream, stream->fps);
 		add_rate(grid, stream, stream->low_1pct_fps);
 		add_rate(grid, stream, stream->low_01pct_fps);
+		gp_grid_number(grid, 0, stream->late_frames);
 		add_bound(grid, report, stream->verdict.bound, stream->verdict.engine);
 		gp_grid_about(grid, "stream", i);
 	}
@@ -96,24 +97,33 @@ static void add_stats(struct gp_grid *grid, const char *name, const struct gp_st
 		gp_grid_number(grid, 3, values_ns[i] / 1e6);
 }
 
+static void add_mean(struct gp_grid *grid, const char *name, double ns)
+{
+	add_stats(grid, name, &(struct gp_stats){ ns, NAN, NAN, NAN, NAN, NAN });
+}
+
 static void print_times(struct gp_doc *doc, const struct gp_report *report,
 			const struct gp_stream_report *stream)
 {
 	struct gp_grid *grid = gp_grid_new("<ms per frame|mean|p50|p90|p99|p99.9|max");
 
 	add_stats(grid, "frame time", &stream->frame);
+	for (enum gp_cause cause = 0; cause < GP_CAUSES; cause++) {
+		g_autofree char *name = g_strconcat("  path: ", gp_cause_name(cause), NULL);
+
+		if (stream->path_ns[cause] > 0)
+			add_mean(grid, name, stream->path_ns[cause]);
+	}
 	add_stats(grid, "GPU busy", &stream->gpu_busy);
 	gp_array_for_each(const struct gp_engine_share, share, stream->engines) {
-		struct gp_stats stats = {
-			(double)share->busy_ns / (stream->marks - 1), NAN, NAN, NAN, NAN, NAN
-		};
 		g_autofree char *name = g_strconcat("  on ", report->engines[share->engine].label,
 						    NULL);
 
-		add_stats(grid, name, &stats);
+		add_mean(grid, name, (double)share->busy_ns / (stream->marks - 1));
 	}
 	add_stats(grid, "wait", &stream->wait);
 	add_stats(grid, "latency", &stream->latency);
+	add_stats(grid, "display latency", &stream->display_latency);
 	gp_doc_table(doc, grid);
 }
 
@@ -128,9 +138,11 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 	gp_grid_number(grid, 6, frame->start_ns / 1e9);
 	gp_grid_number(grid, 2, (frame->end_ns - frame->start_ns) / 1e6);
 	gp_grid_number(grid, 2, gp_frame_busy_ns(stream, frame) / 1e6);
-	add_bound(grid, report, frame->bound, frame->engine);
-	if (!slow->work->len)
-		gp_grid_text(grid, "nothing");
+	gp_grid_text(grid, "%s", gp_cause_name(frame->cause));
+	if (!slow->work || !slow->work->len) {
+		gp_grid_text(grid, slow->work && !stream->blind ? "nothing" : "unknown");
+		return;
+	}
 
 	for (unsigned int i = 0; i < MIN(slow->work->len, SHOWN_WORK); i++) {
 		const struct gp_frame_work *work = &g_array_index(slow->work, struct gp_frame_work,
@@ -156,16 +168,16 @@ static void print_details(struct gp_doc *doc, const struct gp_report *report,
 	g_autofree char *title = gp_stream_title(stream);
 	const uint64_t *frames = stream->verdict.frames;
 	struct gp_grid *grid =
-		gp_grid_new("slowest frame|starts at|ms|its GPU ms|<bound by|<what ran meanwhile");
+		gp_grid_new("slowest frame|starts at|ms|its GPU ms|<cause|<what ran meanwhile");
 
 	gp_doc_section(doc, "frames", "Frames of %s", title);
 	print_times(doc, report, stream);
-	if (frames[GP_BOUND_UNKNOWN] < stream->marks - 1)
+	if (frames[GP_BOUND_UNKNOWN] < stream->counted)
 		gp_doc_paragraph(doc, "  ",
-				 "Frames bound by the GPU: %" PRIu64 "; the CPU: %" PRIu64
-				 "; the display: %" PRIu64,
+				 "Frames bound by the GPU: %" PRIu64 "; the CPU or unknown: %" PRIu64
+				 "; the display: %" PRIu64 "; a limiter: %" PRIu64,
 				 frames[GP_BOUND_GPU], frames[GP_BOUND_CPU],
-				 frames[GP_BOUND_DISPLAY]);
+				 frames[GP_BOUND_DISPLAY], frames[GP_BOUND_LIMITER]);
 	gp_doc_break(doc);
 	gp_array_for_each(const struct gp_slow_frame, slow, stream->slowest)
 		add_slow_frame(grid, report, stream, slow);

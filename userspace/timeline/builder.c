@@ -116,17 +116,30 @@ static void finish_runs(struct gp_builder *builder)
 		processes[threads[mark->thread].process].uses_gpu = true;
 }
 
-static bool outranked(struct gp_builder *builder, const bool *used, uint32_t index)
+/* Of one source, the flips of all processes compete, and otherwise the streams of each. */
+static char *contest_of(const struct gp_stream *stream)
 {
-	const struct gp_stream *streams = (void *)builder->timeline->streams->data;
-	const struct gp_stream_draft *drafts = builder->streams;
+	return g_strdup_printf("%u %s", stream->display ? GP_NO_ROW : stream->process,
+			       stream->source);
+}
 
-	for (uint32_t i = 0; i < builder->timeline->streams->len; i++)
-		if (used[i] && drafts[i].rank < drafts[index].rank &&
-		    (streams[index].display || streams[i].process == streams[index].process) &&
-		    !strcmp(streams[i].source, streams[index].source))
-			return true;
-	return false;
+static void drop_outranked(struct gp_builder *builder, bool *used)
+{
+	g_autoptr(GHashTable) best = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const struct gp_stream *streams = (void *)builder->timeline->streams->data;
+
+	for (int pass = 0; pass < 2; pass++) {
+		for (uint32_t i = 0; i < builder->timeline->streams->len; i++) {
+			g_autofree char *contest = contest_of(&streams[i]);
+			struct gp_stream_draft *draft = &builder->streams[i];
+			const struct gp_stream_draft *rival = g_hash_table_lookup(best, contest);
+
+			if (used[i] && (!rival || draft->rank < rival->rank))
+				g_hash_table_insert(best, g_steal_pointer(&contest), draft);
+			else if (rival && rival->rank < draft->rank)
+				used[i] = false;
+		}
+	}
 }
 
 static void finish_streams(struct gp_builder *builder)
@@ -143,8 +156,10 @@ static void finish_streams(struct gp_builder *builder)
 		streams[i].process = gp_thread_at(timeline, builder->streams[i].thread)->process;
 	for (uint32_t i = 0; i < timeline->marks->len; i++)
 		used[marks[i].stream] = true;
+	drop_outranked(builder, used);
+	gp_drop_layered_presents(builder, used);
 	for (uint32_t i = 0; i < count; i++)
-		map[i] = used[i] && !outranked(builder, used, i) ? i : DROPPED;
+		map[i] = used[i] ? i : DROPPED;
 
 	for (uint32_t i = 0; i < count; i++) {
 		struct gp_stream stream = streams[i];
@@ -277,6 +292,7 @@ struct gp_timeline *gp_builder_finish(struct gp_builder *builder, gp_comm_fn *co
 		choose_engines(builder);
 		finish_runs(builder);
 		gp_finish_threads(builder, comm_of, source);
+		gp_adopt_driver_threads(builder);
 		finish_streams(builder);
 		gp_finish_clocks(builder);
 	}

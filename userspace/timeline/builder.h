@@ -140,7 +140,6 @@ void gp_build_refresh(struct gp_builder *builder, const struct gp_refresh *refre
 void gp_build_stall(struct gp_builder *builder, const struct gp_stall *stall);
 void gp_build_dependency(struct gp_builder *builder, uint32_t job, uint32_t on);
 void gp_build_thread_state(struct gp_builder *builder, const struct gp_thread_state *state);
-void gp_build_state_totals(struct gp_builder *builder, const struct gp_state_totals *totals);
 void gp_build_wait(struct gp_builder *builder, const struct gp_wait *wait);
 void gp_build_region(struct gp_builder *builder, const struct gp_region *region);
 void gp_build_gap(struct gp_builder *builder, const struct gp_gap *gap);

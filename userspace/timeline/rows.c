@@ -138,7 +138,7 @@ uint32_t gp_build_stream(struct gp_builder *builder, const struct gp_stream *str
 {
 	uint32_t process = gp_thread_at(builder->timeline, thread)->process;
 	struct gp_name name = { GP_NAME_STREAM,
-				{ stream->device, process, stream->stream, rank },
+				{ stream->device, process, stream->stream, 2 * rank + stream->vulkan },
 				gp_text_of(stream->source) };
 	GArray *streams = builder->timeline->streams;
 	struct gp_stream *row;
@@ -232,11 +232,6 @@ void gp_build_refresh(struct gp_builder *builder, const struct gp_refresh *refre
 void gp_build_thread_state(struct gp_builder *builder, const struct gp_thread_state *state)
 {
 	gp_build_row(builder, builder->timeline->thread_states, state, "thread states");
-}
-
-void gp_build_state_totals(struct gp_builder *builder, const struct gp_state_totals *totals)
-{
-	gp_build_row(builder, builder->timeline->state_totals, totals, "totals of thread states");
 }
 
 void gp_build_wait(struct gp_builder *builder, const struct gp_wait *wait)

@@ -80,6 +80,9 @@ int32_t gp_only_device(const struct gp_builder *builder);
 /* Steps of gp_builder_finish(). */
 void gp_finish_alignment(struct gp_builder *builder, enum gp_witness witness);
 void gp_finish_threads(struct gp_builder *builder, gp_comm_fn *comm_of, void *source);
+void gp_adopt_driver_threads(struct gp_builder *builder);
+/* Clears @used for each stream that only repeats the frames of another. */
+void gp_drop_layered_presents(struct gp_builder *builder, bool *used);
 void gp_finish_clocks(struct gp_builder *builder);
 void gp_finish_losses(struct gp_builder *builder);
 void gp_finish_gaps(struct gp_builder *builder);

@@ -101,6 +101,7 @@ struct gp_stream {
 	uint32_t process;
 	uint32_t stream;
 	bool display; /* its frames own the runs within them, not a process's jobs */
+	bool vulkan; /* its swaps are known to be Vulkan's */
 };
 
 #define GP_NEVER_SHOWN (-1)
@@ -120,6 +121,12 @@ struct gp_mark {
 	uint8_t flags; /* GP_MARK_* */
 };
 
+/* Lines in trace_marker that hold @text come at an even pace, so they may end frames. */
+struct gp_regular_marker {
+	char *text;
+	double period_ns;
+};
+
 /* A display began to scan out. */
 struct gp_refresh {
 	int64_t time_ns;
@@ -133,7 +140,7 @@ struct gp_refresh {
 enum gp_state {
 	GP_STATE_UNKNOWN,
 	GP_STATE_RUNNING,
-	GP_STATE_RUNNABLE, /* it waits for a CPU; the RUNNING rows of that CPU tell who held it */
+	GP_STATE_RUNNABLE, /* it waits for a CPU; its next row tells who held that */
 	GP_STATE_SLEEPING,
 	GP_STATE_BLOCKED, /* uninterruptibly, on something that is not known to be I/O */
 	GP_STATE_IO, /* on storage or a page fault */
@@ -155,20 +162,11 @@ enum gp_wakeup {
 struct gp_thread_state {
 	int64_t time_ns;
 	uint32_t thread;
-	/* The waker, or the thread that preempted it; the job, for GP_WAKEUP_FENCE. Or GP_NO_ROW. */
+	/* The thread that woke it, or that held the CPU for which it waited. Or GP_NO_ROW. */
 	uint32_t by;
 	uint16_t cpu; /* on which it runs or waits to, or GP_NO_CPU */
 	uint8_t state; /* enum gp_state */
 	uint8_t wakeup; /* enum gp_wakeup */
-};
-
-/* How long a thread was in each state within a stretch, where the order is not known. */
-struct gp_state_totals {
-	int64_t start_ns, end_ns;
-	int64_t ns[GP_STATES];
-	uint32_t thread;
-	uint32_t preempted_by; /* the thread that held its CPU longest, or GP_NO_ROW */
-	uint32_t woken_by; /* the thread that ended its longest sleep, or GP_NO_ROW */
 };
 
 enum gp_wait_kind {
@@ -296,8 +294,8 @@ struct gp_timeline {
 	GArray *devices, *engines;
 	GArray *processes, *threads;
 	GArray *jobs, *runs, *stalls, *dependencies;
-	GArray *streams, *marks, *refreshes;
-	GArray *thread_states, *state_totals, *waits, *regions;
+	GArray *streams, *marks, *regular_markers, *refreshes;
+	GArray *thread_states, *waits, *regions;
 	GArray *labels; /* char * */
 	GArray *gaps, *blind_stretches;
 	GArray *clock_samples, *clock_levels, *pmu_samples;

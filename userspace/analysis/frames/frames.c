@@ -6,10 +6,11 @@
  */
 
 #include "analysis/engines/lanes.h"
+#include "analysis/frames/judge.h"
 #include "analysis/frames/owners.h"
+#include "analysis/frames/shown.h"
 #include "analysis/stats.h"
 #include "analysis/steps.h"
-#include "analysis/frames/verdict.h"
 
 struct open_frame {
 	uint32_t runs, jobs, waits;
@@ -33,6 +34,12 @@ struct meter {
 	size_t frame_size;
 	struct gp_durations busy, wait, latency, load;
 	bool owns_runs;
+	struct gp_judge *judge;
+	struct gp_shown shown;
+	/* Of a video stream: */
+	int64_t finished_ns; /* when the last frame with jobs did, or 0 */
+	size_t finished_index, finished_frames;
+	double finishing_ns; /* how long those frames took */
 };
 
 struct pass {
@@ -86,13 +93,40 @@ static void keep_if_slow(GArray *slowest, const struct gp_frame *frame)
 	g_array_set_size(slowest, MIN(slowest->len, GP_SLOWEST_FRAMES));
 }
 
-static void count_verdict(struct gp_stream_report *stream, const struct gp_frame *frame)
+static void count_engine(struct gp_stream_report *stream, const struct gp_frame *frame)
 {
-	stream->verdict.frames[frame->bound]++;
 	if (frame->bound == GP_BOUND_GPU && frame->engine != GP_NONE)
 		g_array_index(stream->engines, struct gp_engine_share,
 			      gp_stream_column(stream, frame->engine))
 			.bound_frames++;
+}
+
+/* A program can queue pictures faster than the GPU finishes them, and stop before it has. */
+static void count_finished(const struct gp_report *report, struct meter *meter,
+			   const struct gp_frame *frame)
+{
+	int64_t finished_ns = MAX(meter->closed_end_ns, frame->end_ns);
+
+	if (frame->left_out)
+		meter->finished_ns = 0;
+	if (frame->left_out || !(frame->jobs || frame->open) || finished_ns > report->end_ns)
+		return;
+	if (meter->finished_ns) {
+		meter->finished_frames += frame->index - meter->finished_index;
+		meter->finishing_ns += finished_ns - meter->finished_ns;
+	}
+	meter->finished_ns = finished_ns;
+	meter->finished_index = frame->index;
+}
+
+static void count_frame(struct meter *meter, const struct gp_frame *frame)
+{
+	count_engine(meter->stream, frame);
+	keep_if_slow(meter->stream->slowest, frame);
+	gp_durations_add(&meter->busy, frame->gpu_busy_ns);
+	gp_durations_add(&meter->wait, frame->wait_ns);
+	gp_durations_add(&meter->latency, frame->latency_ns);
+	gp_durations_add(&meter->load, frame->load_pct);
 }
 
 static void close_frame(const struct gp_report *report, struct meter *meter)
@@ -100,6 +134,7 @@ static void close_frame(const struct gp_report *report, struct meter *meter)
 	struct gp_stream_report *stream = meter->stream;
 	size_t index = meter->closed++, columns = stream->columns->len;
 	struct open_frame *open = slot(meter, index);
+	const struct gp_mark *mark = gp_stream_mark(report, stream, index + 1);
 	struct gp_frame frame = {
 		.index = index,
 		.jobs = open->jobs,
@@ -109,17 +144,20 @@ static void close_frame(const struct gp_report *report, struct meter *meter)
 		.wait_ns = gp_ratio(open->wait_ns, open->waits),
 		.latency_ns = open->jobs ? (double)(open->last_end_ns - open->first_queued_ns) :
 					   NAN,
+		.open = mark && mark->flags & GP_MARK_OPEN,
+		.left_out = !gp_frame_counts(report, stream, index),
+		.first_work_ns = open->jobs ? open->first_queued_ns :
+				 mark	    ? mark->begin_ns :
+					      stream->marks_ns[index + 1],
 	};
 
-	gp_judge_frame(report, stream, open->columns, meter->closed_end_ns, &frame);
+	gp_find_shown(&meter->shown, &frame);
+	gp_judge_frame(meter->judge, open->columns, meter->closed_end_ns, &frame);
 	if (open->jobs)
 		meter->closed_end_ns = MAX(meter->closed_end_ns, open->last_end_ns);
-	count_verdict(stream, &frame);
-	keep_if_slow(stream->slowest, &frame);
-	gp_durations_add(&meter->busy, frame.gpu_busy_ns);
-	gp_durations_add(&meter->wait, frame.wait_ns);
-	gp_durations_add(&meter->latency, frame.latency_ns);
-	gp_durations_add(&meter->load, frame.load_pct);
+	count_finished(report, meter, &frame);
+	if (!frame.left_out)
+		count_frame(meter, &frame);
 
 	if (stream->frames) {
 		stream->frames[index] = frame;
@@ -270,6 +308,7 @@ static void start_meter(const struct gp_report *report, struct meter *meter,
 		.max_delay_ns = gp_owns_by_time(stream) ? 0 : report->max_delay_ns,
 		.engine_busy_ns = g_new0(int64_t, columns),
 		.ring_frames = 1,
+		.judge = gp_judge_new(report, stream),
 		.frame_size = sizeof(struct open_frame) + columns * sizeof(struct gp_frame_column),
 		.busy.values_ns = g_new(float, frames),
 		/* With a frame for each job, these would take too much memory. */
@@ -277,6 +316,7 @@ static void start_meter(const struct gp_report *report, struct meter *meter,
 		.latency.values_ns = stream->by_jobs ? NULL : g_new(float, frames),
 	};
 	meter->ring = g_malloc0(meter->frame_size);
+	gp_shown_start(&meter->shown, report, stream);
 
 	gp_array_for_each(const unsigned int, engine, stream->columns) {
 		struct gp_engine_share share = { .engine = *engine };
@@ -295,6 +335,11 @@ static void finish_meter(const struct gp_report *report, struct meter *meter)
 
 	while (meter->closed < meter->frames)
 		close_frame(report, meter);
+
+	gp_judge_finish(meter->judge);
+	gp_shown_finish(&meter->shown);
+	if (!strcmp(stream->source, "va") && meter->finishing_ns)
+		stream->fps = 1e9 * meter->finished_frames / meter->finishing_ns;
 
 	/* With no job to be seen, the frames' GPU time is unknown and not 0. */
 	if (!meter->owns_runs)
@@ -330,7 +375,7 @@ void gp_measure_frames(struct gp_report *report, const struct gp_report_options 
 			    &g_array_index(report->streams, struct gp_stream_report, i),
 			    options->keep_frames);
 		heap[i] = &meters[i];
-		if (meters[i].stream->display)
+		if (meters[i].stream->owns_all)
 			g_ptr_array_add(displays, &meters[i]);
 	}
 	for (size_t i = count; i--;)

@@ -94,10 +94,10 @@ struct gp_owners *gp_owners_new(const struct gp_report *report)
 	for (unsigned int i = 0; i < report->streams->len; i++) {
 		struct gp_stream_report *stream = &g_array_index(report->streams,
 								 struct gp_stream_report, i);
-		struct gp_stream_group *group = stream->display ? NULL :
+		struct gp_stream_group *group = stream->owns_all ? NULL :
 								  join_group(owners, stream, i);
 
-		if (stream->display)
+		if (stream->owns_all)
 			g_ptr_array_add(owners->displays, stream);
 		if (stream->recorded != GP_NONE) {
 			group_of[stream->recorded] = group;
@@ -133,8 +133,9 @@ const GPtrArray *gp_thread_groups(const struct gp_report *report, uint32_t threa
 	return report->owners->groups_by_thread[thread];
 }
 
-static const struct gp_mark *next_mark(const struct gp_report *report, const GArray *indexes,
-				       int64_t time_ns)
+/* The first of the marks from @time_ns on, or with @before the last that precedes it. Or NULL. */
+static const struct gp_mark *find_mark(const struct gp_report *report, const GArray *indexes,
+				       int64_t time_ns, bool before)
 {
 	const struct gp_mark *marks = (void *)report->timeline->marks->data;
 	size_t low = 0, high = indexes->len;
@@ -147,6 +148,7 @@ static const struct gp_mark *next_mark(const struct gp_report *report, const GAr
 		else
 			high = middle;
 	}
+	low -= before && low;
 	return low < indexes->len ? &marks[g_array_index(indexes, uint32_t, low)] : NULL;
 }
 
@@ -159,15 +161,19 @@ int gp_group_stream(const struct gp_report *report, const struct gp_stream_group
 	if (!group->marks)
 		return group->first;
 
-	/* A driver's worker thread makes no marks, so its jobs go to the process's next. */
+	/*
+	 * A driver's worker thread makes no marks, so its jobs go to the process's next. A video
+	 * driver's worker is given a picture as that ends, so its jobs belong to the last.
+	 */
 	marks = g_hash_table_lookup(group->marks_by_pid,
 				    &gp_thread_at(report->timeline, run->thread)->pid);
-	mark = next_mark(report, marks ?: group->marks, gp_queued_ns(report->timeline, run));
+	mark = find_mark(report, marks ?: group->marks, gp_queued_ns(report->timeline, run),
+			 !marks && !strcmp(group->source, "va"));
 	if (!mark)
 		return GP_NONE;
 
-	/* A video function owns only the jobs queued inside its calls. */
-	if (g_array_index(report->timeline->streams, struct gp_stream, mark->stream).label &&
+	/* Of its own thread's jobs, a video function owns only those queued inside its calls. */
+	if (marks && g_array_index(report->timeline->streams, struct gp_stream, mark->stream).label &&
 	    mark->begin_ns < mark->time_ns && gp_queued_ns(report->timeline, run) < mark->begin_ns)
 		return GP_NONE;
 	return report->owners->stream_of[mark->stream];
@@ -211,7 +217,7 @@ static bool may_own(const struct gp_report *report, const struct gp_stream_repor
 	const GPtrArray *groups = gp_thread_groups(report, run->thread);
 	int index = stream - (struct gp_stream_report *)report->streams->data;
 
-	if (stream->display)
+	if (stream->owns_all)
 		return gp_stream_column(stream, run->engine) != GP_NONE;
 	for (unsigned int i = 0; groups && i < groups->len; i++) {
 		if (gp_group_stream(report, groups->pdata[i], run) == index)

@@ -3,10 +3,13 @@
 
 #include <stdlib.h>
 
+#include "analysis/frames/programs.h"
+#include "analysis/frames/repeats.h"
 #include "analysis/steps.h"
 #include "util/error.h"
 
 #define ENGINE_PREFIX "engine:"
+#define ESTIMATED_STREAMS 8
 
 static bool in_window(const struct gp_report *report, int64_t time_ns)
 {
@@ -26,7 +29,9 @@ static struct gp_stream_report *add_stream(struct gp_report *report, int device,
 		.device = device < 0 ? GP_NONE : device,
 		.recorded = GP_NONE,
 		.tgid = gp_process_at(report->timeline, process)->tgid,
+		.process = process,
 		.owner = gp_owner_key(report, process),
+		.late = g_array_new(FALSE, TRUE, sizeof(struct gp_late_group)),
 		.marks_ns = g_new(int64_t, room),
 		.engines = g_array_new(FALSE, FALSE, sizeof(struct gp_engine_share)),
 		.slowest = g_array_new(FALSE, TRUE, sizeof(struct gp_slow_frame)),
@@ -63,6 +68,7 @@ static void add_recorded_streams(struct gp_report *report, char **sources)
 		index[i] = report->streams->len;
 		stream = add_stream(report, recorded->device, recorded->process, marks[i]);
 		stream->recorded = i;
+		stream->mark_rows = g_new(uint32_t, marks[i]);
 		stream->source = recorded->source;
 		stream->label = recorded->label;
 		stream->surface = recorded->surface;
@@ -78,6 +84,7 @@ static void add_recorded_streams(struct gp_report *report, char **sources)
 		if (index[mark->stream] == GP_NONE || !mark_counts(report, mark))
 			continue;
 		stream = stream_at(report, index[mark->stream]);
+		stream->mark_rows[stream->marks] = mark - (struct gp_mark *)timeline->marks->data;
 		stream->marks_ns[stream->marks++] = mark->time_ns;
 	}
 }
@@ -98,8 +105,12 @@ static void sort_marks(struct gp_stream_report *stream)
 	}
 }
 
-/* A stream for each process that has jobs on @engine, and one for all that have no pid. */
-static void add_engine_streams(struct gp_report *report, unsigned int engine, bool estimated)
+/*
+ * A stream for each process that has jobs on @engine, and one for all that have no pid. Or with
+ * @only, just that process's.
+ */
+static void add_engine_streams(struct gp_report *report, unsigned int engine,
+			       const struct gp_process_report *only)
 {
 	g_autofree char *source = g_strconcat(ENGINE_PREFIX, report->engines[engine].name, NULL);
 	g_autoptr(GHashTable) by_owner = g_hash_table_new(NULL, NULL);
@@ -113,14 +124,14 @@ static void add_engine_streams(struct gp_report *report, unsigned int engine, bo
 		gp_array_for_each(const struct gp_engine_share, share, process->engines) {
 			struct gp_stream_report *stream;
 
-			if (share->engine != engine || !share->jobs || (pidless && has_pidless))
+			if (share->engine != engine || !share->jobs || (pidless && has_pidless) || (only && process != only))
 				continue;
 			has_pidless |= pidless;
 			stream = add_stream(report, report->engines[engine].device, process->row,
 					    pidless ? report->engines[engine].jobs : share->jobs);
 			stream->source = g_intern_string(source);
 			stream->by_jobs = true;
-			stream->estimated = estimated;
+			stream->estimated = only;
 		}
 	}
 	for (unsigned int i = first; i < report->streams->len; i++)
@@ -133,7 +144,7 @@ static void add_engine_streams(struct gp_report *report, unsigned int engine, bo
 		struct gp_stream_report *stream = by_thread[run->thread];
 		int64_t from_ns, to_ns;
 
-		if (run->engine == engine && gp_run_clip(report, run, &from_ns, &to_ns) &&
+		if (stream && run->engine == engine && gp_run_clip(report, run, &from_ns, &to_ns) &&
 		    gp_run_ends_job(report, run))
 			stream->marks_ns[stream->marks++] = run->end_ns;
 	}
@@ -141,28 +152,86 @@ static void add_engine_streams(struct gp_report *report, unsigned int engine, bo
 		sort_marks(stream_at(report, i));
 }
 
+/* The busiest of a process's video and fragment engines, or else of all; NULL if it has no jobs. */
+static const struct gp_engine_share *frame_engine(const struct gp_report *report,
+						  const struct gp_process_report *process)
+{
+	const struct gp_engine_share *best = NULL;
+
+	gp_array_for_each(const struct gp_engine_share, share, process->engines) {
+		const struct gp_engine_report *engine = &report->engines[share->engine];
+
+		if (share->jobs < 2 || engine->activity)
+			continue;
+		if (gp_engine_kind(engine->name).ends_frames)
+			return share;
+		best = best ?: share;
+	}
+	return best;
+}
+
+static void estimate_for(struct gp_report *report, const struct gp_process_report *process)
+{
+	const struct gp_engine_share *share = frame_engine(report, process);
+	const char *name = share ? report->engines[share->engine].name : NULL;
+	struct gp_stream_report *stream;
+
+	if (!share)
+		return;
+	add_engine_streams(report, share->engine, process);
+	stream = stream_at(report, report->streams->len - 1);
+	/* A video engine's job is a picture, however unevenly those come. */
+	if (!gp_keep_repeating(stream->marks_ns, &stream->marks) &&
+	    !(gp_engine_kind(name).ends_frames && g_str_has_prefix(gp_engine_kind(name).role ?: "video", "video")))
+		g_array_set_size(report->streams, report->streams->len - 1);
+}
+
+/* With no marks in the window, jobs stand in for the busiest processes that have none outside it. */
+static void estimate_all(struct gp_report *report)
+{
+	const struct gp_timeline *timeline = report->timeline;
+	g_autofree bool *marked = g_new0(bool, timeline->processes->len);
+	unsigned int count = 0;
+	bool pidless = false;
+
+	gp_array_for_each(const struct gp_mark, mark, timeline->marks)
+		marked[g_array_index(timeline->streams, struct gp_stream, mark->stream).process] |=
+			!in_window(report, mark->time_ns);
+	gp_array_for_each(const struct gp_process_report, process, report->processes) {
+		if (!marked[process->row] && !(process->tgid < 0 && pidless) &&
+		    count++ < ESTIMATED_STREAMS)
+			estimate_for(report, process);
+		pidless |= process->tgid < 0;
+	}
+}
+
+/* A game with no marks must not hide behind its compositor, or behind a video that plays beside it. */
+static bool is_hidden(const struct gp_report *report, const struct gp_process_report *top)
+{
+	g_autofree bool *minor = g_new0(bool, report->timeline->processes->len);
+
+	if (!top || top->tgid <= 0 || report->program || report->is_compositor[top->row])
+		return false;
+	gp_array_for_each(const struct gp_process_report, process, report->processes)
+		minor[process->row] = process->busy_ns < top->busy_ns / 10;
+	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
+		if (!report->is_compositor[stream->process] &&
+		    !(minor[stream->process] && !strcmp(stream->source, "va")))
+			return false;
+	}
+	return true;
+}
+
 static void estimate_frames(struct gp_report *report)
 {
-	const struct gp_engine_report *best = NULL;
-	bool best_ends_frames = false;
+	bool any = false;
 
-	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
-		if (stream->marks > 1)
-			return;
-	}
-	for (size_t i = 0; i < report->n_engines; i++) {
-		const struct gp_engine_report *engine = &report->engines[i];
-		bool ends_frames = gp_engine_kind(engine->name).ends_frames;
-
-		if (engine->jobs < 2 || engine->activity || ends_frames < best_ends_frames)
-			continue;
-		if (!best || ends_frames > best_ends_frames || engine->busy_ns > best->busy_ns) {
-			best = engine;
-			best_ends_frames = ends_frames;
-		}
-	}
-	if (best)
-		add_engine_streams(report, best - report->engines, true);
+	gp_array_for_each(const struct gp_stream_report, stream, report->streams)
+		any |= stream->marks > 1;
+	if (!any)
+		estimate_all(report);
+	else if (is_hidden(report, gp_top_process(report)))
+		estimate_for(report, gp_top_process(report));
 }
 
 static bool has_source(const struct gp_report *report, const char *source)
@@ -180,7 +249,7 @@ static void add_engine_source(struct gp_report *report, const char *source)
 		return;
 	for (size_t i = 0; i < report->n_engines; i++) {
 		if (!strcmp(report->engines[i].name, source + strlen(ENGINE_PREFIX)))
-			add_engine_streams(report, i, false);
+			add_engine_streams(report, i, NULL);
 	}
 }
 
@@ -213,60 +282,11 @@ static bool fail_no_marks(const struct gp_report *report, const char *source, GE
 		       list->len ? list->str : "none");
 }
 
-static void add_columns(const struct gp_report *report, struct gp_stream_report *stream,
-			const struct gp_process_report *process)
-{
-	if (stream->display) {
-		/* On a board, the display controller is often a device apart from the GPU. */
-		bool own_gpu = stream->device != GP_NONE && report->devices[stream->device].used;
-
-		for (unsigned int i = 0; i < report->n_engines; i++) {
-			if (report->engines[i].used &&
-			    (!own_gpu || (int)report->engines[i].device == stream->device))
-				g_array_append_val(stream->columns, i);
-		}
-	} else if (process) {
-		gp_array_for_each(const struct gp_engine_share, share, process->engines)
-			g_array_append_val(stream->columns, share->engine);
-	}
-}
-
-static void link_processes(struct gp_report *report)
-{
-	g_autoptr(GHashTable) by_owner = g_hash_table_new(NULL, NULL);
-
-	gp_array_for_each(struct gp_process_report, process, report->processes)
-		g_hash_table_insert(by_owner, gp_owner_key(report, process->row), process);
-	gp_array_for_each(struct gp_stream_report, stream, report->streams) {
-		const struct gp_process_report *process = g_hash_table_lookup(by_owner,
-									      stream->owner);
-
-		if (process && (stream->tgid > 0 || !stream->display))
-			stream->comm = process->comm;
-		add_columns(report, stream, process);
-	}
-}
-
-/* The lower, the better suited to be the main stream. */
-static int rank(const struct gp_stream_report *stream, GHashTable *program)
-{
-	return (stream->marks < 2) << 3 | !g_hash_table_contains(program, stream->owner) << 2 |
-	       stream->display << 1 | (!stream->display && stream->tgid == GPUPROF_TGID_DRIVER);
-}
-
-static int compare_streams(const void *a, const void *b, void *program)
-{
-	const struct gp_stream_report *x = a, *y = b;
-
-	return GP_COMPARE(rank(x, program), rank(y, program)) ?: GP_COMPARE(y->marks, x->marks);
-}
-
 bool gp_find_streams(struct gp_report *report, const struct gp_report_options *options,
 		     GError **error)
 {
-	g_autoptr(GHashTable) program = g_hash_table_new(NULL, NULL);
-
 	add_recorded_streams(report, options->frames);
+	gp_find_programs(report, options);
 	if (!options->frames)
 		estimate_frames(report);
 	for (char **source = options->frames; source && *source; source++) {
@@ -274,11 +294,5 @@ bool gp_find_streams(struct gp_report *report, const struct gp_report_options *o
 		if (!has_source(report, *source))
 			return fail_no_marks(report, *source, error);
 	}
-	link_processes(report);
-
-	for (uint32_t i = 0; i < report->timeline->processes->len; i++)
-		if (gp_process_at(report->timeline, i)->in_program)
-			g_hash_table_add(program, gp_owner_key(report, i));
-	g_array_sort_with_data(report->streams, compare_streams, program);
 	return true;
 }

@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What bounds a frame, and a stream. Documentation/figures.md gives the rule in words. */
+/* Puts each verdict into words: what bounds the stream, the evidence, and what to try. */
 
 #include <inttypes.h>
 
+#include "analysis/frames/judge.h"
+#include "analysis/frames/words.h"
 #include "analysis/steps.h"
-#include "analysis/frames/verdict.h"
 
-#define GPU_BOUND_PCT 85
-/* A frame that is on time is bound by the GPU only if that had no time to spare. */
-#define SATURATED_PCT 97
-/* A frame is on time if it is this close to one refresh period. */
-#define ON_TIME_WITHIN 0.25
-/* The evidence also names another bound that has this share of the frames. */
+/* The evidence also names another bound, or another cause, that has this share. */
 #define MINORITY_PCT 20
 
 static const char *const summaries[GP_BOUNDS] = {
@@ -19,117 +15,83 @@ static const char *const summaries[GP_BOUNDS] = {
 	[GP_BOUND_GPU] = "bound by the GPU",
 	[GP_BOUND_CPU] = "bound by the CPU",
 	[GP_BOUND_DISPLAY] = "bound by the display",
+	[GP_BOUND_LIMITER] = "bound by a frame limiter",
 };
 
-const char *gp_bound_name(enum gp_bound bound)
-{
-	static const char *const names[GP_BOUNDS] = {
-		[GP_BOUND_GPU] = "gpu",
-		[GP_BOUND_CPU] = "cpu",
-		[GP_BOUND_DISPLAY] = "display",
-		[GP_BOUND_LIMITER] = "limiter",
-	};
+/* What to try for a cause: with no culprit, and on the two sides of a culprit's name. */
+static const struct {
+	const char *plain, *before, *after;
+} advice[GP_CAUSES] = {
+	[GP_CAUSE_CPU] = { "Profile its thread with perf, or mark regions in it with B|PID|NAME and E lines in trace_marker.",
+			   "Do less in ", ", or move it to another thread." },
+	[GP_CAUSE_CPU_OTHER] = { NULL, "Stop ", ", lower its priority, or keep it to other CPUs." },
+	[GP_CAUSE_THREAD] = { NULL, "Speed up ", ", or let the frame go on without waiting for it." },
+	[GP_CAUSE_IO] = { "Read ahead, or move the reads off the frame's thread." },
+	[GP_CAUSE_SLEEP] = { "Look for a sleep or a timeout in the frame's code." },
+	[GP_CAUSE_GPU] = { "Give the GPU less to do: a lower resolution, or cheaper shaders." },
+	[GP_CAUSE_GPU_OTHER] = { NULL, "Stop ", ", or limit its frame rate or its share of the GPU." },
+	[GP_CAUSE_DISPLAY] = { "Nothing, unless you want frames faster than the display takes them: then turn vsync off." },
+};
 
-	return names[bound];
+static const char *summary_of(const struct gp_stream_report *stream, enum gp_bound bound)
+{
+	bool unknown = bound == stream->verdict.bound ?
+			       stream->verdict.cause == GP_CAUSE_UNKNOWN :
+			       stream->path_ns[GP_CAUSE_UNKNOWN] > stream->path_ns[GP_CAUSE_CPU];
+
+	return bound == GP_BOUND_CPU && unknown ? "not bound by the GPU" : summaries[bound];
 }
 
-const char *gp_cause_name(enum gp_cause cause)
-{
-	static const char *const names[GP_CAUSES] = {
-		"unknown", "cpu", "cpu_other", "thread", "io", "sleep", "gpu", "gpu_other", "display",
-	};
-
-	return names[cause];
-}
-
-void gp_judge_frame(const struct gp_report *report, const struct gp_stream_report *stream,
-		    const struct gp_frame_column *columns, int64_t earlier_end_ns,
-		    struct gp_frame *frame)
-{
-	double length_ns = frame->end_ns - frame->start_ns, period_ns = 1e9 / stream->refresh_hz;
-	bool on_time = fabs(length_ns - period_ns) <= ON_TIME_WITHIN * period_ns;
-	/* Other processes held the frame up only if the stream's jobs were slow to get through. */
-	double backlog_ns = MAX(earlier_end_ns, frame->start_ns) - frame->start_ns;
-	bool held_up = !(backlog_ns + frame->latency_ns < length_ns / 2);
-	bool hidden = !stream->columns->len;
-	double budget_ns = length_ns, most_ns = -1;
-
-	/* A frame that missed a refresh idles until the next, which says nothing of the GPU. */
-	if (length_ns > period_ns && !on_time)
-		budget_ns = MAX(period_ns, length_ns - period_ns);
-
-	frame->engine = GP_NONE;
-	for (unsigned int i = 0; i < stream->columns->len; i++) {
-		unsigned int engine = g_array_index(stream->columns, unsigned int, i);
-		double ns = columns[i].own_ns;
-
-		hidden |= report->engines[engine].unmeasured;
-		if (held_up)
-			ns = MAX(ns,
-				 (double)columns[i].all_ns / MAX(report->engines[engine].width, 1));
-		if (columns[i].used && ns > most_ns) {
-			most_ns = ns;
-			frame->engine = engine;
-		}
-	}
-	frame->load_pct = 100 *
-			  gp_ratio(MIN(MAX(frame->gpu_busy_ns, most_ns), budget_ns), budget_ns);
-	if (!stream->columns->len)
-		frame->load_pct = NAN;
-
-	if (frame->load_pct >= (on_time ? SATURATED_PCT : GPU_BOUND_PCT))
-		frame->bound = GP_BOUND_GPU;
-	else if (on_time)
-		frame->bound = GP_BOUND_DISPLAY;
-	else
-		frame->bound = hidden || !length_ns ? GP_BOUND_UNKNOWN : GP_BOUND_CPU;
-}
-
-static void summarize(const struct gp_report *report, struct gp_verdict *verdict)
+static char *summarize(const struct gp_report *report, const struct gp_verdict *verdict,
+		       const char *summary)
 {
 	if (verdict->engine == GP_NONE)
-		verdict->summary = g_strdup(summaries[verdict->bound]);
-	else
-		verdict->summary = g_strdup_printf("%s (%s)", summaries[verdict->bound],
-						   report->engines[verdict->engine].name);
+		return g_strdup(summary);
+	return g_strdup_printf("%s (%s)", summary, report->engines[verdict->engine].name);
+}
+
+static void explain_path(const struct gp_stream_report *stream, GString *text)
+{
+	const struct gp_verdict *verdict = &stream->verdict;
+
+	g_string_append(text, "The mean frame took ");
+	gp_append_ms(text, stream->frame.mean_ns);
+	g_string_append(text, " ms: it ");
+	gp_append_cause(text, verdict->cause, verdict->culprit, stream->path_ns[verdict->cause]);
+	for (enum gp_cause cause = 0; cause < GP_CAUSES; cause++) {
+		if (cause != verdict->cause &&
+		    100 * stream->path_ns[cause] >= MINORITY_PCT * stream->frame.mean_ns) {
+			g_string_append(text, ", and ");
+			gp_append_cause(text, cause, (struct gp_culprit){}, stream->path_ns[cause]);
+		}
+	}
+	g_string_append_c(text, '.');
 }
 
 static void explain_bound(const struct gp_stream_report *stream, GString *text)
 {
 	const struct gp_verdict *verdict = &stream->verdict;
-	double own_share = gp_ratio(stream->gpu_busy.mean_ns,
-				    stream->frame.mean_ns * verdict->load_pct / 100);
 
-	g_string_printf(text, "In %" PRIu64 " of %zu frames ", verdict->frames[verdict->bound],
-			stream->marks - 1);
-	switch (verdict->bound) {
-	case GP_BOUND_GPU:
-		g_string_append_printf(text, "the GPU was busy for %d%% of the time or more",
-				       GPU_BOUND_PCT);
-		if (own_share < 0.8)
-			g_string_append_printf(text, ", %s with other work",
-					       own_share < 0.5 ? "mostly" : "partly");
-		break;
-	case GP_BOUND_CPU:
+	if (verdict->bound == GP_BOUND_UNKNOWN)
+		g_string_append(text, "The time of its GPU jobs cannot be seen.");
+	else if (verdict->bound == GP_BOUND_DISPLAY && stream->period_ns)
+		g_string_append_printf(text, "It keeps the pace of a %.4g Hz display.",
+				       stream->refresh_hz);
+	else if (verdict->bound == GP_BOUND_LIMITER && verdict->cause == GP_CAUSE_UNKNOWN)
 		g_string_append_printf(
 			text,
-			"the GPU accounted for under %d%% of the time: the program was computing, waiting or sleeping",
-			GPU_BOUND_PCT);
-		break;
-	case GP_BOUND_DISPLAY:
-		g_string_append_printf(
-			text, "the pace was that of a %g Hz display, or of a frame limiter",
-			stream->refresh_hz);
-		break;
-	default:
-		g_string_append(text, "the time of its GPU jobs cannot be seen");
-	}
-	g_string_append_c(text, '.');
-}
+			"It keeps an even pace of %.4g FPS with GPU time to spare. A display that the recording does not show would look the same.",
+			1e9 / stream->frame.p50_ns);
+	else
+		explain_path(stream, text);
 
-static bool is_common(const struct gp_stream_report *stream, enum gp_bound bound)
-{
-	return stream->verdict.frames[bound] * 100 >= (stream->marks - 1) * MINORITY_PCT;
+	if (verdict->bound != GP_BOUND_GPU && !isnan(stream->gpu_busy.mean_ns)) {
+		g_string_append(text, " Its jobs ran for ");
+		gp_append_ms(text, stream->gpu_busy.mean_ns);
+		g_string_append(text, " ms a frame.");
+	}
+	if (verdict->bound == GP_BOUND_CPU && stream->blind)
+		g_string_append(text, " It may have GPU work that is not seen, and a driver that spins for that looks the same.");
 }
 
 /* A verdict by a narrow majority must not read as the whole story. */
@@ -138,34 +100,41 @@ static void explain_others(const struct gp_stream_report *stream, GString *text)
 	const struct gp_verdict *verdict = &stream->verdict;
 
 	for (enum gp_bound bound = GP_BOUND_GPU; bound < GP_BOUNDS; bound++) {
-		if (bound != verdict->bound && is_common(stream, bound))
-			g_string_append_printf(text, " But %" PRIu64 " %s %s.",
-					       verdict->frames[bound],
+		if (bound != verdict->bound &&
+		    verdict->frames[bound] * 100 >= stream->counted * MINORITY_PCT)
+			g_string_append_printf(text, " But %" PRIu64 " of %zu frames %s %s.",
+					       verdict->frames[bound], stream->counted,
 					       verdict->frames[bound] == 1 ? "was" : "were",
-					       summaries[bound]);
+					       summary_of(stream, bound));
+	}
+}
+
+static void explain_stalls(const struct gp_report *report, int bounding, GString *text)
+{
+	for (size_t i = 0; i < report->n_engines && bounding != GP_NONE; i++) {
+		const struct gp_engine_report *engine = &report->engines[i];
+
+		if (engine->stalled_on == bounding &&
+		    gp_window_pct(report, engine->stalled_ns) >= MINORITY_PCT)
+			g_string_append_printf(text, " %s stood waiting for %s for %.0f%% of the time.",
+					       engine->name, report->engines[bounding].name,
+					       gp_window_pct(report, engine->stalled_ns));
 	}
 }
 
 static char *evidence(const struct gp_report *report, const struct gp_stream_report *stream)
 {
-	GString *text = g_string_new(NULL);
 	int64_t span_ns = stream->marks_ns[stream->marks - 1] - stream->marks_ns[0];
 	bool estimated = stream->estimated;
+	GString *text;
 
-	if (stream->marks < 2)
-		return g_string_free(g_string_assign(text, "One mark makes no frame."), FALSE);
-
+	if (!stream->counted)
+		return g_strdup(stream->marks < 2 ? "One mark makes no frame." :
+						    "Events are missing from every frame.");
+	text = g_string_new(NULL);
 	explain_bound(stream, text);
 	explain_others(stream, text);
-	if (!isnan(stream->gpu_busy.mean_ns))
-		g_string_append_printf(
-			text, " The mean frame took %.2f ms, and its jobs %.2f ms of GPU time.",
-			stream->frame.mean_ns / 1e6, stream->gpu_busy.mean_ns / 1e6);
-	if (stream->even && isnan(stream->refresh_hz) && is_common(stream, GP_BOUND_CPU))
-		g_string_append_printf(
-			text,
-			" The pace is even, near %.3g FPS: if a display sets it, give --refresh-hz.",
-			1e9 / stream->frame.p50_ns);
+	explain_stalls(report, stream->verdict.engine, text);
 	if (gp_window_pct(report, span_ns) < 50)
 		g_string_append_printf(text, " The frames cover only %.2g%% of the window.",
 				       gp_window_pct(report, span_ns));
@@ -174,9 +143,52 @@ static char *evidence(const struct gp_report *report, const struct gp_stream_rep
 
 		estimated |= engine->estimated_ns > engine->busy_ns / 10;
 	}
-	if (estimated)
+	if (stream->borrows)
+		g_string_append(text, " The recording does not say whose the GPU's work was.");
+	else if (estimated)
 		g_string_append(text, " This rests on estimates.");
 	return g_string_free(text, FALSE);
+}
+
+static char *advise_on(const struct gp_report *report, const struct gp_stream_report *stream,
+		       enum gp_cause cause, struct gp_culprit culprit)
+{
+	GString *text;
+
+	if (cause == GP_CAUSE_UNKNOWN && !report->timeline->thread_states->len)
+		return g_strdup("Record what its threads do too: use gpuprof-record, or add -e sched_switch -e sched_waking.");
+	if (cause == GP_CAUSE_UNKNOWN && stream->blind)
+		return g_strdup("Run 'gpuprof-record --doctor' to see how this GPU's jobs can be recorded.");
+	if (cause == GP_CAUSE_UNKNOWN)
+		return g_strdup("Record what wakes its threads too: add -e sched -e irq -e timer to trace-cmd.");
+	if (!culprit.name || !advice[cause].before)
+		return g_strdup(advice[cause].plain);
+	text = g_string_new(advice[cause].before);
+	gp_append_culprit(text, culprit);
+	return g_string_free(g_string_append(text, advice[cause].after), FALSE);
+}
+
+/* A stream that keeps its pace has nothing to gain but from its late frames. */
+static char *advise(const struct gp_report *report, const struct gp_stream_report *stream)
+{
+	const struct gp_verdict *verdict = &stream->verdict;
+	bool paced = verdict->bound == GP_BOUND_DISPLAY || verdict->bound == GP_BOUND_LIMITER;
+	double total_ns = stream->counted * stream->frame.mean_ns;
+
+	gp_array_for_each(const struct gp_late_group, group, stream->late) {
+		g_autofree char *text = NULL;
+
+		if (group->worst.pause || (!paced && group->lost_ns < total_ns / 20))
+			continue;
+		text = advise_on(report, stream, group->worst.cause, group->worst.culprit);
+		if (text && group->worst.cause != GP_CAUSE_DISPLAY) {
+			*text = g_ascii_tolower(*text);
+			return g_strconcat("For the late frames, ", text, NULL);
+		}
+	}
+	if (verdict->bound == GP_BOUND_LIMITER)
+		return g_strdup("Nothing, unless you want more frames: then raise the program's limit.");
+	return stream->counted ? advise_on(report, stream, verdict->cause, verdict->culprit) : NULL;
 }
 
 static void judge_stream(const struct gp_report *report, struct gp_stream_report *stream)
@@ -184,10 +196,6 @@ static void judge_stream(const struct gp_report *report, struct gp_stream_report
 	struct gp_verdict *verdict = &stream->verdict;
 	uint64_t most = 0;
 
-	for (enum gp_bound bound = 0; bound < GP_BOUNDS; bound++) {
-		if (verdict->frames[bound] > verdict->frames[verdict->bound])
-			verdict->bound = bound;
-	}
 	verdict->engine = GP_NONE;
 	gp_array_for_each(const struct gp_engine_share, share, stream->engines) {
 		if (verdict->bound == GP_BOUND_GPU && share->bound_frames > most) {
@@ -195,14 +203,18 @@ static void judge_stream(const struct gp_report *report, struct gp_stream_report
 			verdict->engine = share->engine;
 		}
 	}
-	summarize(report, verdict);
+	verdict->summary = summarize(report, verdict, summary_of(stream, verdict->bound));
 	verdict->evidence = evidence(report, stream);
+	verdict->advice = advise(report, stream);
 }
 
 static void judge_without_frames(struct gp_report *report)
 {
 	struct gp_verdict *verdict = &report->verdict;
 	const struct gp_engine_report *busiest = NULL;
+	GString *text = g_string_new(NULL);
+	/* Other processes' load says nothing of the program that was named. */
+	bool others = report->program && !report->scope && report->streams->len;
 
 	for (size_t i = 0; i < report->n_engines; i++) {
 		const struct gp_engine_report *engine = &report->engines[i];
@@ -212,17 +224,26 @@ static void judge_without_frames(struct gp_report *report)
 	}
 	verdict->engine = GP_NONE;
 	verdict->load_pct = busiest ? busiest->busy_pct : NAN;
-	if (busiest && busiest->busy_pct >= GPU_BOUND_PCT) {
+	if (busiest && busiest->busy_pct >= GP_GPU_BOUND_PCT && !others) {
 		verdict->bound = GP_BOUND_GPU;
+		verdict->cause = GP_CAUSE_GPU;
+		verdict->culprit.name = busiest->label;
 		verdict->engine = busiest - report->engines;
 	}
-	summarize(report, verdict);
-	if (busiest)
-		verdict->evidence = g_strdup_printf(
-			"There are no frames. The busiest engine, %s, was %.1f%% busy.",
-			busiest->name, busiest->busy_pct);
+	if (report->program)
+		g_string_printf(text, "The program, %s (%d), has no frames.",
+				gp_process_name(report->program), report->program->tgid);
 	else
-		verdict->evidence = g_strdup("There are no frames, and no job's time is known.");
+		g_string_assign(text, "There are no frames.");
+	if (busiest)
+		g_string_append_printf(text, " The busiest engine, %s, was %.1f%% busy.",
+				       busiest->name, busiest->busy_pct);
+	else
+		g_string_append(text, " No job's time is known.");
+	explain_stalls(report, verdict->engine, text);
+	verdict->summary = summarize(report, verdict, summaries[verdict->bound]);
+	verdict->evidence = g_string_free(text, FALSE);
+	verdict->advice = g_strdup("If it draws frames, record with gpuprof-record, whose --mark takes any function that ends one; or choose a source with --frames.");
 }
 
 void gp_give_verdicts(struct gp_report *report)
@@ -238,4 +259,5 @@ void gp_give_verdicts(struct gp_report *report)
 	report->verdict = main_stream->verdict;
 	report->verdict.summary = g_strdup(main_stream->verdict.summary);
 	report->verdict.evidence = g_strdup(main_stream->verdict.evidence);
+	report->verdict.advice = g_strdup(main_stream->verdict.advice);
 }

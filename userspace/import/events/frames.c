@@ -1,22 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Frames from delivered flips, and from uprobes that were set by hand. */
+/* Frames from uprobes that were set by hand. */
 
 #include "format/calls.h"
 #include "import/decoder.h"
 
 enum {
-	FILE_ADDRESS,
-	CRTC
-};
-enum {
 	RETURN_ADDRESS,
 	BODY
-};
-
-static const struct gp_field flip_fields[] = {
-	[FILE_ADDRESS] = { "file", GP_ADDRESS },
-	[CRTC] = { "crtc" },
-	{},
 };
 
 static const struct gp_field probe_fields[] = {
@@ -30,25 +20,6 @@ struct state {
 	GHashTable *probes[2][2];
 };
 
-static void on_flip(struct gp_builder *builder, void *state, const struct gp_event *event)
-{
-	struct gp_mark mark = { event->time_ns, event->time_ns };
-	struct gp_stream stream = {
-		.source = "flip",
-		.device = -1,
-		.stream = event->field[CRTC].number,
-		.display = true,
-	};
-
-	/* With no file it is the console's commit, or the kernel's own event. */
-	if (!event->field[FILE_ADDRESS].number)
-		return;
-	mark.thread = gp_build_thread(builder, GPUPROF_TGID_UNKNOWN, GPUPROF_TGID_UNKNOWN,
-				      GP_NO_TEXT);
-	mark.stream = gp_build_stream(builder, &stream, mark.thread, GP_RANK_RETURN);
-	gp_build_mark(builder, &mark);
-}
-
 /* One probed function may call another, so each thread keeps to one probe. */
 static void mark_call(struct gp_builder *builder, struct state *state, const struct gp_event *event,
 		      bool va)
@@ -56,6 +27,10 @@ static void mark_call(struct gp_builder *builder, struct state *state, const str
 	bool returns = gp_event_has(event, RETURN_ADDRESS) ||
 		       gp_text_find(event->field[BODY].text, " <- ");
 	GHashTable **probes = &state->probes[va][returns];
+	struct gp_stream stream = { .source = va ? "va" : "swap",
+				    .device = -1,
+				    .vulkan = strstr(event->name, "vkQueuePresent") };
+	struct gp_mark mark = { event->time_ns, event->time_ns };
 	const char *name;
 
 	if (g_str_has_prefix(event->name, GP_CALL_PREFIX))
@@ -65,9 +40,12 @@ static void mark_call(struct gp_builder *builder, struct state *state, const str
 	name = g_hash_table_lookup(*probes, GINT_TO_POINTER(event->pid));
 	if (!name)
 		g_hash_table_insert(*probes, GINT_TO_POINTER(event->pid), (void *)event->name);
-	if (!name || name == event->name)
-		gp_event_mark(builder, event, va ? "va" : "swap", 0, event->time_ns,
-			      returns ? GP_RANK_RETURN : GP_RANK_ENTRY);
+	else if (name != event->name)
+		return;
+	mark.thread = gp_event_thread(builder, event);
+	mark.stream = gp_build_stream(builder, &stream, mark.thread,
+				      returns ? GP_RANK_RETURN : GP_RANK_ENTRY);
+	gp_build_mark(builder, &mark);
 }
 
 static void on_swap(struct gp_builder *builder, void *state, const struct gp_event *event)
@@ -92,7 +70,6 @@ static void destroy(void *data)
 const struct gp_decoder gp_frame_decoder = {
 	.handlers =
 		(const struct gp_handler[]){
-			{ "drm_vblank_event_delivered", on_flip, flip_fields, GP_BIT(CRTC) },
 			{ "*eglSwapBuffers*", on_swap, probe_fields },
 			{ "*glXSwapBuffers*", on_swap, probe_fields },
 			{ "*vkQueuePresent*", on_swap, probe_fields },

@@ -19,10 +19,16 @@ struct window {
 	int64_t last_ns;
 };
 
+/* Who made the first mark of a stream, and through which API. */
+struct owner {
+	uint32_t thread;
+	bool vulkan;
+};
+
 struct state {
 	struct gp_calls *calls;
 	GArray *marks; /* struct gp_mark, whose stream is an index in gp_calls_streams() */
-	GArray *owners; /* uint32_t: a thread of each of those streams */
+	GArray *owners; /* struct owner, of each of those streams */
 	GHashTable *symbols; /* by probe */
 };
 
@@ -36,7 +42,7 @@ static void start(void *data, const struct gp_load_options *options)
 	*(struct state *)data = (struct state){
 		gp_calls_new(),
 		g_array_new(FALSE, FALSE, sizeof(struct gp_mark)),
-		g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+		g_array_new(FALSE, FALSE, sizeof(struct owner)),
 		g_hash_table_new_full(NULL, NULL, NULL, g_free),
 	};
 }
@@ -89,7 +95,7 @@ static void on_call(struct gp_builder *builder, void *data, const struct gp_even
 	if (!stream)
 		return;
 	if (stream->index == state->owners->len)
-		g_array_append_val(state->owners, mark.thread);
+		g_array_append_vals(state->owners, &(struct owner){ mark.thread, call.role == GP_ROLE_PRESENT }, 1);
 	mark.stream = stream->index;
 	g_array_append_val(state->marks, mark);
 }
@@ -129,10 +135,11 @@ static uint32_t window_number(struct process *process, const struct gp_call_stre
 static uint32_t add_stream(struct gp_builder *builder, struct state *state,
 			   struct process *processes, const struct gp_call_stream *calls)
 {
-	uint32_t thread = g_array_index(state->owners, uint32_t, calls->index);
+	const struct owner *owner = &g_array_index(state->owners, struct owner, calls->index);
+	uint32_t thread = owner->thread;
 	struct process *process =
 		&processes[gp_thread_at(gp_build_timeline(builder), thread)->process];
-	struct gp_stream stream = { .device = -1 };
+	struct gp_stream stream = { .device = -1, .vulkan = owner->vulkan };
 	g_autofree char *source = NULL;
 	bool guessed = false;
 

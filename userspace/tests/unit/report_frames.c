@@ -195,18 +195,18 @@ static void judges_steady_frames(void **state)
 		double frame_ms, gpu_ms, refresh_hz;
 		enum gp_bound bound;
 	} cases[] = {
-		{ "swap", 20, 17.1, 0, GP_BOUND_GPU },
-		{ "swap", 20, 16.9, 0, GP_BOUND_CPU },
-		{ "swap", VSYNC_MS, 15, 0, GP_BOUND_DISPLAY },
-		{ "swap", VSYNC_MS, 16.5, 0, GP_BOUND_GPU },
-		{ "swap", 1000 / 59.94, 2, 0, GP_BOUND_DISPLAY },
-		{ "swap", 17, 2, 0, GP_BOUND_CPU },
+		{ "swap", 20, 18, 0, GP_BOUND_GPU },
+		{ "swap", 20, 12, 0, GP_BOUND_LIMITER },
+		{ "swap", VSYNC_MS, 2, 0, GP_BOUND_LIMITER },
+		{ "swap", VSYNC_MS, 15, 60, GP_BOUND_DISPLAY },
+		{ "swap", 1000 / 59.94, 2, 60, GP_BOUND_DISPLAY },
 		{ "swap", 1000 / 48.0, 2, 48, GP_BOUND_DISPLAY },
-		{ "swap", 5, 2, 60, GP_BOUND_CPU },
+		{ "swap", 5, 2, 60, GP_BOUND_LIMITER },
 		{ "flip", 20, 2, 0, GP_BOUND_DISPLAY },
-		{ "flip", 2 * VSYNC_MS, 18, 0, GP_BOUND_GPU },
-		{ "flip", 3 * VSYNC_MS, 35, 0, GP_BOUND_GPU },
-		{ "flip", 2 * VSYNC_MS, 5, 0, GP_BOUND_CPU },
+		{ "flip", 1000 / 175.0, 2, 0, GP_BOUND_DISPLAY },
+		{ "flip", 2 * VSYNC_MS, 18, 60, GP_BOUND_GPU },
+		{ "flip", 3 * VSYNC_MS, 35, 60, GP_BOUND_GPU },
+		{ "flip", 2 * VSYNC_MS, 5, 60, GP_BOUND_LIMITER },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -235,10 +235,12 @@ static void judges_each_missed_refresh(void **state)
 	render(*state, 30, VSYNC_MS, 15);
 	render(*state, 1, 2 * VSYNC_MS, 19);
 	render(*state, 1, 10 * VSYNC_MS, 15);
+	((struct scene *)*state)->options.refresh_hz = 60;
 	stream = main_stream(*state);
 	assert_int_equal(stream->verdict.bound, GP_BOUND_DISPLAY);
 	assert_int_equal(stream->frames[30].bound, GP_BOUND_GPU);
-	assert_int_equal(stream->frames[31].bound, GP_BOUND_CPU);
+	assert_int_equal(stream->frames[31].cause, GP_CAUSE_UNKNOWN);
+	assert_int_equal(stream->late_frames, 2);
 }
 
 static void blames_another_process_only_if_it_held_the_frame_up(void **state)
@@ -286,9 +288,8 @@ static void the_evidence_says_what_the_verdict_leaves_out(void **state)
 	render(*state, 4, 20, 2);
 	scene_run(*state, COPY, OTHER, 999, 999, 1000);
 	evidence = main_stream(*state)->verdict.evidence;
-	assert_non_null(strstr(evidence, "But 4 were bound by the CPU."));
+	assert_non_null(strstr(evidence, "But 4 of 10 frames were bound by a frame limiter."));
 	assert_non_null(strstr(evidence, "cover only 20% of the window"));
-	assert_non_null(strstr(evidence, "even, near 50 FPS"));
 }
 
 int main(void)

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Flips and Android's frames say when they were shown. A swap does not: its picture is shown by the
+ * first flip that is drawn after it, unless a later swap has replaced the picture by then.
+ */
+
+#include "analysis/frames/shown.h"
+
+#include "analysis/frames/index.h"
+#include "analysis/steps.h"
+
+#define MAX_STEPS 256
+
+static bool is_presented(const struct gp_report *report, const struct gp_stream_report *stream)
+{
+	return stream->mark_rows && (gp_stream_mark(report, stream, 0)->shown_ns ||
+				     gp_stream_mark(report, stream, stream->marks / 2)->shown_ns);
+}
+
+/* The process's own flips, or else the compositor's. With several displays it is not known which. */
+static const struct gp_stream_report *find_flips(const struct gp_report *report,
+						 const struct gp_stream_report *stream)
+{
+	const struct gp_stream_report *all = (void *)report->streams->data, *found[2] = {};
+	unsigned int counts[2] = {};
+
+	for (size_t i = 0; i < MIN(report->streams->len, 4 * GP_FEW_STREAMS); i++) {
+		bool own = all[i].process == stream->process;
+
+		if (all[i].display && all[i].tgid > 0 && all[i].marks > 1 &&
+		    (own || report->is_compositor[all[i].process]) && is_presented(report, &all[i])) {
+			found[own] = &all[i];
+			counts[own]++;
+		}
+	}
+	return counts[!!counts[1]] == 1 ? found[!!counts[1]] : NULL;
+}
+
+void gp_shown_start(struct gp_shown *shown, const struct gp_report *report,
+		    struct gp_stream_report *stream)
+{
+	bool presented = is_presented(report, stream);
+
+	*shown = (struct gp_shown){ report, stream };
+	if (!presented && !strcmp(stream->source, "swap"))
+		shown->flips = find_flips(report, stream);
+	if (presented || shown->flips)
+		shown->latency.values_ns = g_new(float, stream->marks);
+}
+
+/* When the compositor began to draw flip @index: by its first job, and the timer that woke it. */
+static int64_t repaint_start(const struct gp_shown *shown, size_t index)
+{
+	const struct gp_report *report = shown->report;
+	const struct gp_timeline *timeline = report->timeline;
+	const struct gp_mark *flip = gp_stream_mark(report, shown->flips, index);
+	int64_t start_ns = flip->time_ns, after_ns = index ? shown->flips->marks_ns[index - 1] : start_ns;
+	struct gp_rows runs = gp_group(&report->index->owner_runs, shown->flips->process);
+	struct gp_rows states = gp_group(&report->index->states, flip->thread);
+	size_t at = gp_runs_ended(timeline, runs, after_ns);
+
+	/* Earlier jobs took in clients' pictures as those came. */
+	for (size_t end = MIN(at + MAX_STEPS, runs.count); at < end; at++) {
+		int64_t queued_ns = gp_queued_ns(timeline, gp_run_in(timeline, runs, at));
+
+		if (queued_ns > flip->time_ns)
+			break;
+		if (queued_ns > after_ns)
+			start_ns = queued_ns;
+	}
+	at = gp_rows_before(timeline->thread_states, states, start_ns);
+	for (size_t end = at - MIN(at, MAX_STEPS); at > end; at--) {
+		const struct gp_thread_state *state = &g_array_index(timeline->thread_states,
+								     struct gp_thread_state,
+								     states.at[at - 1]);
+
+		if (state->time_ns <= after_ns)
+			break;
+		if (state->wakeup == GP_WAKEUP_TIMER)
+			return state->time_ns;
+	}
+	return start_ns;
+}
+
+static int64_t shown_by_flip(struct gp_shown *shown, const struct gp_frame *frame)
+{
+	const struct gp_stream_report *stream = shown->stream, *flips = shown->flips;
+	bool own = flips->process == stream->process;
+	/* A program may ask for its flip from inside the swap. */
+	const struct gp_mark *mark = gp_stream_mark(shown->report, stream, frame->index + 1);
+	const struct gp_mark *next = frame->index + 2 < stream->marks ?
+					     gp_stream_mark(shown->report, stream, frame->index + 2) :
+					     NULL;
+	int64_t ready_ns = own ? mark->begin_ns : mark->time_ns;
+
+	for (; shown->next_flip < flips->marks; shown->next_flip++, shown->taken_ns = 0) {
+		if (flips->marks_ns[shown->next_flip] < ready_ns)
+			continue;
+		if (!shown->taken_ns)
+			shown->taken_ns = own ? flips->marks_ns[shown->next_flip] :
+						repaint_start(shown, shown->next_flip);
+		if (shown->taken_ns < ready_ns)
+			continue;
+		if (next && !(next->flags & GP_MARK_OPEN) && next->time_ns <= shown->taken_ns)
+			return GP_NEVER_SHOWN;
+		mark = gp_stream_mark(shown->report, flips, shown->next_flip);
+		return mark->flags ? 0 : mark->shown_ns;
+	}
+	return 0;
+}
+
+void gp_find_shown(struct gp_shown *shown, struct gp_frame *frame)
+{
+	if (!shown->latency.values_ns || frame->open || frame->left_out)
+		return;
+	frame->shown_ns = shown->flips ? shown_by_flip(shown, frame) :
+					 gp_stream_mark(shown->report, shown->stream, frame->index + 1)->shown_ns;
+	shown->known += frame->shown_ns != 0;
+	shown->unshown += frame->shown_ns == GP_NEVER_SHOWN;
+	if (frame->shown_ns > 0)
+		gp_durations_add(&shown->latency, MAX(frame->shown_ns - frame->first_work_ns, 0));
+}
+
+void gp_shown_finish(struct gp_shown *shown)
+{
+	shown->stream->display_latency = gp_durations_finish(&shown->latency);
+	shown->stream->unshown_frames = shown->known ? (double)shown->unshown : NAN;
+}
