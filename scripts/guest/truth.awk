@@ -21,6 +21,7 @@ FILENAME ~ /device$/ {
 FILENAME ~ /jobs$/ {
 	if (!jobs[v["ctx"]]++) {
 		stage[++stages] = v["ctx"]
+		engine[v["ctx"]] = v["engine"]
 		first_ns[v["ctx"]] = v["end_ns"]
 	}
 	last_ns[v["ctx"]] = v["end_ns"]
@@ -33,7 +34,8 @@ END {
 		if (jobs[ctx] < 2)
 			continue
 		frame_ns = (last_ns[ctx] - first_ns[ctx]) / (jobs[ctx] - 1)
-		printf "  stage %d: %d frames at %.2f FPS, %.3f ms apart, with %.3f ms of work each\n",
-		       i, jobs[ctx], 1e9 / frame_ns, frame_ns / 1e6, run_ns[ctx] / jobs[ctx] / 1e6
+		printf "  stage %d, on %s: %d frames at %.2f FPS, %.3f ms apart, %.3f ms of work each\n",
+		       i, engine[ctx], jobs[ctx], 1e9 / frame_ns, frame_ns / 1e6,
+		       run_ns[ctx] / jobs[ctx] / 1e6
 	}
 }

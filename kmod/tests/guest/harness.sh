@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Each kernel boots, and offers what the other tests rely on.
-kernels="6.1 6.12 6.12-rt test"
-more_kernels="5.10 7.3 arm64 armhf"
+kernels="6.12"
+more_kernels="6.1 6.12-rt test 5.10 7.3 arm64 armhf"
 module=no
 
 guest() {

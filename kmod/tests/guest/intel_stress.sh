@@ -3,13 +3,12 @@
 # two CPUs: resets, hangs, killed clients, unbinding, and reloads of gpuprof, under load.
 kernels="test"
 more_kernels="6.12"
-gpus="intel-skl-gt3 intel-adl intel-adl-guc intel-adl-xe"
+gpus="intel-skl-gt3 ${GPUPROF_SOAK:+intel-adl} intel-adl-guc intel-adl-xe"
 
 . "$TOP/kmod/tests/guest/lib/intel.sh"
 . "$TOP/kmod/tests/guest/lib/stress.sh"
 
 vm="--icount --busybox --cpus 2 --memory 640 --append kmemleak=on --timeout 900"
-slot=0000:00:02.0
 
 # Debian 12's xe warns at every reset of the whole GPU, for xe_gt_idle_disable_c6() mistakes
 # success for failure. A hang resets one engine.
@@ -19,20 +18,12 @@ reset_gpu() {
 	else
 		# The render engine, or all of them.
 		pick 1 0xffffffff
-		echo "$picked" >/sys/kernel/debug/dri/$slot/i915_wedged
+		echo "$picked" >/sys/kernel/debug/dri/0000:00:02.0/i915_wedged
 	fi
 }
 
 hang() {
 	intel_load -t 4 -n 1 -H -e vcs0 2>>floods.log || true
-}
-
-# Neither driver can be unbound while its files are open, but jobs are still in flight.
-unbind() {
-	kill_floods
-	wait
-	echo $slot >"/sys/bus/pci/drivers/$(driver)/unbind"
-	echo $slot >"/sys/bus/pci/drivers/$(driver)/bind"
 }
 
 guest() {

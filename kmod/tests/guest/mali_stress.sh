@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The real panfrost and lima on the software Mali, under KASAN, lockdep and kmemleak on two
-# CPUs: faults, hangs, killed clients and reloads of gpuprof, under load.
+# CPUs: faults, hangs, killed clients, unbinding, and reloads of gpuprof, under load.
 kernels="test"
 more_kernels="6.12"
 gpus="mali-panfrost mali-lima"
@@ -30,7 +30,7 @@ keep_busy() {
 }
 
 guest() {
-	stress 1000000 125 fault hang kill_floods
+	stress 1000000 125 fault hang kill_floods unbind
 }
 
 check() {

@@ -4,7 +4,8 @@
 #   flood TAG JOBS    exec a load client with that many jobs, and random options
 #   keep_busy         exec one that runs until it is killed
 #
-# STRESS_JOBS=N and STRESS_RELOADS=N change the totals for each GPU.
+# STRESS_JOBS=N and STRESS_RELOADS=N change the totals for each GPU. Only the jobs of rounds
+# that were checked against the model count towards the first.
 
 . "$TOP/kmod/tests/guest/lib/truth.sh"
 . "$TOP/kmod/tests/guest/lib/sched.sh"
@@ -52,9 +53,22 @@ reload() {
 		unload gpuprof
 		insmod /run/gpuprof.ko
 		echo $((reloads % 2)) >"$TRACEFS/events/gpuprof/enable"
+		wait_until grep -q ' finished=[1-9]' "$DEBUGFS/devices"
 		reloads=$((reloads + 1))
 	done
 	kill_floods
+}
+
+# No driver here can be unbound while its files are open, but their jobs are still in flight.
+unbind() {
+	local device driver
+
+	device=$(readlink -f /sys/class/drm/renderD*/device)
+	driver=$(readlink -f "$device/driver")
+	kill_floods
+	wait
+	echo "${device##*/}" >"$driver/unbind"
+	echo "${device##*/}" >"$driver/bind"
 }
 
 # finished_well ENGINES_FILE. Intel's drivers do chores of their own on the copy engine.
@@ -74,7 +88,7 @@ is_still() {
 
 # round UPSET JOBS: run the command UPSET during floods of that many jobs each.
 round() {
-	local true_jobs
+	local true_jobs jobs_seen
 
 	echo 1 >"$MODEL/reset"
 	echo 1 >"$DEBUGFS/reset"
@@ -83,13 +97,14 @@ round() {
 	"$1"
 	wait
 	wait_until is_still
-	true_jobs=$(finished_well "$MODEL/engines")
-	rounds=$((rounds + 1)) total_jobs=$((total_jobs + true_jobs))
-	# These two lose the figures so far. The next round shows that counting goes on.
-	[ "$1" = reload ] || [ "$1" = unbind ] ||
-		equal "$GPU, round $rounds, $1: the jobs that finished well are the model's" \
-			"$(finished_well "$DEBUGFS/engines")" "$true_jobs"
+	rounds=$((rounds + 1))
 	cat "$DEBUGFS/devices" >>devices
+	# These two lose the figures so far. A later round shows that counting goes on.
+	[ "$1" != reload ] && [ "$1" != unbind ] || return 0
+	true_jobs=$(finished_well "$MODEL/engines") jobs_seen=$(finished_well "$DEBUGFS/engines")
+	total_jobs=$((total_jobs + true_jobs))
+	equal "$GPU, round $rounds, $1: $true_jobs jobs finished well" "$jobs_seen" "$true_jobs"
+	[ "$jobs_seen" = "$true_jobs" ] || keep "round$rounds"
 }
 
 begin_stress() {
@@ -101,7 +116,7 @@ begin_stress() {
 }
 
 end_stress() {
-	note "$GPU: $total_jobs jobs in $rounds rounds, and $reloads reloads of gpuprof"
+	note "$GPU: $total_jobs jobs checked in $rounds rounds, and $reloads reloads of gpuprof"
 	unload gpuprof
 	no_leaks
 }
