@@ -19,7 +19,7 @@
 
 struct gp_time_option {
 	bool set;
-	bool relative; /* to the timeline's first_ns */
+	bool relative; /* to the start that the window has without it */
 	int64_t ns;
 };
 

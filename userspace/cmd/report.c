@@ -46,7 +46,7 @@ static struct file_output {
 	}
 
 static const GOptionEntry entries[] = {
-	VALUE("from", from, "S", "Start at S seconds as the trace prints them; +S from its start"),
+	VALUE("from", from, "S", "Start at S as the trace prints it; +S from the first GPU work"),
 	VALUE("to", to, "S", "End there"),
 	VALUE("pid", pid, "N", "Count only this process"),
 	VALUE("comm", comm, "NAME", "Count only processes of this name"),

@@ -91,9 +91,9 @@ bool gp_write_html(FILE *out, const struct gp_report *report, GError **error)
 {
 	g_autoptr(GString) figures = report_text(report);
 	g_autoptr(GString) lanes = lanes_text(report, MAX_DATA_BYTES - figures->len);
-	const char *const fillings[] = { gp_page_style, figures->str, lanes->str, gp_page_script,
+	const char *const fillings[] = { gp_viewer_style, figures->str, lanes->str, gp_page_script,
 					 "" };
-	g_auto(GStrv) parts = g_regex_split_simple("@[A-Z]+@", gp_page_html, 0, 0);
+	g_auto(GStrv) parts = g_regex_split_simple("@[A-Z]+@", gp_viewer_html, 0, 0);
 
 	/* Only the template is searched, so no name can pass for a placeholder. */
 	for (size_t i = 0; parts[i] && i < G_N_ELEMENTS(fillings); i++) {

@@ -8,7 +8,9 @@
 		".byte 0\n.popsection")
 
 ASSET(gp_page_html, page.html);
-ASSET(gp_page_style, theme.css, page.css);
+ASSET(gp_page_style, theme.css, document.css);
+ASSET(gp_viewer_html, viewer.html);
+ASSET(gp_viewer_style, theme.css, page.css);
 /* clang-format off */
 ASSET(gp_page_script,
 	format.js, model.js, figures.js, canvas.js, lanes.js, timeline.js, frames.js, main.js);

@@ -7,4 +7,6 @@ extern const char gp_page_html[];
 extern const char gp_page_style[];
 extern const char gp_page_script[];
 
+extern const char gp_viewer_html[], gp_viewer_style[];
+
 #endif

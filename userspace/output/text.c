@@ -11,26 +11,29 @@
 #define BRIEF_ENGINES 4
 #define SHOWN_ENGINES_OF_PROCESS 3
 
-static void add_process(struct gp_grid *grid, const struct gp_report *report,
-			const struct gp_process_report *process)
+static void add_process(const struct gp_doc *doc, struct gp_grid *grid,
+			const struct gp_report *report, const struct gp_process_report *process)
 {
+	size_t shown = gp_doc_rows(doc, process->engines->len, SHOWN_ENGINES_OF_PROCESS);
 	g_autoptr(GString) engines = g_string_new(NULL);
 
-	for (unsigned int i = 0; i < MIN(process->engines->len, SHOWN_ENGINES_OF_PROCESS); i++) {
+	for (unsigned int i = 0; i < shown; i++) {
 		const struct gp_engine_share *share = &g_array_index(process->engines,
 								     struct gp_engine_share, i);
 
-		g_string_append_printf(engines, "%s%s %.1f", i ? ", " : "",
-				       report->engines[share->engine].label, share->busy_ns / 1e6);
+		g_string_append_printf(engines, "%s%s %s%.1f", i ? ", " : "",
+				       report->engines[share->engine].label,
+				       gp_tilde(report->engines[share->engine].estimated),
+				       share->busy_ns / 1e6);
 	}
-	if (process->engines->len > SHOWN_ENGINES_OF_PROCESS)
+	if (process->engines->len > shown)
 		g_string_append(engines, ", ...");
 
 	gp_grid_number(grid, 0, process->tgid);
 	gp_grid_text(grid, "%s", process->comm);
 	gp_grid_number(grid, 0, process->jobs);
 	gp_grid_text(grid, "%s%.2f", gp_tilde(process->estimated), process->busy_ns / 1e6);
-	gp_grid_number(grid, 3, process->mean_wait_ns / 1e6);
+	gp_grid_figure(grid, 3, process->mean_wait_ns / 1e6, process->estimated);
 	gp_grid_text(grid, "%s", engines->str);
 }
 
@@ -42,7 +45,8 @@ static void print_processes(struct gp_doc *doc, const struct gp_report *report, 
 	if (processes->len)
 		gp_doc_section(doc, "processes", "Processes");
 	for (size_t i = 0; i < gp_doc_rows(doc, processes->len, shown); i++) {
-		add_process(grid, report, &g_array_index(processes, struct gp_process_report, i));
+		add_process(doc, grid, report,
+			    &g_array_index(processes, struct gp_process_report, i));
 		gp_grid_about(grid, "process", i);
 	}
 	gp_doc_table(doc, grid);
@@ -88,11 +92,14 @@ static void summarize_device(struct gp_doc *doc, const struct gp_report *report,
 	for (unsigned int i = 0; i < MIN(engines->len, BRIEF_ENGINES); i++) {
 		const struct gp_engine_report *engine = engines->pdata[i];
 
-		g_string_append_printf(text, "%s %s %.1f%%", i ? "," : ";", engine->name,
-				       engine->busy_pct);
+		g_string_append_printf(text, "%s %s %s%.1f%%", i ? "," : ";", engine->name,
+				       gp_tilde(engine->estimated), engine->busy_pct);
 	}
 	if (device->overlap_ns && !device->activity_only)
-		g_string_append_printf(text, "; overlap %.1f%%", gp_window_pct(report, device->overlap_ns));
+		g_string_append_printf(text, "; overlap %s%.1f ms, %s%.1f%%",
+				       gp_tilde(device->estimated), device->overlap_ns / 1e6,
+				       gp_tilde(device->estimated),
+				       gp_window_pct(report, device->overlap_ns));
 	if (!isnan(device->mean_khz) && device->mean_khz)
 		g_string_append_printf(text, "; mean %.0f MHz", device->mean_khz / 1e3);
 	if (device->recorded->unseen)
@@ -125,7 +132,9 @@ static struct gp_doc *make_document(const struct gp_report *report, enum gp_doc_
 	print_remarks(doc, report);
 	if (!details) {
 		gp_doc_section(doc, "more", NULL);
-		gp_doc_paragraph(doc, "", "--details prints every table, and --html FILE draws each frame's path.");
+		gp_doc_paragraph(
+			doc, "",
+			"--details prints every table, and --html FILE draws each frame's path.");
 	}
 	return doc;
 }

@@ -14,6 +14,10 @@ void gp_text_streams(struct gp_doc *doc, const struct gp_report *report);
 
 void gp_text_counters(struct gp_doc *doc, const struct gp_report *report);
 
+/* Whether the GPU times of @stream's frames are estimates. */
+bool gp_stream_jobs_estimated(const struct gp_report *report,
+			      const struct gp_stream_report *stream);
+
 /* "swap of glmark2 (412)" */
 char *gp_stream_title(const struct gp_stream_report *stream);
 

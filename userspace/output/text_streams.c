@@ -43,6 +43,14 @@ char *gp_stream_title(const struct gp_stream_report *stream)
 	return g_string_free(text, FALSE);
 }
 
+bool gp_stream_jobs_estimated(const struct gp_report *report, const struct gp_stream_report *stream)
+{
+	gp_array_for_each(const struct gp_engine_share, share, stream->engines)
+		if (report->engines[share->engine].estimated)
+			return true;
+	return false;
+}
+
 static void add_bound(struct gp_grid *grid, const struct gp_report *report, enum gp_bound bound,
 		      int engine)
 {
@@ -85,7 +93,8 @@ static void print_overview(struct gp_doc *doc, const struct gp_report *report)
 	gp_doc_more(doc, report->streams->len, SHOWN_STREAMS, "streams");
 }
 
-static void add_stats(struct gp_grid *grid, const char *name, const struct gp_stats *stats)
+static void add_stats(struct gp_grid *grid, const char *name, const struct gp_stats *stats,
+		      bool estimated)
 {
 	const double values_ns[] = { stats->mean_ns, stats->p50_ns,  stats->p90_ns,
 				     stats->p99_ns,  stats->p999_ns, stats->max_ns };
@@ -94,36 +103,40 @@ static void add_stats(struct gp_grid *grid, const char *name, const struct gp_st
 		return;
 	gp_grid_text(grid, "%s", name);
 	for (size_t i = 0; i < G_N_ELEMENTS(values_ns); i++)
-		gp_grid_number(grid, 3, values_ns[i] / 1e6);
+		gp_grid_figure(grid, 3, values_ns[i] / 1e6, estimated);
 }
 
-static void add_mean(struct gp_grid *grid, const char *name, double ns)
+static void add_mean(struct gp_grid *grid, const char *name, double ns, bool estimated)
 {
-	add_stats(grid, name, &(struct gp_stats){ ns, NAN, NAN, NAN, NAN, NAN });
+	add_stats(grid, name, &(struct gp_stats){ ns, NAN, NAN, NAN, NAN, NAN }, estimated);
 }
 
 static void print_times(struct gp_doc *doc, const struct gp_report *report,
 			const struct gp_stream_report *stream)
 {
 	struct gp_grid *grid = gp_grid_new("<ms per frame|mean|p50|p90|p99|p99.9|max");
+	bool jobs_estimated = gp_stream_jobs_estimated(report, stream);
 
-	add_stats(grid, "frame time", &stream->frame);
+	add_stats(grid, "frame time", &stream->frame, stream->estimated);
 	for (enum gp_cause cause = 0; cause < GP_CAUSES; cause++) {
 		g_autofree char *name = g_strconcat("  path: ", gp_cause_name(cause), NULL);
+		bool on_gpu = cause == GP_CAUSE_GPU || cause == GP_CAUSE_GPU_OTHER;
 
 		if (stream->path_ns[cause] > 0)
-			add_mean(grid, name, stream->path_ns[cause]);
+			add_mean(grid, name, stream->path_ns[cause],
+				 stream->estimated || (on_gpu && jobs_estimated));
 	}
-	add_stats(grid, "GPU busy", &stream->gpu_busy);
+	add_stats(grid, "GPU busy", &stream->gpu_busy, jobs_estimated);
 	gp_array_for_each(const struct gp_engine_share, share, stream->engines) {
 		g_autofree char *name = g_strconcat("  on ", report->engines[share->engine].label,
 						    NULL);
 
-		add_mean(grid, name, (double)share->busy_ns / (stream->marks - 1));
+		add_mean(grid, name, (double)share->busy_ns / (stream->marks - 1),
+			 report->engines[share->engine].estimated);
 	}
-	add_stats(grid, "wait", &stream->wait);
-	add_stats(grid, "latency", &stream->latency);
-	add_stats(grid, "display latency", &stream->display_latency);
+	add_stats(grid, "wait", &stream->wait, jobs_estimated);
+	add_stats(grid, "latency", &stream->latency, stream->estimated);
+	add_stats(grid, "display latency", &stream->display_latency, stream->estimated);
 	gp_doc_table(doc, grid);
 }
 
@@ -136,8 +149,9 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 	gp_grid_about(grid, "stream", stream - stream_at(report, 0));
 	gp_grid_about(grid, "frame", frame->index);
 	gp_grid_number(grid, 6, frame->start_ns / 1e9);
-	gp_grid_number(grid, 2, (frame->end_ns - frame->start_ns) / 1e6);
-	gp_grid_number(grid, 2, gp_frame_busy_ns(stream, frame) / 1e6);
+	gp_grid_figure(grid, 2, (frame->end_ns - frame->start_ns) / 1e6, stream->estimated);
+	gp_grid_figure(grid, 2, gp_frame_busy_ns(stream, frame) / 1e6,
+		       gp_stream_jobs_estimated(report, stream));
 	gp_grid_text(grid, "%s", gp_cause_name(frame->cause));
 	if (!slow->work || !slow->work->len) {
 		gp_grid_text(grid, slow->work && !stream->blind ? "nothing" : "unknown");
@@ -153,7 +167,8 @@ static void add_slow_frame(struct gp_grid *grid, const struct gp_report *report,
 			gp_grid_continue(grid);
 		if (work->tgid > 0)
 			g_string_append_printf(owner, " (%d)", work->tgid);
-		gp_grid_text(grid, "%.2f ms on %s: %s", work->busy_ns / 1e6,
+		gp_grid_text(grid, "%s%.2f ms on %s: %s",
+			     gp_tilde(report->engines[work->engine].estimated), work->busy_ns / 1e6,
 			     report->engines[work->engine].label, owner->str);
 	}
 	if (slow->work->len > SHOWN_WORK) {
@@ -174,8 +189,9 @@ static void print_details(struct gp_doc *doc, const struct gp_report *report,
 	print_times(doc, report, stream);
 	if (frames[GP_BOUND_UNKNOWN] < stream->counted)
 		gp_doc_paragraph(doc, "  ",
-				 "Frames bound by the GPU: %" PRIu64 "; the CPU or unknown: %" PRIu64
-				 "; the display: %" PRIu64 "; a limiter: %" PRIu64,
+				 "Frames bound by the GPU: %" PRIu64
+				 "; the CPU or unknown: %" PRIu64 "; the display: %" PRIu64
+				 "; a limiter: %" PRIu64,
 				 frames[GP_BOUND_GPU], frames[GP_BOUND_CPU],
 				 frames[GP_BOUND_DISPLAY], frames[GP_BOUND_LIMITER]);
 	gp_doc_break(doc);
