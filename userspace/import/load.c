@@ -40,6 +40,9 @@ static const struct {
 	const char *message;
 } foreign[] = {
 	{ "PERFILE2", "it is a perf.data file; use 'perf script | gpuprof-report -'" },
+	{ "7z\xbc\xaf", "it is a 7z archive; unpack it first" },
+	{ "Rar!\x1a", "it is a RAR archive; unpack it first" },
+	{ "{\"traceEvents\"", "it is Trace Event JSON; give the recording that it was made from" },
 	{ "SIMPLEPERF", "it holds simpleperf's samples of the CPU; record a system trace" },
 	{ "SLOW", "it is a trace of Java methods; record a system trace" },
 	{ "*version", "it is a trace of Java methods; record a system trace" },
@@ -112,6 +115,9 @@ struct gp_timeline *gp_load(const char *const *paths, const struct gp_load_optio
 
 		ok = gp_input_open(&input, *path, error) && take(&input, &load, error);
 		gp_input_close(&input);
+		if (ok && input.junk && load.timeline)
+			gp_warn(load.timeline->warnings, "trailing-bytes",
+				"other bytes follow its compressed data, and were left out");
 		if (!ok)
 			g_prefix_error(error, "%s: ", input.name);
 	}

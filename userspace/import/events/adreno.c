@@ -27,7 +27,9 @@ enum {
 	TICKS = FLAG_BITS,
 	START = FLAG_BITS,
 	END,
-	MHZ
+	MHZ,
+	RETIRED_BITS = MHZ,
+	RETIRED_NAMES
 };
 
 #define KGSL_JOB [OWNER] = { "id", GP_NUMBER, "ctx" }, [SEQNO] = { "timestamp", GP_NUMBER, "ts" }
@@ -37,8 +39,14 @@ enum {
 static const struct gp_field kgsl_queued_fields
 	[] = { KGSL_JOB, [FLAG_BITS] = { "flags" }, [FLAG_NAMES] = { "flags", GP_WORD }, {} };
 static const struct gp_field kgsl_submitted_fields[] = { KGSL_JOB, [TICKS] = { "ticks" }, {} };
-static const struct gp_field
-	kgsl_retired_fields[] = { KGSL_JOB, [START] = { "start" }, [END] = { "retire" }, {} };
+static const struct gp_field kgsl_retired_fields[] = {
+	KGSL_JOB,
+	[START] = { "start" },
+	[END] = { "retire" },
+	[RETIRED_BITS] = { "flags" },
+	[RETIRED_NAMES] = { "flags", GP_WORD },
+	{},
+};
 static const struct gp_field kgsl_wait_fields
 	[] = { [OWNER] = { "id", GP_NUMBER, "ctx" }, [SEQNO] = { "wait_ts", GP_NUMBER, "ts" }, {} };
 static const struct gp_field msm_queued_fields[] = { MSM_JOB, {} };
@@ -96,10 +104,11 @@ static struct gp_open_job *adopt(struct gp_builder *builder, const struct gp_eve
 	return job;
 }
 
-static bool has_flag(const struct gp_event *event, uint32_t bit, const char *name)
+/* A binary trace has the flags as bits, in @field. Text has their names, in the field after it. */
+static bool has_flag(const struct gp_event *event, unsigned int field, uint32_t bit,
+		     const char *name)
 {
-	return event->field[FLAG_BITS].number & bit ||
-	       gp_text_find(event->field[FLAG_NAMES].text, name);
+	return event->field[field].number & bit || gp_text_find(event->field[field + 1].text, name);
 }
 
 static void on_kgsl_queued(struct gp_builder *builder, void *state, const struct gp_event *event)
@@ -107,15 +116,15 @@ static void on_kgsl_queued(struct gp_builder *builder, void *state, const struct
 	struct gp_job_key key = key_of(event);
 	struct gp_open_job *job;
 
-	if (has_flag(event, KGSL_END_OF_FRAME, "EOF"))
+	if (has_flag(event, FLAG_BITS, KGSL_END_OF_FRAME, "EOF"))
 		gp_event_mark(builder, event, "swap", key.a, event->time_ns, GP_RANK_JOB_FLAG);
 	/* A sync point is no work. A marker reaches the GPU only if it must wait its turn. */
-	if (!key.b && has_flag(event, KGSL_SYNC, "SYNC"))
+	if (!key.b && has_flag(event, FLAG_BITS, KGSL_SYNC, "SYNC"))
 		return;
 	job = gp_job_queue(builder, key, device_of(builder, event), key.a, key.b,
 			   gp_event_thread(builder, event), event->time_ns);
-	job->uncounted = has_flag(event, KGSL_MARKER, "MARKER") ||
-			 has_flag(event, KGSL_SYNC, "SYNC");
+	job->uncounted = has_flag(event, FLAG_BITS, KGSL_MARKER, "MARKER") ||
+			 has_flag(event, FLAG_BITS, KGSL_SYNC, "SYNC");
 }
 
 static void on_msm_queued(struct gp_builder *builder, void *state, const struct gp_event *event)
@@ -198,7 +207,7 @@ static void on_retired(struct gp_builder *builder, void *data, const struct gp_e
 		gp_adreno_add_estimate(builder, &state->clock, run);
 	} else if (job) {
 		gp_job_complete(builder, job, event->time_ns);
-	} else {
+	} else if (is_msm(event) || !has_flag(event, RETIRED_BITS, KGSL_MARKER, "MARKER")) {
 		gp_build_stray(builder, device_of(builder, event), GP_STRAY_UNMATCHED,
 			       event->time_ns);
 	}

@@ -63,8 +63,7 @@ static void note_clocks(struct gp_builder *builder, const struct gp_event *event
 			const struct gp_note_clocks *note)
 {
 	if (note->khz > 0)
-		add(builder, event, note->khz, note->dev ?: "",
-		    note->poll_ns ? GP_CLOCK_OF_GPU : GP_CLOCK_NOTED);
+		add(builder, event, note->khz, note->dev ?: "", GP_CLOCK_NOTED);
 	gp_array_for_each(const int64_t, khz, note->steps_khz)
 		if (*khz > 0 && *khz <= UINT32_MAX)
 			gp_build_row(builder, gp_build_timeline(builder)->clock_levels,

@@ -11,6 +11,8 @@
 
 #define ATRACE_TITLE "TRACE:"
 #define GZIP_OR_ZLIB (MAX_WBITS + 32)
+#define FIRST_BYTES "\x1fx" /* of gzip and of zlib */
+#define NEEDS_DICTIONARY 0x20
 #define MAX_ADDED_CRS 2
 
 struct inflater {
@@ -19,8 +21,16 @@ struct inflater {
 	size_t added_crs; /* an old adb shell puts these before each LF, even in binary data */
 	size_t held_crs; /* they ended the last block */
 	bool between_streams;
+	bool ended; /* at junk */
 	unsigned char block[65536];
 };
+
+/* The two bytes of a zlib header are a multiple of 31. */
+static bool is_zlib(const char *at)
+{
+	return at[0] == 'x' && !(('x' << 8 | (unsigned char)at[1]) % 31) &&
+	       !(at[1] & NEEDS_DICTIONARY);
+}
 
 /* Returns where the stream that follows atrace's title starts, or NULL. */
 static const char *atrace_stream(const struct gp_input *input, size_t *added_crs)
@@ -32,18 +42,15 @@ static const char *atrace_stream(const struct gp_input *input, size_t *added_crs
 	at += strlen(ATRACE_TITLE);
 	*added_crs = strspn(at, "\r");
 	at += *added_crs;
-	if (*added_crs > MAX_ADDED_CRS || !g_str_has_prefix(at, "\nx"))
-		return NULL;
-	/* The two bytes of a zlib header are a multiple of 31. */
-	return ('x' << 8 | (unsigned char)at[2]) % 31 ? NULL : at + 1;
+	return *added_crs <= MAX_ADDED_CRS && *at == '\n' && is_zlib(at + 1) ? at + 1 : NULL;
 }
 
 bool gp_is_deflated(const struct gp_input *input)
 {
 	size_t added_crs;
 
-	return g_str_has_prefix(input->head, "\x1f\x8b") ||
-	       g_str_has_prefix(input->head, "x\x9c") || atrace_stream(input, &added_crs);
+	return g_str_has_prefix(input->head, "\x1f\x8b") || is_zlib(input->head) ||
+	       atrace_stream(input, &added_crs);
 }
 
 static size_t remove_added_crs(struct inflater *inflater, size_t size, bool last)
@@ -85,6 +92,8 @@ static ssize_t fill(struct gp_input *input, void *buffer, size_t size, GError **
 	stream->next_out = buffer;
 	stream->avail_out = size;
 	while (stream->avail_out && status == Z_OK) {
+		if (inflater->ended)
+			break;
 		if (!stream->avail_in && !refill(inflater, error))
 			return -1;
 		if (inflater->between_streams && !stream->avail_in)
@@ -94,6 +103,12 @@ static ssize_t fill(struct gp_input *input, void *buffer, size_t size, GError **
 			stream->next_in++;
 			stream->avail_in--;
 			continue;
+		}
+		/* Such as a shell's prompt, or the end of a longer file that was written over. */
+		if (inflater->between_streams && !strchr(FIRST_BYTES, *stream->next_in)) {
+			input->file->junk = true;
+			inflater->ended = true;
+			break;
 		}
 		status = inflate(stream, Z_NO_FLUSH);
 		inflater->between_streams = status == Z_STREAM_END;

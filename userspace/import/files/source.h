@@ -25,6 +25,7 @@ typedef ssize_t gp_fill_fn(struct gp_input *input, void *buffer, size_t size, GE
  * @file: the outermost input, which may be this one
  * @depth: how many wrappers are around it
  * @unwrapped_bytes: in @file, how much all its wrappers have given
+ * @junk: in @file, bytes that are not compressed data followed some that was whole
  * @foreign: in @file, the last error said that something is no trace at all
  */
 struct gp_input {
@@ -39,7 +40,7 @@ struct gp_input {
 	struct gp_input *file;
 	unsigned int depth;
 	uint64_t unwrapped_bytes;
-	bool foreign;
+	bool junk, foreign;
 };
 
 bool gp_input_open(struct gp_input *input, const char *path, GError **error);

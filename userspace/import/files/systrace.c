@@ -81,15 +81,33 @@ static void read_list(struct gp_systrace *page, struct gp_roster *roster, struct
 	}
 }
 
+/* Whether the last script that a line of HTML opens is still open at its end, and is code. */
+static bool opens_code(struct gp_text line)
+{
+	const char *tag = gp_text_find(line, "<script"), *next;
+
+	if (!tag)
+		return false;
+	line = gp_text_after(line, tag + 1 - line.at);
+	while ((next = gp_text_find(line, "<script")))
+		line = gp_text_after(line, next + 1 - line.at);
+	return !gp_text_find(line, "</script>") && !gp_text_find(line, "trace-data") &&
+	       !gp_text_find(line, "application/text");
+}
+
 void gp_systrace_line(struct gp_systrace *page, struct gp_roster *roster, struct gp_text line)
 {
+	const char *close = page->in_script ? gp_text_find(line, "</script>") : NULL;
+
+	if (close) {
+		page->in_script = false;
+		line = gp_text_after(line, close - line.at);
+	}
 	skip_spaces(&line);
-	if (!page->in_script && gp_text_starts(line, "<script"))
-		page->in_script = !gp_text_find(line, "trace-data") &&
-				  !gp_text_find(line, "application/text");
+	if (!page->in_script && gp_text_starts(line, "<"))
+		page->in_script = opens_code(line);
 	if (!page->in_script)
 		read_list(page, roster, line);
-	else if (gp_text_find(line, "</script>") || gp_text_starts(line, "# tracer: ") ||
-		 ends_with(line, "= \"\\"))
+	else if (gp_text_starts(line, "# tracer: ") || ends_with(line, "= \"\\"))
 		page->in_script = false;
 }

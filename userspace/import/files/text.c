@@ -11,6 +11,7 @@
 #include "import/files/text_line.h"
 #include "import/files/text_scan.h"
 #include "timeline/limits.h"
+#include "timeline/names.h"
 #include "util/error.h"
 
 #define BLOCK_BYTES (4 * GP_MAX_LINE_BYTES)
@@ -37,12 +38,15 @@ struct format {
 	struct gp_keys keys;
 	struct ending shortest;
 	bool names_writer;
+	int flags_field; /* the one called common_flags, or -1 */
 };
 
 struct reader {
 	struct gp_decode *decode;
 	struct gp_builder *builder;
 	GPtrArray *formats;
+	struct gp_names buffers; /* those of instances, by name and CPU */
+	uint32_t buffer_count;
 	struct gp_roster roster;
 	struct gp_systrace page;
 	uint64_t lines;
@@ -69,6 +73,20 @@ static void learn_thread(struct reader *reader, const struct gp_event *event)
 		gp_task_name(task, event->comm);
 }
 
+/* The main buffers have their CPUs' numbers. Those of instances count down from the limit. */
+static uint32_t buffer_of(struct reader *reader, struct gp_text instance, uint32_t cpu)
+{
+	struct gp_name name = { GP_NAME_LABEL, { cpu }, instance };
+
+	if (G_LIKELY(!instance.length))
+		return cpu;
+	if (gp_names_find(&reader->buffers, &name))
+		return name.index;
+	if (reader->buffer_count == GP_MAX_BUFFERS)
+		return GP_MAX_BUFFERS;
+	return gp_names_add(&reader->buffers, name, GP_MAX_BUFFERS - ++reader->buffer_count);
+}
+
 static struct format *format_of(struct reader *reader, struct gp_event_type *type)
 {
 	struct format *format = type->source_data;
@@ -77,10 +95,26 @@ static struct format *format_of(struct reader *reader, struct gp_event_type *typ
 		format = g_new0(struct format, 1);
 		gp_keys_init(&format->keys, type, &reader->event);
 		format->names_writer = !strcmp(type->name, "print");
+		format->flags_field = -1;
+		for (unsigned int i = 0; i < type->field_count; i++)
+			if (!strcmp(type->fields[i].name, "common_flags"))
+				format->flags_field = i;
 		type->source_data = format;
 		g_ptr_array_add(reader->formats, format);
 	}
 	return format;
+}
+
+static inline void read_fields(struct format *format, const struct gp_line *line)
+{
+	struct gp_event *event = format->keys.event;
+
+	gp_line_fields(&format->keys, line->body);
+	if (G_UNLIKELY(format->flags_field >= 0)) {
+		event->field[format->flags_field].number = gp_line_flags(line);
+		event->present &= ~GP_BIT(format->flags_field);
+		event->present |= line->flags ? GP_BIT(format->flags_field) : 0;
+	}
 }
 
 static struct ending ending_of(struct gp_text body)
@@ -134,7 +168,7 @@ static void read_event(struct reader *reader, struct gp_line *line, bool termina
 		if ((!terminated || type->seen < ENDINGS_LEARNT) &&
 		    !ends_well(format, line->body, terminated))
 			return;
-		gp_line_fields(&format->keys, line->body);
+		read_fields(format, line);
 		if (G_UNLIKELY(type->required & ~event->present))
 			type->hidden_address |= !!gp_text_find(line->body, "ptrval");
 	}
@@ -143,10 +177,10 @@ static void read_event(struct reader *reader, struct gp_line *line, bool termina
 	reader->events++;
 	learn_thread(reader, event);
 	event->cpu = line->cpu;
-	gp_decode_event(reader->decode, type, line->cpu, event);
+	gp_decode_event(reader->decode, type, buffer_of(reader, line->instance, line->cpu), event);
 	for (; type->next; type = type->next) {
 		if (type->next->fields != type->fields)
-			gp_line_fields(&format_of(reader, type->next)->keys, line->body);
+			read_fields(format_of(reader, type->next), line);
 		gp_decode_again(reader->decode, type->next, event);
 	}
 }
@@ -163,20 +197,20 @@ static uint64_t number_after(struct gp_text text, const char *label, const char 
 
 /*
  * CPU:1 [LOST 20 EVENTS]
- * CPU:1 [20 EVENTS DROPPED]
+ * [INSTANCE:] CPU:1 [20 EVENTS DROPPED]
  * ##### CPU 1 buffer started ####
  * # entries-in-buffer/entries-written: 10/30
  * COMM PID [001] SECONDS: PERF_RECORD_LOST lost 20
  */
 static void read_remark(struct reader *reader, struct gp_text text)
 {
-	const char *end = NULL;
+	const char *cpu = gp_text_find(text, "CPU:"), *end = NULL;
 	uint64_t kept, written;
 
-	if (gp_text_find(text, "CPU:") &&
-	    (gp_text_find(text, " EVENTS]") || gp_text_find(text, "EVENTS DROPPED]"))) {
+	if (cpu && (gp_text_find(text, " EVENTS]") || gp_text_find(text, "EVENTS DROPPED]"))) {
 		gp_build_lost(reader->builder,
-			      MIN(number_after(text, "CPU:", NULL), GP_MAX_BUFFERS),
+			      buffer_of(reader, gp_line_instance(text.at, cpu),
+					MIN(number_after(text, "CPU:", NULL), GP_MAX_BUFFERS)),
 			      number_after(text, "[LOST ", NULL) ?: number_after(text, "[", NULL));
 	} else if (gp_text_starts(text, "##### CPU ") && gp_text_find(text, "buffer started")) {
 		gp_build_wrapped(reader->builder, 0);
@@ -352,6 +386,7 @@ struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_op
 	reader->decode = gp_decode_new(options);
 	reader->builder = gp_decode_builder(reader->decode);
 	reader->formats = g_ptr_array_new_with_free_func(g_free);
+	gp_names_init(&reader->buffers);
 	gp_roster_init(&reader->roster, reader->builder);
 	if (has_cr_line_ends(input))
 		gp_build_fail(
@@ -361,6 +396,7 @@ struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_op
 		judge(reader, input);
 		timeline = gp_roster_finish(&reader->roster, reader->decode, error);
 	}
+	gp_names_clear(&reader->buffers);
 	gp_roster_clear(&reader->roster);
 	g_ptr_array_unref(reader->formats);
 	gp_decode_free(reader->decode);

@@ -17,6 +17,8 @@
 #define COMM_COLUMNS 16
 #define NS_PER_S 1000000000
 #define NS_DIGITS 9
+#define FLAG_HARDIRQ 0x08
+#define FLAG_SOFTIRQ 0x10
 
 static inline const char *back_over_blanks(const char *start, const char *at)
 {
@@ -37,7 +39,17 @@ static inline const char *id_before(const char *start, const char *end, int32_t 
 	return at < end ? at : NULL;
 }
 
+struct gp_text gp_line_instance(const char *start, const char *end)
+{
+	end = back_over_blanks(start, end);
+	if (end == start || end[-1] != ':')
+		return GP_NO_TEXT;
+	start = skip_blanks(start);
+	return (struct gp_text){ start, end - 1 - start };
+}
+
 static inline __attribute__((always_inline)) bool split_task(const char *start, const char *end,
+							     struct gp_line *line,
 							     struct gp_event *event)
 {
 	const char *at = back_over_blanks(start, end);
@@ -62,7 +74,12 @@ static inline __attribute__((always_inline)) bool split_task(const char *start, 
 		at = back_over_blanks(start, at);
 
 	/* Whatever stands further left names an instance. */
-	start = skip_blanks(at - start > COMM_COLUMNS ? at - COMM_COLUMNS : start);
+	line->instance.length = 0;
+	if (at - start > COMM_COLUMNS) {
+		line->instance = gp_line_instance(start, at - COMM_COLUMNS);
+		start = at - COMM_COLUMNS;
+	}
+	start = skip_blanks(start);
 	event->comm = (struct gp_text){ start, at > start ? at - start : 0 };
 	return true;
 }
@@ -127,9 +144,10 @@ static G_GNUC_NO_INLINE bool split_latency(const char *start, const char *last, 
 
 		if (flags == word || is_blank(*flags) || *flags == '/' ||
 		    scan_time(&at, &event->time_ns) != GP_LINE_EVENT ||
-		    !split_task(start, word, event))
+		    !split_task(start, word, line, event))
 			continue;
 		line->cpu = MIN(cpu, GP_MAX_BUFFERS);
+		line->flags = flags;
 		split_name(at, end, line);
 		return true;
 	}
@@ -150,15 +168,29 @@ enum gp_line_kind gp_line_split(struct gp_text text, struct gp_line *line, struc
 			continue;
 		at = skip_blanks(at + 1);
 		kind = scan_time(&at, &event->time_ns);
+		line->flags = NULL;
 		if (kind == GP_LINE_OTHER) {
+			line->flags = at;
 			at = skip_blanks(skip_word(at));
 			kind = scan_time(&at, &event->time_ns);
 		}
-		if (kind == GP_LINE_OTHER || !split_task(text.at, open, event))
+		if (kind == GP_LINE_OTHER || !split_task(text.at, open, line, event))
 			continue;
 		line->cpu = MIN(cpu, GP_MAX_BUFFERS);
 		split_name(at, end, line);
 		return kind;
 	}
 	return split_latency(text.at, last, end, line, event) ? GP_LINE_EVENT : GP_LINE_OTHER;
+}
+
+/* Kernels differ in which column has these letters, and no other column has them. */
+unsigned int gp_line_flags(const struct gp_line *line)
+{
+	for (const char *at = line->flags; at && g_ascii_isgraph(*at); at++) {
+		if (*at == 's')
+			return FLAG_SOFTIRQ;
+		if (strchr("hHzZ", *at))
+			return FLAG_HARDIRQ;
+	}
+	return 0;
 }

@@ -13,11 +13,19 @@ enum gp_line_kind {
 
 struct gp_line {
 	uint32_t cpu;
+	struct gp_text instance; /* empty for the main buffer */
+	const char *flags; /* the column of them, or NULL */
 	struct gp_text name;
 	struct gp_text body;
 };
 
 /* Fills @line, and the time, task and comm of @event. */
 enum gp_line_kind gp_line_split(struct gp_text text, struct gp_line *line, struct gp_event *event);
+
+/* The NAME of the "NAME: " that stands from @start to @end, or no text. */
+struct gp_text gp_line_instance(const char *start, const char *end);
+
+/* Those bits of the event's common_flags that tell of an interrupt. */
+unsigned int gp_line_flags(const struct gp_line *line);
 
 #endif

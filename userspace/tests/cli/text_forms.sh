@@ -43,6 +43,7 @@ form "trace-cmd report -t" '%16s-%-5d [%03d] %s000: %s:' 'comm, pid, cpu, time, 
 form "trace-cmd report -l" '%8.8s-%-5d %3dd.h1. %s: %s:' 'comm, pid, cpu, time, event'
 form "trace-cmd report --ts-diff" '%16s-%-5d [%03d] %s: (+100)   %s:' 'comm, pid, cpu, time, event'
 form "an instance" 'gpu: %16s-%-5d [%03d] %s: %s:' 'comm, pid, cpu, time, event'
+same "an instance that repeats the main buffer" < <(sed 'h; s/^/     /p; g; s/^/gpu: /' plain.txt)
 form "tracefs" '%16s-%-7d [%03d] d.h1. %12s: %s:' 'comm, pid, cpu, time, event'
 form "tracefs with no flags" '%16s-%-7d [%03d] %12s: %s:' 'comm, pid, cpu, time, event'
 form "tracefs with TGIDs" '%16s-%-7d (%7s) [%03d] ..... %12s: %s:' \
@@ -96,6 +97,8 @@ equal "the TGID column joins a thread to its process" "$({
 } | json '.processes[] | [.comm, .tgid]' -)" '["game",90]'
 
 refused "a clock that counts" "does not count seconds" - < <(sed 's/ 7\.\([0-9]*\):/ 7\1:/' plain.txt)
+refused "the same as trace-cmd prints it" "does not count seconds" - \
+	< <(sed -E 's/ 7\.0*([0-9]*)[0-9]{4}:/ 0.000019:/' plain.txt)
 for hidden in '(____ptrval____)' '(ptrval)'; do
 	line="game-100 [000] 7.500000: drm_sched_process_job: fence=$hidden signaled"
 	refused "only $hidden for addresses" "printed (ptrval) for addresses" - <<<"$line"

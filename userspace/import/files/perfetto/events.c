@@ -32,6 +32,7 @@ static const struct {
 	{ 36, "irq_handler_entry", "irq name" },
 	{ 37, "irq_handler_exit", "irq ret" },
 	{ 114, "sched_wakeup_new", WAKEUP },
+	{ 125, "block_rq_complete", "dev sector" },
 	{ 235, "task_newtask", "pid comm clone_flags" },
 	{ 236, "task_rename", "pid oldcomm newcomm" },
 	{ 237, "sched_process_exec", "filename pid old_pid" },
