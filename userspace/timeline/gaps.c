@@ -76,10 +76,14 @@ static size_t count_within(GArray *rows, int64_t from_ns, int64_t to_ns)
 	return gp_first_from(rows, to_ns) - gp_first_from(rows, from_ns);
 }
 
-static size_t work_within(const struct gp_timeline *timeline, int64_t from_ns, int64_t to_ns)
+/* What leaving out a stretch would cost, besides the frames of its @missing jobs. */
+static size_t work_within(const struct gp_timeline *timeline, int64_t from_ns, int64_t to_ns,
+			  uint64_t missing)
 {
-	return count_within(timeline->runs, from_ns, to_ns) +
-	       count_within(timeline->marks, from_ns, to_ns);
+	size_t marks = count_within(timeline->marks, from_ns, to_ns);
+
+	return count_within(timeline->runs, from_ns, to_ns) + marks -
+	       MIN(marks, missing + !!missing);
 }
 
 static unsigned int hash_sequence(const void *data)
@@ -210,15 +214,14 @@ static void judge_span(struct gp_timeline *timeline, struct span *span)
 	bool located = span->numbered && !open;
 	int64_t from_ns = located ? span->missing_from_ns : span->start_ns;
 	int64_t to_ns = located ? span->missing_to_ns : span->end_ns;
-	uint64_t seen = from_ns < to_ns ? work_within(timeline, from_ns, to_ns) : 0;
+	uint64_t seen = from_ns < to_ns ? work_within(timeline, from_ns, to_ns, span->missing) : 0;
 
 	/* A file that is cut short gives what it has, and analysis flags the figures. */
 	span->events -= span->missing;
 	if (span->cut || seen > span->events || span->events + span->missing <= FEW_JOBS)
 		return;
-	if (open && (from_ns != INT64_MIN || to_ns != INT64_MAX))
-		add_blind(timeline, from_ns, to_ns);
-	else if (!open && (!located || (span->missing > FEW_JOBS && span->missing * 8 >= seen)))
+	if (open ? from_ns != INT64_MIN || to_ns != INT64_MAX :
+		   !located || (span->missing > FEW_JOBS && span->missing * 8 >= seen))
 		add_blind(timeline, from_ns, to_ns);
 }
 

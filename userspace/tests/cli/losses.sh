@@ -41,18 +41,18 @@ summary() {
 	check "or the hand-overs" '$1 == 1 || $7 >= 60' 40 40 lost-events
 	check "a marked wrap" 'NR == 1 { print "lost 0 120" } $1 == 1 || $7 >= 60' 40 40 lost-events
 	contains "is counted" "$(json '.warnings[0].message')" "at least 120 events"
-	check "a marked gap leaves its longer side" \
-		'$1 == 1 && $6 >= 20 && $6 < 30 { if ($6 == 20) print "lost 1 10"; next } 1' 70 69 lost-events
+	check "a marked gap leaves both its sides" \
+		'$1 == 1 && $6 >= 20 && $6 < 30 { if ($6 == 20) print "lost 1 10"; next } 1' 90 90 lost-events lost-jobs
 	check "one lost end spoils one job" '$1 == 0 || $6 != 50' 99 99 lost-jobs
 	check "a job in flight at the end is no loss" 'NR < 300' 99 99
-	contains "but is shown" "$(gpuprof-report 2>&1)" "1 unfinished"
+	contains "but is shown" "$(gpuprof-report --details 2>&1)" "1 unfinished"
 }
 
 make_dat trace.dat <whole
 trace-cmd report >whole.txt
 for mark in 'CPU:1 [LOST 10 EVENTS]' 'perf 9 [001] 1.200000: PERF_RECORD_LOST lost 10'; do
 	sed -e "/ fence=9:20 signaled/i $mark" -e '/ fence=9:2[0-9] signaled/d' whole.txt >trace.txt
-	equal "'$mark'" "$(summary trace.txt)" "70 69 lost-events"
+	equal "'$mark'" "$(summary trace.txt)" "90 90 lost-events lost-jobs"
 done
 { echo '# entries-in-buffer/entries-written: 298/300   #P:2' && sed 2,3d whole.txt; } >trace.txt
 equal "tracefs's header tells of a wrap" "$(summary trace.txt)" "99 99 lost-events"

@@ -51,18 +51,17 @@ static void clips_runs_and_counts_jobs_where_they_end(void **state)
 	const struct gp_report *report;
 
 	two_processes(scene);
-	scene->timeline->first_ns = MS(90);
-	scene->options.from =
-		(struct gp_time_option){ .set = true, .relative = true, .ns = MS(18) };
+	scene->options.from = (struct gp_time_option){ .set = true, .relative = true, .ns = MS(8) };
 	scene->options.to = (struct gp_time_option){ .set = true, .ns = MS(119) };
 	report = scene_report(scene);
 	assert_int_equal(report->engines[0].busy_ns, MS(2 + 4 + 1));
 	assert_int_equal(report->engines[0].jobs, 2);
 
+	scene->options.from.ns = 0;
 	scene->timeline->whole_from_ns = MS(111);
 	assert_int_equal(scene_report(scene)->engines[0].jobs, 1);
 
-	scene->options.from.ns = MS(25);
+	scene->options.from.ns = MS(4);
 	scene->options.to.ns = MS(117);
 	assert_null(scene_report(scene));
 	assert_int_equal(scene->error->code, GP_EXIT_FAILURE);
