@@ -3,10 +3,12 @@
 
 #include <sys/stat.h>
 
-#include "analysis/check.h"
-#include "analysis/headline.h"
-#include "output/pictures.h"
+#include "analysis/compare/check.h"
 #include "import/load.h"
+#include "import/runs.h"
+#include "output/comparison.h"
+#include "output/html_document.h"
+#include "output/pictures.h"
 #include "util/array.h"
 #include "util/error.h"
 #include "util/options.h"
@@ -15,7 +17,7 @@
 
 /* The command line, as typed. */
 static struct {
-	gboolean json, details, strict, all, compare;
+	gboolean json, details, strict, all, compare, any_program;
 	char *csv, *media_csv, *from, *to, *pid, *comm, *cgroup, *refresh_hz;
 	char **frames, **checks, **files;
 	struct gp_counter_options counters;
@@ -30,6 +32,8 @@ static struct file_output {
 } file_outputs[] = { { "html", "Write the report as one web page", gp_write_html },
 		     { "perfetto", "Write a trace for ui.perfetto.dev", gp_write_perfetto },
 		     {} };
+
+static const struct file_output *const page_output = &file_outputs[0];
 
 /* Values are taken as file names so that GLib leaves their bytes alone. */
 #define FLAG(name, member, help)                                  \
@@ -54,7 +58,8 @@ static const GOptionEntry entries[] = {
 	FLAG("all", all, "Count every process, even if recorded for one program"),
 	LIST("frames", frames, "SOURCE", "flip, swap, va, mark:SYMBOL, marker:TEXT or engine:NAME"),
 	VALUE("refresh-hz", refresh_hz, "N", "The display's refresh rate, for the verdict"),
-	FLAG("compare", compare, "Compare two recordings, BEFORE and AFTER"),
+	FLAG("compare", compare, "Compare BEFORE and AFTER: recordings, saved JSON, or folders"),
+	FLAG("any-program", any_program, "Compare runs though they are of different programs"),
 	LIST("check", checks, "CONDITION", "Exit with 3 unless it holds, as in 'fps>=60'"),
 	FLAG("strict", strict, "Exit with 3 if there is a warning"),
 	FLAG("details", details, "Print every table, and not only the answer"),
@@ -69,6 +74,7 @@ static const GOptionEntry entries[] = {
 struct request {
 	struct gp_report_options options;
 	GPtrArray *checks;
+	bool warned; /* about a file that was read for it */
 };
 
 static bool parse_time(const char *name, const char *text, struct gp_time_option *time,
@@ -107,11 +113,11 @@ static bool parse_checks(struct request *request, GError **error)
 	return true;
 }
 
-static bool is_input(const char *path)
+static bool is_among(const char *path, char *const *files)
 {
 	struct stat output, input;
 
-	for (char **file = args.files; *file && !stat(path, &output); file++) {
+	for (char *const *file = files; *file && !stat(path, &output); file++) {
 		if (!stat(*file, &input) && input.st_dev == output.st_dev &&
 		    input.st_ino == output.st_ino)
 			return true;
@@ -121,19 +127,23 @@ static bool is_input(const char *path)
 
 static bool check_outputs(struct request *request, GError **error)
 {
-	bool files = args.csv;
+	bool files = args.csv, only_page = !args.csv && !args.media_csv;
 
 	for (const struct file_output *output = file_outputs; output->option; output++) {
 		files |= !!output->path;
-		if (output->path && is_input(output->path))
+		only_page &= !output->path || output == page_output;
+		if (output->path && is_among(output->path, args.files))
 			return gp_fail_usage(error, "--%s %s would overwrite the recording",
 					     output->option, output->path);
 	}
 	if (args.compare && g_strv_length(args.files) != 2)
 		return gp_fail_usage(error, "--compare takes two recordings, BEFORE and AFTER");
-	if (args.compare && (files || args.media_csv))
-		return gp_fail_usage(error, "--compare prints text or --json, and writes no files");
-	request->options.keep_frames |= files;
+	if (args.compare && !only_page)
+		return gp_fail_usage(error,
+				     "--compare gives text, --json or --html, and no other file");
+	if (args.any_program && !args.compare)
+		return gp_fail_usage(error, "--any-program needs --compare");
+	request->options.keep_frames = files && !args.compare;
 	return true;
 }
 
@@ -186,9 +196,12 @@ static void free_recording(struct gp_report *report)
 	gp_timeline_free(timeline);
 }
 
-/* Prints the warnings also on failure, since they may be its cause. */
+/*
+ * Prints the warnings also on failure, since they may be its cause. If @saved is given, a saved
+ * report goes there instead.
+ */
 static struct gp_report *read_recording(const struct request *request, char *const *paths,
-					GError **error)
+					json_t **saved, GError **error)
 {
 	g_autofree char *prefix = args.compare ? g_strconcat(paths[0], ": ", NULL) : g_strdup("");
 	struct gp_progress progress;
@@ -196,6 +209,7 @@ static struct gp_report *read_recording(const struct request *request, char *con
 		.frames = (const char *const *)request->options.frames,
 		.take_media = args.media_csv ? gp_write_media_csv : NULL,
 		.media_data = args.media_csv,
+		.saved = saved,
 		.progress = gp_progress_update,
 		.progress_data = &progress,
 	};
@@ -241,37 +255,112 @@ static bool write_files(const struct gp_report *report, bool *print, GError **er
 	return !args.csv || gp_write_csv(args.csv, report, error);
 }
 
-/* @before is NULL unless two recordings are compared. */
-static bool write_outputs(const struct request *request, const struct gp_report *before,
-			  const struct gp_report *report, GError **error)
+static void print_json(json_t *json, const struct request *request)
 {
-	g_autoptr(GArray) figures = gp_headline(report, before);
-	g_autoptr(json_t) json = NULL;
-	bool print = true;
-
-	for (unsigned int i = 0; i < request->checks->len; i++) {
-		if (!gp_check_run(request->checks->pdata[i], report, figures, error))
-			return false;
-	}
-	if (!write_files(report, &print, error))
-		return false;
-
-	if (print && args.json) {
-		json = before ? gp_comparison_json(before, report, figures) :
-				gp_report_json(report);
-		gp_json_add_checks(json, request->checks);
-		json_dumpf(json, stdout, GP_JSON_FLAGS | JSON_INDENT(2));
-		putchar('\n');
-	} else if (print && before) {
-		gp_write_comparison(stdout, args.files, before, report, figures);
-	} else if (print) {
-		gp_write_text(stdout, report, args.details);
-	}
-	return gp_stdout_flush(error);
+	gp_json_add_checks(json, request->checks);
+	json_dumpf(json, stdout, GP_JSON_FLAGS | JSON_INDENT(2));
+	putchar('\n');
 }
 
-static int judge(const struct request *request, const struct gp_report *before,
-		 const struct gp_report *report)
+static bool run_checks(const struct request *request, struct gp_comparison *comparison,
+		       GError **error)
+{
+	bool ok = gp_compare(comparison, args.any_program, error);
+
+	for (unsigned int i = 0; ok && i < request->checks->len; i++)
+		ok = gp_check_run(request->checks->pdata[i], comparison, error);
+	return ok;
+}
+
+static bool report_one(struct request *request, struct gp_comparison *comparison, GError **error)
+{
+	struct gp_report *report = read_recording(request, args.files, NULL, error);
+	g_autoptr(json_t) json = NULL;
+	bool print = true, ok = report;
+
+	if (ok && (args.json || request->checks->len))
+		json = gp_report_json(report);
+	if (ok && request->checks->len) {
+		g_ptr_array_add(comparison->sides[GP_AFTER],
+				gp_trial_new(report->timeline->name, json_incref(json)));
+		ok = run_checks(request, comparison, error);
+	}
+	ok = ok && write_files(report, &print, error);
+	if (ok && print && args.json)
+		print_json(json, request);
+	else if (ok && print)
+		gp_write_text(stdout, report, args.details);
+	request->warned = ok && report->warnings->len;
+	free_recording(report);
+	return ok;
+}
+
+/* Only each run's JSON is kept, so that a folder takes no more memory than its largest file. */
+static bool read_side(struct request *request, const char *path, GPtrArray *trials, GError **error)
+{
+	g_autoptr(GPtrArray) files = gp_list_runs(path, error);
+
+	for (unsigned int i = 0; files && i < files->len; i++) {
+		char *const paths[] = { files->pdata[i], NULL };
+		g_autoptr(json_t) saved = NULL;
+		struct gp_report *report;
+		json_t *json;
+
+		if (page_output->path && is_among(page_output->path, paths))
+			return gp_fail_usage(error, "--html %s would overwrite a run", paths[0]);
+		report = read_recording(request, paths, &saved, error);
+		if (*error)
+			return false;
+		json = report ? gp_report_json(report) : json_incref(saved);
+		free_recording(report);
+		request->warned |= json_array_size(json_object_get(json, "warnings")) > 0;
+		g_ptr_array_add(trials, gp_trial_new(paths[0], json));
+	}
+	return files;
+}
+
+/* Clears @print if it takes standard output. */
+static bool write_comparison_page(const struct gp_comparison *comparison, bool *print,
+				  GError **error)
+{
+	g_autofree char *title = g_strdup_printf("%s against %s", args.files[1], args.files[0]);
+	struct gp_outfile *file = gp_outfile_open(page_output->path, error);
+	struct gp_doc *doc;
+
+	if (!file)
+		return false;
+	doc = gp_comparison_document(comparison, args.files, GP_DOC_PAGE);
+	gp_write_html_document(file->stream, title, doc);
+	gp_doc_free(doc);
+	*print = file->stream != stdout;
+	return gp_outfile_commit(file, error);
+}
+
+static bool compare(struct request *request, struct gp_comparison *comparison, GError **error)
+{
+	bool print = true;
+
+	for (enum gp_side side = 0; side < GP_SIDES; side++) {
+		if (!read_side(request, args.files[side], comparison->sides[side], error))
+			return false;
+	}
+	if (!run_checks(request, comparison, error) ||
+	    (page_output->path && !write_comparison_page(comparison, &print, error)))
+		return false;
+	if (print && args.json) {
+		g_autoptr(json_t) json = gp_comparison_json(comparison);
+
+		print_json(json, request);
+	} else if (print) {
+		struct gp_doc *doc = gp_comparison_document(comparison, args.files, GP_DOC_TEXT);
+
+		gp_doc_print(doc, stdout);
+		gp_doc_free(doc);
+	}
+	return true;
+}
+
+static int judge(const struct request *request)
 {
 	int status = GP_EXIT_OK;
 
@@ -283,7 +372,7 @@ static int judge(const struct request *request, const struct gp_report *before,
 		if (!check->passed)
 			status = GP_EXIT_CHECK;
 	}
-	if (args.strict && (report->warnings->len || (before && before->warnings->len))) {
+	if (args.strict && request->warned) {
 		gp_message("there are warnings, which --strict does not allow");
 		status = GP_EXIT_CHECK;
 	}
@@ -294,26 +383,19 @@ int main(int argc, char **argv)
 {
 	g_autoptr(GPtrArray) checks = g_ptr_array_new_with_free_func(gp_check_free);
 	struct request request = { .checks = checks };
-	struct gp_report *before = NULL, *report = NULL;
+	struct gp_comparison *comparison;
 	g_autoptr(GError) error = NULL;
-	int status;
+	bool ok;
 
 	gp_exit_when_memory_ends(GP_EXIT_FAILURE);
 	json_set_alloc_funcs(g_malloc, g_free);
 	if (!parse_command_line(argc, argv, &request, &error))
 		return gp_error_report(error);
 
-	if (args.compare)
-		before = read_recording(&request, (char *[]){ args.files[0], NULL }, &error);
-	if (!error)
-		report = read_recording(&request, args.files + !!before, &error);
-	if (report && write_outputs(&request, before, report, &error))
-		status = judge(&request, before, report);
-	else
-		status = gp_error_report(error);
-
-	free_recording(before);
-	free_recording(report);
+	comparison = gp_comparison_new();
+	ok = (args.compare ? compare : report_one)(&request, comparison, &error) &&
+	     gp_stdout_flush(&error);
+	gp_comparison_free(comparison);
 	gp_counter_options_clear(&args.counters);
-	return status;
+	return ok ? judge(&request) : gp_error_report(error);
 }

@@ -85,6 +85,11 @@ static bool take(struct gp_input *input, void *data, GError **error)
 		return refuse_foreign(input,
 				      "--media-csv needs a linux_perf_out.bin, and this is none",
 				      error);
+	if (gp_is_saved(input) && !load->options->saved)
+		return refuse_foreign(input, "it is a saved report, which only --compare reads",
+				      error);
+	if (gp_is_saved(input))
+		return gp_read_saved(input, load->options->saved, error);
 	for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
 		if (g_str_has_prefix(input->head, foreign[i].magic))
 			return refuse_foreign(input, foreign[i].message, error);
@@ -123,7 +128,7 @@ struct gp_timeline *gp_load(const char *const *paths, const struct gp_load_optio
 	}
 	if (!ok)
 		g_clear_pointer(&load.timeline, gp_timeline_free);
-	else if (!load.timeline)
+	else if (!load.timeline && !(load.options->saved && *load.options->saved))
 		load.timeline = gp_media_finish(&load.media, load.options, error);
 	gp_media_clear(&load.media);
 	return load.timeline;

@@ -4,6 +4,7 @@
 #define GP_LOAD_H
 
 #include "timeline/media.h"
+#include "util/json.h"
 
 /**
  * struct gp_load_options - what to read; all zero is the default
@@ -12,6 +13,8 @@
  * @take_media: gets the entries of linux_perf_out.bin files. If it is set, any
  *	other file is an error.
  * @media_data: for @take_media
+ * @saved: if it is set, the file may be a report that --json wrote. That is put here, and
+ *	gp_load() returns NULL with no error.
  * @progress: called now and then. @total_bytes is 0 if unknown, and
  *	@done_bytes may pass it, since it counts after decompression.
  * @progress_data: for @progress
@@ -20,6 +23,7 @@ struct gp_load_options {
 	const char *const *frames;
 	bool (*take_media)(const struct gp_media *media, const void *data, GError **error);
 	const void *media_data;
+	json_t **saved;
 	void (*progress)(uint64_t done_bytes, uint64_t total_bytes, void *data);
 	void *progress_data;
 };

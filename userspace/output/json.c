@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report as JSON. Documentation/report.md lists the keys. */
 
-#include "analysis/check.h"
-#include "analysis/headline.h"
 #include "output/cgroups.h"
 #include "output/json_gaps.h"
 #include "output/gauges.h"
 #include "output/output.h"
 #include "util/array.h"
-
-#define JSON_VERSION 1
 
 static void set(json_t *object, const char *key, json_t *value)
 {
@@ -329,7 +325,7 @@ static void fill_stream(json_t *json, const struct gp_report *report,
 	set(json, "display_latency_ms", stats_json(&stream->display_latency));
 	set(json, "unshown_frames", gp_json_whole(stream->unshown_frames));
 	add_paths(json, report, stream);
-	add_shares(json, report, stream->engines, stream->marks - 1);
+	add_shares(json, report, stream->engines, stream->counted);
 	set(json, "verdict", verdict_json(report, &stream->verdict));
 	slowest = set_array(json, "slowest");
 	gp_array_for_each(const struct gp_slow_frame, slow, stream->slowest)
@@ -354,7 +350,7 @@ json_t *gp_report_json(const struct gp_report *report)
 {
 	json_t *json = json_object(), *list;
 
-	set(json, "version", json_integer(JSON_VERSION));
+	set(json, "version", json_integer(GP_JSON_VERSION));
 	set(json, "recording", gp_json_text(report->timeline->name));
 	set(json, "window",
 	    json_pack("{sI,sI}", "start_ns", (json_int_t)report->start_ns, "end_ns",
@@ -380,36 +376,4 @@ json_t *gp_report_json(const struct gp_report *report)
 	gp_json_add_gauges(json, report);
 	add_remarks(json, report);
 	return json;
-}
-
-json_t *gp_comparison_json(const struct gp_report *before, const struct gp_report *after,
-			   const GArray *figures)
-{
-	json_t *json = json_pack("{si,so,so}", "version", JSON_VERSION, "before",
-				 gp_report_json(before), "after", gp_report_json(after));
-	json_t *changes = set_array(json, "changes");
-
-	gp_array_for_each(const struct gp_figure, figure, figures) {
-		json_t *item = append_object(changes);
-
-		set(item, "figure", gp_json_text(figure->name));
-		set(item, "before", gp_json_real(figure->before));
-		set(item, "after", gp_json_real(figure->value));
-		set(item, "change_pct", gp_json_real(figure->change_pct));
-	}
-	return json;
-}
-
-void gp_json_add_checks(json_t *json, const GPtrArray *checks)
-{
-	json_t *list = checks->len ? set_array(json, "checks") : NULL;
-
-	for (unsigned int i = 0; i < checks->len; i++) {
-		const struct gp_check *check = checks->pdata[i];
-		json_t *item = append_object(list);
-
-		set(item, "check", gp_json_text(check->text));
-		set(item, "value", gp_json_real(check->value));
-		set(item, "passed", json_boolean(check->passed));
-	}
 }

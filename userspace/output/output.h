@@ -13,14 +13,8 @@
 /* The object that --json prints. */
 json_t *gp_report_json(const struct gp_report *report);
 
-/* @figures are gp_headline()'s, and @checks are struct gp_check. */
-json_t *gp_comparison_json(const struct gp_report *before, const struct gp_report *after,
-			   const GArray *figures);
 /* A part of gp_report_json(), whose devices must be in @json already. */
 void gp_json_add_counters(json_t *json, const struct gp_report *report);
-void gp_json_add_checks(json_t *json, const GPtrArray *checks);
-void gp_write_comparison(FILE *out, char *const paths[2], const struct gp_report *before,
-			 const struct gp_report *after, const GArray *figures);
 
 /* What the text and the page say. */
 struct gp_doc *gp_report_document(const struct gp_report *report, enum gp_doc_medium medium);

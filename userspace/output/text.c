@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report for people. It opens with the answer, and the tables behind that follow. */
 
-#include "analysis/headline.h"
 #include "output/cgroups.h"
 #include "output/gauges.h"
 #include "output/text.h"
@@ -62,11 +61,6 @@ static void print_remarks(struct gp_doc *doc, const struct gp_report *report)
 	/* Standard error has them too, but a saved report must not lose them. */
 	gp_array_for_each(const struct gp_warning, warning, report->warnings)
 		gp_doc_paragraph(doc, "  - ", "Warning (%s): %s", warning->kind, warning->message);
-}
-
-static void print_verdict(struct gp_doc *doc, const char *prefix, const struct gp_verdict *verdict)
-{
-	gp_doc_paragraph(doc, prefix, "%s. %s", verdict->summary, verdict->evidence);
 }
 
 static int busiest_first(const void *first, const void *second)
@@ -148,49 +142,6 @@ void gp_write_text(FILE *out, const struct gp_report *report, bool details)
 {
 	struct gp_doc *doc = make_document(report, GP_DOC_TEXT, details);
 
-	gp_doc_print(doc, out);
-	gp_doc_free(doc);
-}
-
-static void print_side(struct gp_doc *doc, const char *prefix, const char *path,
-		       const struct gp_report *report)
-{
-	const struct gp_stream_report *stream = gp_main_stream(report);
-	g_autofree char *title = stream ? gp_stream_title(stream) : g_strdup("no frames");
-
-	gp_doc_paragraph(doc, prefix, "%s; %s%s", path, title,
-			 stream && stream->estimated ? ", an estimate" : "");
-}
-
-static void add_change(struct gp_grid *grid, const struct gp_figure *figure)
-{
-	gp_grid_text(grid, "%s", figure->name);
-	gp_grid_number(grid, figure->count ? 0 : 3, figure->before);
-	gp_grid_number(grid, figure->count ? 0 : 3, figure->value);
-	if (isnan(figure->change_pct))
-		gp_grid_number(grid, 0, NAN);
-	else
-		gp_grid_text(grid, "%+.1f%%", figure->change_pct);
-}
-
-void gp_write_comparison(FILE *out, char *const paths[2], const struct gp_report *before,
-			 const struct gp_report *after, const GArray *figures)
-{
-	struct gp_grid *grid = gp_grid_new("<figure|before|after|change");
-	struct gp_doc *doc = gp_doc_new(GP_DOC_TEXT);
-
-	gp_doc_section(doc, "answer", NULL);
-	print_side(doc, "Before: ", paths[0], before);
-	print_side(doc, "After:  ", paths[1], after);
-	gp_doc_break(doc);
-	gp_array_for_each(const struct gp_figure, figure, figures) {
-		if (figure->brief && !(isnan(figure->before) && isnan(figure->value)))
-			add_change(grid, figure);
-	}
-	gp_doc_table(doc, grid);
-	gp_doc_break(doc);
-	print_verdict(doc, "Before: ", &before->verdict);
-	print_verdict(doc, "After:  ", &after->verdict);
 	gp_doc_print(doc, out);
 	gp_doc_free(doc);
 }

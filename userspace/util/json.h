@@ -7,6 +7,9 @@
 #include <jansson.h>
 #include <math.h>
 
+/* Of the report. It changes only if a key loses its meaning. */
+#define GP_JSON_VERSION 1
+
 /* Enough digits for any figure, and too few for rounding noise. */
 #define GP_JSON_FLAGS (JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12))
 
@@ -30,6 +33,29 @@ static inline json_t *gp_json_whole(double value)
 {
 	return fabs(value) < 0x1p63 ? json_integer(llround(value)) : gp_json_real(value);
 }
+
+/* The number under @key, or NAN. As in the next two, @object may be NULL or lack the key. */
+static inline double gp_json_number(const json_t *object, const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+
+	return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+/* The string under @key, or "". */
+static inline const char *gp_json_string(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key)) ?: "";
+}
+
+/* Declare @item as each element of the array under @key. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define gp_json_for_each(item, object, key)                           \
+	for (json_t * item, *item##_index = NULL;                     \
+	     (item = json_array_get(json_object_get(object, key),     \
+				    GPOINTER_TO_SIZE(item##_index))); \
+	     item##_index = GSIZE_TO_POINTER(GPOINTER_TO_SIZE(item##_index) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The item of @list with this "name", or NULL. */
 static inline json_t *gp_json_named(const json_t *list, const char *name)

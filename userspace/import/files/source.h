@@ -78,6 +78,10 @@ bool gp_is_perfetto(const struct gp_input *input);
 struct gp_timeline *gp_read_perfetto(struct gp_input *input, const struct gp_load_options *options,
 				     GError **error);
 
+/* A report that --json wrote. */
+bool gp_is_saved(const struct gp_input *input);
+bool gp_read_saved(struct gp_input *input, json_t **report, GError **error);
+
 struct gp_timeline *gp_read_text(struct gp_input *input, const struct gp_load_options *options,
 				 GError **error);
 

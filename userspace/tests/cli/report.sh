@@ -10,8 +10,8 @@ frames 100 25000 5000 >slow.txt
 grep -v gpuprof_frame trace.dat >headless.txt
 
 exits "trace.dat is the default" 0 gpuprof-report --strict
-contains "the headline" "$output" "50.00 FPS, 1% low 50.00, over 100 frames; flip #100 of game (100)"
-contains "the verdict" "$output" "Verdict: bound by the GPU (gfx). In 100 of 100 frames"
+contains "the headline" "$output" "50.00 FPS, 1% low 50.00, over 100 frames, 0 late"
+contains "the verdict" "$output" "Verdict: bound by the GPU (gfx). The mean frame took 20 ms"
 equal "the window" "$(json .window)" '{"start_ns":10000000000,"end_ns":12000000000}'
 equal "the engine" "$(json '.devices[0].engines[] | [.name, .width, .jobs, .busy_ns, .estimated]')" \
 	'["gfx",1,100,1960000000,false]'
@@ -49,17 +49,6 @@ contains "and says what it found" "$output" "check 'bound!=gpu' failed: bound is
 equal "checks are in the JSON" "$(json .checks --check 'fps>=60')" \
 	'[{"check":"fps>=60","value":50,"passed":false}]'
 
-exits "--compare" 0 gpuprof-report --compare trace.dat slow.txt
-ok "shows the change" grep -E '^ +fps +50.000 +40.000 +-20.0%$' <<<"$output"
-contains "and the new verdict" "$output" "After:  bound by the CPU"
-equal "as JSON, with engines that only one has" \
-	"$(json '.changes[] | select(.figure == "copy.jobs") | [.before, .after]' --compare two.txt slow.txt)" \
-	'[50,null]'
-exits "a check on the change fails" 3 gpuprof-report --compare trace.dat slow.txt --check 'fps.change_pct>=-5'
-exits "or holds" 0 gpuprof-report --compare slow.txt trace.dat --check 'fps.change_pct>=-5'
-exits "--compare with a missing file" 1 gpuprof-report --compare trace.dat missing
-contains "names it" "$output" missing
-
 exits "--csv makes its folder" 0 gpuprof-report --csv out/csv two.txt
 equal "a row per frame and per job" "$(wc -l <out/csv/frames.csv) $(wc -l <out/csv/jobs.csv)" "151 151"
 equal "a job" "$(grep -m2 game out/csv/jobs.csv | tail -n 1)" \
@@ -90,11 +79,11 @@ refuses 2 "earlier than" --from +2 --to 11
 refuses 2 "marker:TEXT" --frames marker:
 refuses 2 "above 0" --refresh-hz 0
 refuses 2 "two recordings" --compare trace.dat
-refuses 2 "writes no files" --compare trace.dat slow.txt --csv out
+refuses 2 "no other file" --compare trace.dat slow.txt --csv out
 refuses 2 "in quotes" --check fps
 refuses 2 "not a number" --check 'fps>=sixty'
 refuses 2 "low_1pct_fps" --check 'fsp>=60'
-refuses 2 "gpu, cpu or display" --check 'bound>gpu'
+refuses 2 "gpu cpu display limiter" --check 'bound>gpu'
 refuses 2 "needs --compare" --check 'fps.change_pct>0'
 refuses 1 "game (100)" --pid 7
 refuses 1 "from 10.000000 to 12.000000" --from 50

@@ -22,7 +22,7 @@ csv_names() {
 	END
 }
 
-# stays_text NAME IN_TEXT IN_JSON IN_CSV [IN_RESULT_CSV]
+# stays_text NAME IN_TEXT IN_JSON IN_CSV [THROUGH_JSON]
 stays_text() {
 	local file
 
@@ -33,9 +33,10 @@ stays_text() {
 	gpuprof-report --pid 7 2>error.txt
 	cat report.txt report.json comparison.txt error.txt ./*.csv >all
 	ok "$2: no output has a control code or a stray byte" has_no_controls all
-	for file in report.txt comparison.txt error.txt; do
+	for file in report.txt error.txt; do
 		contains "$2: in $file" "$(cat $file)" "$2 (100)"
 	done
+	contains "$2: in a comparison" "$(<comparison.txt)" "flip of ${5-$2}"
 	equal "$2: in the JSON" "$(jq -r '[.processes[].comm, .streams[].comm] | unique[]' report.json)" "$3"
 	for file in frames.csv jobs.csv; do
 		equal "$2: in $file" "$(csv_names $file)" "$4"
@@ -58,9 +59,10 @@ stays_text $'a\xff\xc2\x9b' 'a\xff\xc2\x9b' $'a\xef\xbf\xbd\xc2\x9b' 'a\xff\xc2\
 	done
 	frames 6 2000000 1900000 1 日本語日本 an-engine-named-4194001
 } | sort -s -k3,3 >wide.txt
-exits "long names and many of them" 0 env LC_ALL=C gpuprof-report wide.txt
+exits "long names and many of them" 0 env LC_ALL=C gpuprof-report --details wide.txt
 at_most "fit the width" "$(columns <<<"$output")" 100
 contains "and the report says what it left out" "$output" "and 6 more processes"
-at_most "so does a comparison" "$(gpuprof-report --compare wide.txt wide.txt | columns)" 100
+at_most "so does the short report" "$(gpuprof-report wide.txt | columns)" 100
+at_most "and a comparison" "$(gpuprof-report --compare wide.txt wide.txt | columns)" 100
 
 finish

@@ -3,7 +3,7 @@
 #ifndef GP_ANALYSIS_CHECK_H
 #define GP_ANALYSIS_CHECK_H
 
-#include "analysis/report.h"
+#include "analysis/compare/comparison.h"
 
 struct gp_check {
 	char *text; /* as typed */
@@ -23,7 +23,6 @@ struct gp_check *gp_check_new(const char *text, GError **error);
 void gp_check_free(void *check);
 
 /* Fails with a usage error if there is no such figure. One that is unknown does not pass. */
-bool gp_check_run(struct gp_check *check, const struct gp_report *report, const GArray *figures,
-		  GError **error);
+bool gp_check_run(struct gp_check *check, const struct gp_comparison *comparison, GError **error);
 
 #endif

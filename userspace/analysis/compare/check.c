@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/check.h"
-#include "analysis/headline.h"
-#include "analysis/steps.h"
+#include <string.h>
+
+#include "analysis/compare/check.h"
+#include "analysis/report.h"
 #include "util/error.h"
 
 #define CHANGE_SUFFIX ".change_pct"
@@ -83,12 +84,12 @@ void gp_check_free(void *data)
 	g_free(check);
 }
 
-static bool fail_no_figure(const struct gp_check *check, const GArray *figures, GError **error)
+static bool fail_no_figure(const struct gp_check *check, const GPtrArray *figures, GError **error)
 {
 	g_autoptr(GString) names = g_string_new("bound cause");
 
-	gp_array_for_each(const struct gp_figure, figure, figures)
-		g_string_append_printf(names, " %s", figure->name);
+	for (unsigned int i = 0; i < figures->len; i++)
+		g_string_append_printf(names, " %s", ((struct gp_figure *)figures->pdata[i])->name);
 	return gp_fail_usage(error, "--check '%s': there is no figure %s\nThe figures are: %s",
 			     check->text, check->name, names->str);
 }
@@ -101,40 +102,56 @@ static unsigned int outcome(double value, double limit)
 	return value < limit ? BELOW : ABOVE;
 }
 
-bool gp_check_run(struct gp_check *check, const struct gp_report *report, const GArray *figures,
-		  GError **error)
+static void check_word(struct gp_check *check, const json_t *verdict)
 {
-	const struct gp_figure *figure = gp_headline_find(figures, check->name);
+	const char *word = json_string_value(json_object_get(verdict, check->name)) ?: "unknown";
+
+	check->passed = strcmp(word, "unknown") &&
+			check->passing & (strcmp(word, check->word) ? ABOVE : SAME);
+	check->found = g_strdup_printf("%s is %s", check->name, word);
+}
+
+/* Noise must not fail a build, so it is enough that some part of the interval passes. */
+static void check_interval(struct gp_check *check, const struct gp_figure *figure)
+{
+	const struct gp_change *change = &figure->change;
+	unsigned int outcomes = outcome(change->low_pct, check->limit) |
+				outcome(change->high_pct, check->limit);
+
+	check->passed = check->passing & (outcomes == (BELOW | ABOVE) ? outcomes | SAME : outcomes);
+	check->found =
+		g_strdup_printf("%s" CHANGE_SUFFIX " is %.3g, with a 95%% interval of %.3g to %.3g",
+				figure->name, change->pct, change->low_pct, change->high_pct);
+}
+
+static void check_number(struct gp_check *check, const struct gp_figure *figure)
+{
 	const char *suffix = check->on_change ? CHANGE_SUFFIX : "";
 
-	if (report->incomplete && (figure || check->word)) {
-		check->value = NAN;
-		check->passed = false;
-		check->found = g_strdup_printf("%s is uncertain: %s", check->name,
-					       report->incomplete);
-		return true;
-	}
-	if (check->word) {
-		const char *word = !strcmp(check->name, "cause") ?
-					   gp_cause_name(report->verdict.cause) :
-				   gp_bound_name(report->verdict.bound) ?:
-									  "unknown";
-
-		check->value = NAN;
-		check->passed = strcmp(word, "unknown") &&
-				check->passing & (strcmp(word, check->word) ? ABOVE : SAME);
-		check->found = g_strdup_printf("%s is %s", check->name, word);
-		return true;
-	}
-	if (!figure)
-		return fail_no_figure(check, figures, error);
-
-	check->value = check->on_change ? figure->change_pct : figure->value;
-	check->passed = !isnan(check->value) &&
-			check->passing & outcome(check->value, check->limit);
-	if (isnan(check->value))
+	check->value = check->on_change ? figure->change.pct : figure->means[GP_AFTER];
+	if (isnan(check->value)) {
 		check->found = g_strdup_printf("%s%s is unknown", figure->name, suffix);
-	else
+	} else if (check->on_change && !isnan(figure->change.low_pct)) {
+		check_interval(check, figure);
+	} else {
+		check->passed = check->passing & outcome(check->value, check->limit);
 		check->found = g_strdup_printf("%s%s is %.12g", figure->name, suffix, check->value);
+	}
+}
+
+bool gp_check_run(struct gp_check *check, const struct gp_comparison *comparison, GError **error)
+{
+	const struct gp_figure *figure = gp_headline_find(comparison->figures, check->name);
+
+	if (!figure && !check->word)
+		return fail_no_figure(check, comparison->figures, error);
+	check->value = NAN;
+	if (comparison->incomplete)
+		check->found = g_strdup_printf("%s is uncertain: %s", check->name,
+					       comparison->incomplete);
+	else if (check->word)
+		check_word(check, gp_trial_verdict(comparison->medians[GP_AFTER]));
+	else
+		check_number(check, figure);
 	return true;
 }
