@@ -22,14 +22,16 @@ static const char *const summaries[GP_BOUNDS] = {
 static const struct {
 	const char *plain, *before, *after;
 } advice[GP_CAUSES] = {
-	[GP_CAUSE_CPU] = { "Profile its thread with perf, or mark regions in it with B|PID|NAME and E lines in trace_marker.",
+	[GP_CAUSE_CPU] = { "Profile its thread with perf, or mark regions in it with B|PID|NAME and E lines in trace_marker, and record with --markers.",
 			   "Do less in ", ", or move it to another thread." },
 	[GP_CAUSE_CPU_OTHER] = { NULL, "Stop ", ", lower its priority, or keep it to other CPUs." },
-	[GP_CAUSE_THREAD] = { NULL, "Speed up ", ", or let the frame go on without waiting for it." },
+	[GP_CAUSE_THREAD] = { NULL, "Speed up ",
+			      ", or let the frame go on without waiting for it." },
 	[GP_CAUSE_IO] = { "Read ahead, or move the reads off the frame's thread." },
 	[GP_CAUSE_SLEEP] = { "Look for a sleep or a timeout in the frame's code." },
 	[GP_CAUSE_GPU] = { "Give the GPU less to do: a lower resolution, or cheaper shaders." },
-	[GP_CAUSE_GPU_OTHER] = { NULL, "Stop ", ", or limit its frame rate or its share of the GPU." },
+	[GP_CAUSE_GPU_OTHER] = { NULL, "Stop ",
+				 ", or limit its frame rate or its share of the GPU." },
 	[GP_CAUSE_DISPLAY] = { "Nothing, unless you want frames faster than the display takes them: then turn vsync off." },
 };
 
@@ -91,7 +93,9 @@ static void explain_bound(const struct gp_stream_report *stream, GString *text)
 		g_string_append(text, " ms a frame.");
 	}
 	if (verdict->bound == GP_BOUND_CPU && stream->blind)
-		g_string_append(text, " It may have GPU work that is not seen, and a driver that spins for that looks the same.");
+		g_string_append(
+			text,
+			" It may have GPU work that is not seen, and a driver that spins for that looks the same.");
 }
 
 /* A verdict by a narrow majority must not read as the whole story. */
@@ -116,7 +120,8 @@ static void explain_stalls(const struct gp_report *report, int bounding, GString
 
 		if (engine->stalled_on == bounding &&
 		    gp_window_pct(report, engine->stalled_ns) >= MINORITY_PCT)
-			g_string_append_printf(text, " %s stood waiting for %s for %.0f%% of the time.",
+			g_string_append_printf(text,
+					       " %s stood waiting for %s for %.0f%% of the time.",
 					       engine->name, report->engines[bounding].name,
 					       gp_window_pct(report, engine->stalled_ns));
 	}
@@ -156,11 +161,14 @@ static char *advise_on(const struct gp_report *report, const struct gp_stream_re
 	GString *text;
 
 	if (cause == GP_CAUSE_UNKNOWN && !report->timeline->thread_states->len)
-		return g_strdup("Record what its threads do too: use gpuprof-record, or add -e sched_switch -e sched_waking.");
+		return g_strdup(
+			"Record what its threads do too: use gpuprof-record, or add -e sched_switch -e sched_waking.");
 	if (cause == GP_CAUSE_UNKNOWN && stream->blind)
-		return g_strdup("Run 'gpuprof-record --doctor' to see how this GPU's jobs can be recorded.");
+		return g_strdup(
+			"Run 'gpuprof-record --doctor' to see how this GPU's jobs can be recorded.");
 	if (cause == GP_CAUSE_UNKNOWN)
-		return g_strdup("Record what wakes its threads too: add -e sched -e irq -e timer to trace-cmd.");
+		return g_strdup(
+			"Record what wakes its threads too: add -e sched -e irq -e timer to trace-cmd.");
 	if (!culprit.name || !advice[cause].before)
 		return g_strdup(advice[cause].plain);
 	text = g_string_new(advice[cause].before);
@@ -187,7 +195,8 @@ static char *advise(const struct gp_report *report, const struct gp_stream_repor
 		}
 	}
 	if (verdict->bound == GP_BOUND_LIMITER)
-		return g_strdup("Nothing, unless you want more frames: then raise the program's limit.");
+		return g_strdup(
+			"Nothing, unless you want more frames: then raise the program's limit.");
 	return stream->counted ? advise_on(report, stream, verdict->cause, verdict->culprit) : NULL;
 }
 
@@ -243,7 +252,8 @@ static void judge_without_frames(struct gp_report *report)
 	explain_stalls(report, verdict->engine, text);
 	verdict->summary = summarize(report, verdict, summaries[verdict->bound]);
 	verdict->evidence = g_string_free(text, FALSE);
-	verdict->advice = g_strdup("If it draws frames, record with gpuprof-record, whose --mark takes any function that ends one; or choose a source with --frames.");
+	verdict->advice = g_strdup(
+		"If it draws frames, record with gpuprof-record, whose --mark takes any function that ends one; or choose a source with --frames.");
 }
 
 void gp_give_verdicts(struct gp_report *report)

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The tutorial's commands print what it shows, and the manual's catalogue file works.
+# The Mali tutorial's commands print what it shows, and the manual's catalogue file works.
 . "$TOP/scripts/lib/tap.sh"
 . "$TOP/userspace/tests/lib/counters.sh"
 
@@ -10,7 +10,7 @@ blocks() {
 }
 
 "$TOP/userspace/tests/lib/tutorial-recordings"
-blocks console tutorial.md >shown
+blocks console mali-tutorial.md >shown
 at_least "commands in the tutorial" "$(grep -c '^\$ ' shown)" 7
 while IFS= read -r line; do
 	case $line in

@@ -48,7 +48,7 @@ equal "a GPU" "$(completes gpuprof-counters list --gpu T62)" "T620 T622 T624 T62
 equal "its counters" "$(completes gpuprof-counters explain --gpu G71 FRAG_QUADS_R)" FRAG_QUADS_RAST
 equal "or any GPU's" "$(completes gpuprof-counters explain PP_PIPE)" PP_PIPELINE_BUBBLES
 
-reference=$(<"$TOP/Documentation/report.md")
+reference=$(cat "$TOP"/Documentation/{report,comparing,damage}.md)
 equal "the reference has each option" "$(options gpuprof-report | absent "$reference" '`')" ""
 
 LC_ALL=C awk -v frames=30 -v draws=2 -f "$TOP/userspace/tests/page/workload.awk" >work.txt
@@ -57,11 +57,11 @@ keys() {
 	json '[paths[] | strings] | unique[]' "$@"
 }
 equal "and each key of the JSON" \
-	"$(keys --compare headless.txt work.txt --check 'fps>0' | absent "$reference" '`')" ""
+	"$(keys --compare --any-program headless.txt work.txt --check 'fps>0' | absent "$reference" '`')" ""
 
 gpuprof-report --csv . work.txt >/dev/null
 for file in frames.csv jobs.csv result.csv; do
 	equal "and each column of $file" "$(head -n 1 $file | tr , '\n' |
-		sed -E 's/^(gfx|vcs|copy)_/ENGINE_/' | absent "$(grep -F "| \`$file\`" <<<"$reference")" '`')" ""
+		sed -E 's/^(gfx|vcs|copy)_/ENGINE_/; s/^path_.*/path_CAUSE_ms/' | absent "$(grep -F "| \`$file\`" <<<"$reference")" '`')" ""
 done
 finish

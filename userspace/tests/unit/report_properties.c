@@ -197,8 +197,9 @@ static void check_frame(const struct gp_report *report, const struct gp_stream_r
 		assert_int_equal(gp_frame_engine_ns(stream, frame->index, share->engine),
 				 engine_ns[share->engine]);
 
-	if (frame->engine != GP_NONE && frame->end_ns > frame->start_ns &&
-	    isnan(stream->refresh_hz)) {
+	/* In a frame that the GPU bounds, the engine is the one that it waited for. */
+	if (frame->engine != GP_NONE && frame->bound != GP_BOUND_GPU &&
+	    frame->end_ns > frame->start_ns && isnan(stream->refresh_hz)) {
 		double length_ns = frame->end_ns - frame->start_ns;
 		double load_ns = MAX(busy_ns, engine_ns[frame->engine]);
 
