@@ -114,6 +114,22 @@ static void release_behind(struct progress *progress, const struct tep_record *r
 	progress->kept_offset = record->offset;
 }
 
+/* The library passes over a page of zeros, and also one of padding, which a sound buffer may give. */
+static bool skipped_zeros(const struct reader *reader, uint64_t page_bytes, uint64_t from,
+			  uint64_t to)
+{
+	for (uint64_t page = from / page_bytes + 1; page < to / page_bytes; page++) {
+		uint64_t header[2];
+
+		if (pread(reader->input->fd, header, sizeof(header), page * page_bytes) !=
+		    sizeof(header))
+			break;
+		if (!header[0] && !header[1])
+			return true;
+	}
+	return false;
+}
+
 /*
  * Reads the record after the one at @offset, which is 0 at first. The library gives NULL alike for
  * the end of the data and for a failure, skips pages of zeros, and goes in circles on a bad length.
@@ -137,7 +153,7 @@ static void read_next(struct reader *reader, struct buffer *buffer, uint64_t off
 		return;
 	}
 	if (next->offset - offset > progress->page_bytes && offset &&
-	    next->offset / progress->page_bytes > offset / progress->page_bytes + 1)
+	    skipped_zeros(reader, progress->page_bytes, offset, next->offset))
 		gp_build_lost(reader->builder, buffer->number, 0);
 	if (next->offset - progress->kept_offset >= RELEASE_BYTES)
 		release_behind(progress, next);

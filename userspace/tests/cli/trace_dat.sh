@@ -38,6 +38,21 @@ refused "and in version 7" "trace clock is 'uptime'" clock.v7
 { echo "clock local" && cat "$sample"; } | make_dat clock.dat
 same_report "the default clock" v6.dat clock.dat
 
+# swaps_around LINE
+swaps_around() {
+	for us in 1000000 1010000 1020000 1030000; do
+		printf '0 %d 101 print 0x1008 %s\n' $us 'B|100|eglSwapBuffers' $((us + 100)) E
+		((us != 1010000)) || echo "$1"
+	done
+}
+swaps_around "padding 0" | make_dat padding.dat
+convert padding.dat padding.v7 7 zstd
+for file in padding.{dat,v7}; do
+	equal "a page of padding is no loss, in $file" "$(json .warnings "$file")" "[]"
+done
+swaps_around "zeros 0" | make_dat zeros.dat
+equal "a page of zeros is one" "$(json '.warnings[].kind' zeros.dat)" lost-events
+
 refused "no such file" "absent.dat: No such file" absent.dat
 refused "a folder" "Is a directory" .
 : >empty.dat
@@ -61,17 +76,19 @@ for file in cpu.{dat,txt}; do
 done
 refused "and what to record" "trace-cmd record -e gpuprof" cpu.dat
 
-head -c 2000 v6.dat >cut.dat
-refused "a file cut before its events" "cut short or damaged" cut.dat
+for file in v6.dat v7.dat zstd.dat; do
+	head -c $(($(stat -c %s "$file") * 9 / 10)) "$file" >cut.dat
+	refused "$file cut short" "cut short or damaged" cut.dat
+done
 table=$(grep -abo flyrecord instances.dat | tail -n 1)
 head -c $((${table%:*} + 30)) instances.dat >cut.dat
-contains "a file cut in an instance's table of CPUs" "$(gpuprof-report cut.dat 2>&1)" "cut short or damaged"
+refused "a file cut in an instance's table of CPUs" "cut short or damaged" cut.dat
 
 # Files of a few pages, which differ little from one length to the next. --soak tries every length.
 make_tools "$BUILD" "$BUILD/helpers/try_damage" || exit
 for file in v6.dat v7.dat zstd.dat instances.dat instances.v7; do
 	step=$((GPUPROF_SOAK ? 1 : $(stat -c %s "$file") / 200 | 1))
-	ok "$file cut at any length is refused or flagged, or gives all its runs" \
+	ok "$file cut at any length is refused, or gives all its runs" \
 		"$BUILD/helpers/try_damage" cut "$file" $step
 	ok "$file with a byte changed gives a result or an error" \
 		"$BUILD/helpers/try_damage" change "$file" $((GPUPROF_SOAK ? 7 : step * 2 + 1))

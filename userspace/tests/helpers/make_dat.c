@@ -7,6 +7,7 @@
  *	task PID NAME
  *	instance [NAME]		where the next events go
  *	lost CPU COUNT		before that CPU's next event
+ *	padding CPU, zeros CPU	a page with no events: a sound one, or one that was never written
  *	dropped COUNT		by a buffer that may not overwrite
  *	clock NAME
  *	big-endian
@@ -30,6 +31,7 @@
 #define MAX_EVENT_BYTES 1024
 #define MAX_SHORT_EVENT_BYTES 112
 #define DELTA_BITS 27
+#define PADDING 29
 #define TIME_EXTEND 30
 #define MISSED_AND_COUNTED (3U << 30)
 
@@ -177,6 +179,20 @@ static void put_header(struct cpu *cpu, uint32_t type, uint64_t delta)
 	put_word(cpu, big_endian ? type << DELTA_BITS | delta : delta << (32 - DELTA_BITS) | type);
 }
 
+static void put_empty_page(struct cpu *cpu, bool padded)
+{
+	uint64_t ns = cpu->last_ns;
+
+	end_page(cpu);
+	cpu->used = PAGE_HEADER_BYTES;
+	if (padded) {
+		put(cpu->page, ns, 8);
+		put_header(cpu, PADDING, 1);
+		put_word(cpu, 4);
+	}
+	end_page(cpu);
+}
+
 static void put_event(struct cpu *cpu, uint64_t ns, const uint8_t *data, size_t size)
 {
 	/* Room for a time extension, two words of header and the count of lost events. */
@@ -257,6 +273,8 @@ static void run_command(char *line)
 
 		end_page(cpu);
 		cpu->lost = number(&line);
+	} else if (!strcmp(command, "padding") || !strcmp(command, "zeros")) {
+		put_empty_page(&instances[instance].cpus[number(&line) % CPUS], *command == 'p');
 	} else if (!strcmp(command, "dropped")) {
 		g_string_printf(stats, "CPU: 0\ndropped events: %s\n", line);
 	} else if (!strcmp(command, "clock")) {
