@@ -79,15 +79,13 @@ static uint32_t device_of(struct gp_builder *builder, struct state *state,
 static const struct gpuprof_ring *ring_of(struct gp_builder *builder, const struct gp_event *event)
 {
 	static const struct gpuprof_ring all = { "all", .order = GPUPROF_ORDER_CONTEXT };
-	static const struct gpuprof_ring fragment = { "fragment", .width = 1,
-						      .order = GPUPROF_ORDER_CONTEXT };
+	static const struct gpuprof_ring fragment = { "fragment", .order = GPUPROF_ORDER_ENGINE,
+						      .ends_frames = true };
 
-	if (!gp_event_has(event, RING))
-		return &all;
-	/* Events that name no device are older than panfrost's use of this name for js0. */
-	if (!gp_event_has(event, DEV) && gp_text_is(event->field[RING].text, "fragment"))
+	/* panfrost took that name for js0 only after the old events had gone. */
+	if (event->fields == old_fields && gp_text_is(event->field[RING].text, "fragment"))
 		return &fragment;
-	return gp_build_ring(builder, event->field[RING].text);
+	return gp_event_has(event, RING) ? gp_build_ring(builder, event->field[RING].text) : &all;
 }
 
 static void on_queue(struct gp_builder *builder, void *state, const struct gp_event *event)

@@ -43,7 +43,8 @@ static void on_text(struct gp_builder *builder, void *state, const struct gp_eve
 	struct gp_text text = gp_marker_text(event);
 
 	for (char **source = ((struct state *)state)->sources; *source; source++)
-		if (gp_text_find(text, *source + strlen("marker:")))
+		if (gp_text_find(text, *source + strlen("marker:")) &&
+		    !gp_text_starts(text, GP_NOTE_PREFIX))
 			gp_event_mark(builder, event, *source, 0, event->time_ns, GP_RANK_OWN);
 }
 

@@ -34,6 +34,9 @@ for file in android_markers.{dat,txt}; do
 		"marker:|eglSwap #0 of 100: 2 marks, 125 FPS"
 done
 
+printf 'a-1 [0] 1.%s: tracing_mark_write: %s\n' 1 tick 2 'gpuprof: process start_ticks=5' 3 tick >ticks.txt
+equal "the recorder's notes are no marker text" "$(json '.streams[].marks' --frames marker:tick ticks.txt)" 2
+
 grep -v drm_sched_job "$SAMPLES/amdgpu_and_drm_sched.events" | make_dat amdgpu_new.dat
 trace-cmd report -i amdgpu_new.dat >amdgpu_new.txt
 for file in amdgpu_new.{dat,txt}; do
