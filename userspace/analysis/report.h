@@ -237,6 +237,7 @@ struct gp_stream_report {
 	int32_t tgid;
 	uint32_t stream;
 	bool display;
+	bool spans_jobs; /* as in the timeline's stream */
 	bool estimated; /* the recording has no marks, so an engine's jobs stand in */
 	size_t marks; /* its frames are one fewer */
 	int64_t *marks_ns;
@@ -405,7 +406,7 @@ static inline double gp_frame_busy_ns(const struct gp_stream_report *stream,
 /* A process's name, or what stands for it. One with no pid may be a user's. */
 static inline const char *gp_process_name(const struct gp_process *process)
 {
-	if (process->tgid > 0 || (process->tgid < 0 && *process->comm))
+	if (process->tgid && *process->comm)
 		return process->comm;
 	return process->tgid == GPUPROF_TGID_DRIVER ? "(driver)" : "(unknown)";
 }

@@ -16,7 +16,6 @@ struct gp_decode {
 	GPtrArray *types; /* struct gp_event_type */
 	struct gp_twins twins;
 	bool twin; /* the last event was a copy */
-	bool android;
 };
 
 static void free_type(void *data)
@@ -71,7 +70,7 @@ struct gp_builder *gp_decode_builder(struct gp_decode *decode)
 
 void gp_decode_from_android(struct gp_decode *decode)
 {
-	decode->android = true;
+	gp_build_timeline(decode->builder)->android = true;
 }
 
 static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
@@ -184,7 +183,7 @@ struct gp_timeline *gp_decode_finish(struct gp_decode *decode, gp_comm_fn *comm_
 			gp_decoders[i]->finish(decode->builder, decode->states[i]);
 	timeline = gp_builder_finish(decode->builder, comm_of, source, error);
 	if (timeline && !has_work(timeline)) {
-		gp_refuse_for_no_work(decode->types, decode->android, error);
+		gp_refuse_for_no_work(decode->types, timeline->android, error);
 		g_clear_pointer(&timeline, gp_timeline_free);
 	}
 	if (timeline)

@@ -41,7 +41,7 @@ struct gp_event_type {
 struct gp_decode *gp_decode_new(const struct gp_load_options *options);
 void gp_decode_free(struct gp_decode *decode);
 struct gp_builder *gp_decode_builder(struct gp_decode *decode);
-/* If the file proves to have no GPU work, the advice is then for a phone. */
+/* Advice on what to record is then for a phone. */
 void gp_decode_from_android(struct gp_decode *decode);
 
 /* Valid until gp_decode_free(). */

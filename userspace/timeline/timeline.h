@@ -102,6 +102,7 @@ struct gp_stream {
 	uint32_t stream;
 	bool display; /* its frames own the runs within them, not a process's jobs */
 	bool vulkan; /* its swaps are known to be Vulkan's */
+	bool spans_jobs; /* its marks reach from its first job's start to its last one's end */
 };
 
 #define GP_NEVER_SHOWN (-1)
@@ -109,6 +110,7 @@ struct gp_stream {
 enum gp_mark_flag {
 	GP_MARK_AFTER_GAP = 1, /* a gap touched the frame that ends here, so no figure counts it */
 	GP_MARK_OPEN = 2, /* no event: the recording or the process ended during this frame */
+	GP_MARK_AFTER_IDLE = 4, /* the program draws on demand, and let refreshes pass unasked */
 };
 
 /* The end of a frame. */
@@ -304,6 +306,7 @@ struct gp_timeline {
 	GArray *gauges, *gauge_spans;
 	GArray *warnings;
 	bool program_only; /* it was recorded with --scope process */
+	bool android; /* it comes from a phone, so advice is for Perfetto and atrace */
 	bool shows_stalls; /* its runs leave out the time that a job spent waiting on its engine */
 	bool recorded; /* it has a note of gpuprof-record, or word of unseen work */
 	char *name; /* of its files, as the user gave them; or NULL */

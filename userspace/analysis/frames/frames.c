@@ -338,7 +338,7 @@ static void finish_meter(const struct gp_report *report, struct meter *meter)
 
 	gp_judge_finish(meter->judge);
 	gp_shown_finish(&meter->shown);
-	if (!strcmp(stream->source, "va") && meter->finishing_ns)
+	if (!strcmp(stream->source, "va") && !stream->spans_jobs && meter->finishing_ns)
 		stream->fps = 1e9 * meter->finished_frames / meter->finishing_ns;
 
 	/* With no job to be seen, the frames' GPU time is unknown and not 0. */

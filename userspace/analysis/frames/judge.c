@@ -272,7 +272,8 @@ static void count_late(struct gp_stream_report *stream, const struct gp_frame *f
 		stream->paused_ns += length_of(frame);
 	}
 	gp_array_for_each(struct gp_late_group, group, stream->late)
-		if (group->worst.cause == frame->cause && group->worst.pause == frame->pause)
+		if (group->worst.pause == frame->pause &&
+		    (frame->pause || group->worst.cause == frame->cause))
 			found = group;
 	if (!found) {
 		g_array_set_size(stream->late, stream->late->len + 1);
@@ -303,7 +304,7 @@ void gp_judge_frame(struct gp_judge *judge, const struct gp_frame_column *column
 				     frame->late ? judge->usual : NULL);
 	tally = find_tally(judge->present, frame->cause, frame->culprit);
 	frame->culprit_ns = tally ? tally->ns : 0;
-	frame->pause = gp_is_pause(frame);
+	frame->pause = gp_is_pause(frame, gp_stream_mark(judge->report, stream, frame->index + 1));
 	frame->bound = find_bound(stream, frame);
 	if (gp_is_burst(&judge->neighbours, length_of(frame)) && frame->index)
 		frame->bound = judge->last_bound;

@@ -53,8 +53,12 @@ void gp_find_lateness(const struct gp_stream_report *stream, struct gp_neighbour
 		frame->late = true;
 }
 
-bool gp_is_pause(const struct gp_frame *frame)
+bool gp_is_pause(const struct gp_frame *frame, const struct gp_mark *mark)
 {
+	/* An idle app may be woken by each refresh, and still draw nothing. */
+	if (frame->late && mark && mark->flags & GP_MARK_AFTER_IDLE)
+		return frame->cause == GP_CAUSE_UNKNOWN || frame->cause == GP_CAUSE_SLEEP ||
+		       frame->cause == GP_CAUSE_DISPLAY;
 	return frame->late && !frame->open &&
 	       frame->end_ns - frame->start_ns >= MAX(PAUSE_NS, PAUSE_FACTOR * frame->usual_ns) &&
 	       (frame->cause == GP_CAUSE_UNKNOWN || frame->cause == GP_CAUSE_SLEEP);

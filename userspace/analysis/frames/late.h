@@ -22,6 +22,6 @@ static inline bool gp_is_burst(const struct gp_neighbours *neighbours, double le
 }
 
 /* Whether the program stopped drawing for a while, and nothing is seen to have held it up. */
-bool gp_is_pause(const struct gp_frame *frame);
+bool gp_is_pause(const struct gp_frame *frame, const struct gp_mark *mark);
 
 #endif

@@ -72,10 +72,11 @@ static void add_recorded_streams(struct gp_report *report, char **sources)
 		stream->source = recorded->source;
 		stream->label = recorded->label;
 		stream->surface = recorded->surface;
+		stream->spans_jobs = recorded->spans_jobs;
 		stream->stream = recorded->stream;
 		stream->display = recorded->display;
 		if (stream->tgid > 0)
-			stream->comm = gp_process_at(timeline, recorded->process)->comm;
+			stream->comm = gp_process_name(gp_process_at(timeline, recorded->process));
 	}
 
 	gp_array_for_each(const struct gp_mark, mark, timeline->marks) {

@@ -155,11 +155,25 @@ static char *evidence(const struct gp_report *report, const struct gp_stream_rep
 	return g_string_free(text, FALSE);
 }
 
+static const char *advise_on_phone(const struct gp_report *report,
+				   const struct gp_stream_report *stream, enum gp_cause cause)
+{
+	if (cause == GP_CAUSE_CPU)
+		return "Profile its thread with simpleperf, or mark sections in it with android.os.Trace or ATrace.";
+	if (!report->timeline->thread_states->len)
+		return "Record what its threads do too: add the categories sched, gfx and view.";
+	if (stream->blind)
+		return "Record the GPU's work too, if this phone can tell it; Documentation/android.md says how.";
+	return "Record what wakes its threads too: add the categories irq and sync, and the event timer/hrtimer_expire_entry.";
+}
+
 static char *advise_on(const struct gp_report *report, const struct gp_stream_report *stream,
 		       enum gp_cause cause, struct gp_culprit culprit)
 {
 	GString *text;
 
+	if (report->timeline->android && (cause == GP_CAUSE_UNKNOWN || (cause == GP_CAUSE_CPU && !culprit.name)))
+		return g_strdup(advise_on_phone(report, stream, cause));
 	if (cause == GP_CAUSE_UNKNOWN && !report->timeline->thread_states->len)
 		return g_strdup(
 			"Record what its threads do too: use gpuprof-record, or add -e sched_switch -e sched_waking.");
@@ -252,8 +266,10 @@ static void judge_without_frames(struct gp_report *report)
 	explain_stalls(report, verdict->engine, text);
 	verdict->summary = summarize(report, verdict, summaries[verdict->bound]);
 	verdict->evidence = g_string_free(text, FALSE);
-	verdict->advice = g_strdup(
-		"If it draws frames, record with gpuprof-record, whose --mark takes any function that ends one; or choose a source with --frames.");
+	if (report->timeline->android)
+		verdict->advice = g_strdup("If an app draws, record the category gfx, or Perfetto's frame timeline, for longer than a frame.");
+	else
+		verdict->advice = g_strdup("If it draws frames, record with gpuprof-record, whose --mark takes any function that ends one; or choose a source with --frames.");
 }
 
 void gp_give_verdicts(struct gp_report *report)

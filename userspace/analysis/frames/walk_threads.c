@@ -146,6 +146,15 @@ static enum gp_wakeup reason_of(const struct gp_walk *walk, const struct gp_thre
 	return wakeup;
 }
 
+/* If the thread is the program's own, it is at least known in which region it slept. */
+static void walk_unexplained(struct gp_walk *walk, int64_t from_ns, uint32_t thread)
+{
+	if (gp_thread_at(walk->timeline, thread)->process == walk->stream->process)
+		gp_walk_regions(walk, from_ns, GP_CAUSE_UNKNOWN, thread);
+	else
+		gp_walk_plain(walk, from_ns, GP_CAUSE_UNKNOWN, thread);
+}
+
 static void walk_blocked(struct gp_walk *walk, int64_t from_ns, const struct gp_thread_state *row,
 			 const struct gp_thread_state *next, struct gp_chain chain)
 {
@@ -174,8 +183,10 @@ static void walk_blocked(struct gp_walk *walk, int64_t from_ns, const struct gp_
 		}
 		G_GNUC_FALLTHROUGH;
 	default:
-		gp_walk_plain(walk, from_ns, chain.io ? GP_CAUSE_IO : GP_CAUSE_UNKNOWN,
-			      row->thread);
+		if (chain.io)
+			gp_walk_plain(walk, from_ns, GP_CAUSE_IO, row->thread);
+		else
+			walk_unexplained(walk, from_ns, row->thread);
 	}
 }
 

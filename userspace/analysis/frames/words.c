@@ -99,8 +99,8 @@ char *gp_frame_sentence(const struct gp_report *report, const struct gp_stream_r
 
 	g_string_printf(text, "Frame %u ", frame->index);
 	if (frame->pause) {
-		g_string_append_printf(text, "was a pause of %.1f s: the program drew nothing%s",
-				       length_ns / 1e9,
+		g_string_append_printf(text, "was a pause of %.*f s: the program drew nothing%s",
+				       length_ns < 1e9 ? 2 : 1, length_ns / 1e9,
 				       frame->cause == GP_CAUSE_SLEEP ? ", and slept" : "");
 	} else if (frame->left_out) {
 		g_string_append(text, "is left out, since events are missing from it");

@@ -16,6 +16,8 @@
 /* Ticks further apart than this lie on both sides of a pause: the counter stops when idle. */
 #define MAX_PERIOD_NS 34000000
 #define MAX_SLOT_DIGITS 2
+/* A section this long keeps an app's main thread from asking for a frame. */
+#define BUSY_NS 16000000
 
 enum {
 	TGID,
@@ -37,17 +39,21 @@ struct call {
 	int32_t tgid;
 	int64_t begin_ns;
 	bool any_thread; /* unlike EGL, the API ties no surface to a thread */
-	bool queued; /* queueBuffer has begun */
-	bool at_queue; /* and is the last section that did */
+	int64_t queue_ns; /* when queueBuffer began, or 0 */
+	unsigned int queue_depth; /* that section's, while it is open */
+	bool at_queue; /* a queueBuffer is the last section that began */
+	int64_t wait_ns; /* when a wait within queueBuffer began, or 0 */
 	bool consumer; /* it is the far end of another process's call */
-	bool named; /* @surface was found by this call */
-	struct gp_surface *surface;
+	struct gp_surface *surface; /* NULL unless this call tells it */
 };
 
 struct thread {
 	struct call call;
 	struct gp_surface *last_surface[GP_SURFACE_TIMELINE];
 	int64_t token; /* of the last "DrawFrames TOKEN" */
+	struct gp_demand demand; /* a main thread's latest; a RenderThread's for the frame at hand */
+	unsigned int depth; /* of all its sections */
+	int64_t outermost_ns; /* when the outermost of those began */
 };
 
 struct tick {
@@ -87,20 +93,62 @@ static int64_t take_number(struct gp_text *text)
 	return digits <= 18 ? number : 0;
 }
 
-/* A buffer queue names a section "LAYER: SLOT". Returns the layer, or no text. */
-static struct gp_text layer_of(struct gp_text name)
+static struct gp_text without_suffix(struct gp_text layer)
 {
-	const char *colon = name.length ? memrchr(name.at, ':', name.length) : NULL, *suffix;
-	struct gp_text slot = colon ? gp_text_after(name, colon - name.at) : GP_NO_TEXT;
+	const char *suffix = gp_text_find(layer, "(BLAST Consumer)");
 
-	if (!gp_text_starts(slot, ": ") || slot.length == 2 || slot.length > 2 + MAX_SLOT_DIGITS)
+	return suffix ? (struct gp_text){ layer.at, suffix - layer.at } : layer;
+}
+
+/* Takes @before and a number from the end of @text. Returns the digits, or 0 if it lacks them. */
+static size_t take_last_number(struct gp_text *text, const char *before)
+{
+	size_t start = text->length, digits;
+
+	while (start && g_ascii_isdigit(text->at[start - 1]))
+		start--;
+	digits = text->length - start;
+	if (!digits || start < strlen(before) ||
+	    !gp_text_starts(gp_text_after(*text, start - strlen(before)), before))
+		return 0;
+	text->length = start - strlen(before);
+	return digits;
+}
+
+/* A buffer queue names a section "LAYER: SLOT"; some add ": FRAME". Returns the layer, or none. */
+static struct gp_text layer_of_section(struct gp_text name)
+{
+	size_t digits = take_last_number(&name, ": ");
+
+	digits = take_last_number(&name, ": ") ?: digits;
+	return digits && digits <= MAX_SLOT_DIGITS ? without_suffix(name) : GP_NO_TEXT;
+}
+
+/* It also counts its buffers, as "LAYER|COUNT". Unlike other counters, a layer ends in "#NUMBER". */
+static struct gp_text layer_of_counter(struct gp_text counter)
+{
+	struct gp_text layer;
+
+	if (!take_last_number(&counter, "|") || gp_text_starts(counter, "QueuedBuffer - "))
 		return GP_NO_TEXT;
-	slot = gp_text_after(slot, 2);
-	take_number(&slot);
-	if (slot.length)
-		return GP_NO_TEXT;
-	suffix = gp_text_find(name, "(BLAST Consumer)");
-	return (struct gp_text){ name.at, (suffix ?: colon) - name.at };
+	layer = counter = without_suffix(counter);
+	return take_last_number(&counter, "#") ? layer : GP_NO_TEXT;
+}
+
+/* The producer's queueBuffer calls the queue's own, and only that names the layer. */
+static void name_call(struct gp_builder *builder, struct state *state, struct call *call,
+		      int64_t time_ns, struct gp_text layer)
+{
+	if (!layer.length || call->consumer || call->surface)
+		return;
+	call->consumer = call->kind == GP_SURFACE_QUEUES && call->depth == 1;
+	if (call->consumer)
+		gp_surface_add(gp_surface_find(state->surfaces, builder, GP_SURFACE_RECEIVED,
+					       call->tgid, 0, layer),
+			       builder, &(struct gp_surface_frame){ time_ns, time_ns });
+	else if (call->tgid)
+		call->surface = gp_surface_find(state->surfaces, builder, call->kind, call->tgid, 0,
+						layer);
 }
 
 static void end_call(struct gp_builder *builder, struct state *state, struct thread *thread,
@@ -108,14 +156,17 @@ static void end_call(struct gp_builder *builder, struct state *state, struct thr
 {
 	const struct call *call = &thread->call;
 	struct gp_surface **surface = &thread->last_surface[call->kind];
-	struct gp_surface_frame frame = { event->time_ns, call->begin_ns, .token = thread->token,
-					  .queued_elsewhere = !call->queued };
+	struct gp_surface_frame frame = { event->time_ns, call->begin_ns, call->queue_ns,
+					  .token = thread->token, .demand = thread->demand };
 
+	gp_build_timeline(builder)->android = true;
 	if (call->consumer)
 		return;
 	frame.thread = call->tgid ? gp_build_thread(builder, call->tgid, event->pid, GP_NO_TEXT) :
 				    gp_event_thread(builder, event);
-	if (call->named)
+	if (call->surface && *surface)
+		gp_surface_rename(*surface, call->surface);
+	if (call->surface)
 		*surface = call->surface;
 	else if (!*surface)
 		*surface = gp_surface_find(state->surfaces, builder, call->kind,
@@ -125,21 +176,37 @@ static void end_call(struct gp_builder *builder, struct state *state, struct thr
 }
 
 static void begin_within(struct gp_builder *builder, struct state *state, struct call *call,
-			 struct gp_text name, bool queues)
+			 int64_t time_ns, struct gp_text name, bool queues)
 {
-	struct gp_text layer = call->at_queue ? layer_of(name) : GP_NO_TEXT;
-
-	/* The producer's queueBuffer calls the queue's own, and only that names the layer. */
-	if (layer.length && call->depth == 1) {
-		call->consumer = true;
-	} else if (layer.length && call->tgid && !call->named) {
-		call->named = true;
-		call->surface = gp_surface_find(state->surfaces, builder, call->kind, call->tgid, 0,
-						layer);
-	}
-	call->queued |= queues;
+	if (call->at_queue)
+		name_call(builder, state, call, time_ns, layer_of_section(name));
+	/* The queue holds a producer back until the GPU has finished its frame before. */
+	if (call->queue_depth && gp_text_is(name, "waitForever"))
+		call->wait_ns = time_ns;
 	call->at_queue = queues;
 	call->depth++;
+	if (queues && !call->queue_ns) {
+		call->queue_ns = time_ns;
+		call->queue_depth = call->depth;
+	}
+}
+
+/* The main thread of an app asks for each frame, and waits while RenderThread takes it over. */
+static void follow_demand(struct gp_builder *builder, struct state *state, struct thread *thread,
+			  const struct gp_event *event, int32_t tgid, struct gp_text name)
+{
+	const struct thread *main_thread;
+
+	if (gp_text_starts(name, "Choreographer#doFrame") && !gp_text_find(name, " - ")) {
+		thread->demand.asked_ns = event->time_ns;
+		thread->depth = 0;
+	}
+	if (!thread->depth++)
+		thread->outermost_ns = event->time_ns;
+	if (!gp_text_starts(name, "DrawFrame") || tgid == event->pid)
+		return;
+	main_thread = thread_of(builder, state, tgid, false);
+	thread->demand = main_thread ? main_thread->demand : (struct gp_demand){};
 }
 
 static void begin_section(struct gp_builder *builder, struct state *state,
@@ -147,12 +214,14 @@ static void begin_section(struct gp_builder *builder, struct state *state,
 {
 	bool egl = gp_text_starts(name, "eglSwapBuffers"), queues = gp_text_is(name, "queueBuffer");
 	bool swaps = egl || gp_text_starts(name, "QueuePresentKHR");
-	bool draws = gp_text_starts(name, "DrawFrames ");
-	struct thread *thread = thread_of(builder, state, event->pid, swaps || queues || draws);
+	bool draws = gp_text_starts(name, "DrawFrame");
+	struct thread *thread = thread_of(builder, state, event->pid,
+					  swaps || queues || draws || tgid == event->pid);
 	struct call *call;
 
 	if (!thread)
 		return;
+	follow_demand(builder, state, thread, event, tgid, name);
 	call = &thread->call;
 	if (call->depth && event->time_ns - call->begin_ns > MAX_NESTING_NS &&
 	    (swaps || draws ||
@@ -160,8 +229,8 @@ static void begin_section(struct gp_builder *builder, struct state *state,
 	      event->time_ns - call->begin_ns > MAX_PERIOD_NS)))
 		call->depth = 0;
 	if (call->depth) {
-		begin_within(builder, state, call, name, queues);
-	} else if (draws) {
+		begin_within(builder, state, call, event->time_ns, name, queues);
+	} else if (gp_text_starts(name, "DrawFrames ")) {
 		name = gp_text_after(name, strlen("DrawFrames "));
 		thread->token = take_number(&name);
 	} else if (swaps || queues) {
@@ -170,7 +239,8 @@ static void begin_section(struct gp_builder *builder, struct state *state,
 				       .tgid = tgid,
 				       .begin_ns = event->time_ns,
 				       .any_thread = !egl,
-				       .queued = queues,
+				       .queue_ns = queues ? event->time_ns : 0,
+				       .queue_depth = queues,
 				       .at_queue = queues };
 	}
 }
@@ -179,12 +249,37 @@ static void end_section(struct gp_builder *builder, struct state *state,
 			const struct gp_event *event)
 {
 	struct thread *thread = thread_of(builder, state, event->pid, false);
+	struct call *call = thread ? &thread->call : NULL;
 
-	if (!thread || !thread->call.depth)
+	if (thread && thread->depth && !--thread->depth &&
+	    event->time_ns - thread->outermost_ns > BUSY_NS)
+		thread->demand.busy_ns = event->time_ns;
+	if (!call || !call->depth)
 		return;
-	thread->call.at_queue = false;
-	if (!--thread->call.depth)
+	if (call->wait_ns && call->wait_ns < event->time_ns)
+		gp_build_wait(builder,
+			      &(struct gp_wait){ call->wait_ns, event->time_ns,
+						 gp_event_thread(builder, event), GP_NO_ROW,
+						 GP_WAIT_FENCE });
+	call->wait_ns = 0;
+	call->at_queue = false;
+	if (call->queue_depth == call->depth)
+		call->queue_depth = 0;
+	if (!--call->depth)
 		end_call(builder, state, thread, event);
+}
+
+static void on_counter(struct gp_builder *builder, struct state *state,
+		       const struct gp_event *event, struct gp_text counter)
+{
+	struct thread *thread = thread_of(builder, state, event->pid, false);
+
+	if (gp_text_starts(counter, "VSYNC-app|") || gp_text_starts(counter, "VSYNC|"))
+		gp_build_row(builder, state->ticks,
+			     &(struct tick){ event->time_ns, gp_event_thread(builder, event) },
+			     "refreshes");
+	else if (thread && thread->call.depth)
+		name_call(builder, state, &thread->call, event->time_ns, layer_of_counter(counter));
 }
 
 static void on_marker(struct gp_builder *builder, void *data, const struct gp_event *event)
@@ -193,6 +288,9 @@ static void on_marker(struct gp_builder *builder, void *data, const struct gp_ev
 	struct state *state = data;
 	int64_t tgid;
 
+	/* Only Android's tools write this, at the start of every trace. */
+	if (gp_text_starts(text, "trace_event_clock_sync: "))
+		gp_build_timeline(builder)->android = true;
 	if (gp_text_is(text, "E") || gp_text_starts(text, "E|"))
 		end_section(builder, state, event);
 	if (!gp_text_starts(text, "B|") && !gp_text_starts(text, "C|"))
@@ -202,10 +300,8 @@ static void on_marker(struct gp_builder *builder, void *data, const struct gp_ev
 	name = gp_text_after(name, gp_text_starts(name, "|"));
 	if (*text.at == 'B')
 		begin_section(builder, state, event, tgid <= INT32_MAX ? tgid : 0, name);
-	else if (gp_text_starts(name, "VSYNC-app|") || gp_text_starts(name, "VSYNC|"))
-		gp_build_row(builder, state->ticks,
-			     &(struct tick){ event->time_ns, gp_event_thread(builder, event) },
-			     "refreshes");
+	else
+		on_counter(builder, state, event, name);
 }
 
 static int64_t shown_ns(const struct gp_event *event)
@@ -222,6 +318,7 @@ static void on_surface_frame(struct gp_builder *builder, void *data, const struc
 		.end_ns = event->time_ns,
 		.begin_ns = MIN(event->field[START_NS].number, (uint64_t)event->time_ns),
 		.shown_ns = shown_ns(event),
+		.demand.asked_ns = MIN(event->field[START_NS].number, (uint64_t)event->time_ns),
 		.token = event->field[TOKEN].number,
 		.thread = gp_build_thread(builder, tgid, event->pid, GP_NO_TEXT),
 	};

@@ -2,6 +2,7 @@
 /*
  * A call's section tells which thread ended a frame, and FrameTimeline tells its layer and when it
  * was shown. Where both see a surface, the frames are the calls, with what FrameTimeline adds.
+ * Before Android 12, only the process that receives a buffer names its layer.
  */
 
 #include "import/events/surfaces.h"
@@ -11,15 +12,19 @@
 #include "timeline/sort.h"
 #include "util/array.h"
 
+/* An app that wants another frame begins it at the next refresh, which comes sooner than this. */
+#define IDLE_NS 25000000
+
 struct gp_surface {
 	enum gp_surface_kind kind;
 	int32_t tgid;
 	char *name; /* or NULL */
 	GArray *frames;
-	size_t queued_elsewhere; /* how many of them */
+	size_t queued_elsewhere; /* how many of them have no queueBuffer */
 	bool doubled; /* another surface has the same frames */
 	struct gp_surface *first_layer; /* of those that its frames were matched to */
 	uint32_t number; /* of its stream, plus 1 */
+	int64_t last_ns; /* of that stream's last mark */
 };
 
 struct gp_surfaces {
@@ -74,8 +79,32 @@ struct gp_surface *gp_surface_find(struct gp_surfaces *surfaces, struct gp_build
 void gp_surface_add(struct gp_surface *surface, struct gp_builder *builder,
 		    const struct gp_surface_frame *frame)
 {
-	surface->queued_elsewhere += frame->queued_elsewhere;
+	surface->queued_elsewhere += !frame->queue_ns;
 	gp_build_row(builder, surface->frames, frame, "frame marks");
+}
+
+void gp_surface_rename(struct gp_surface *from, struct gp_surface *to)
+{
+	if (from->name || from == to)
+		return;
+	g_array_append_vals(to->frames, from->frames->data, from->frames->len);
+	to->queued_elsewhere += from->queued_elsewhere;
+	g_array_set_size(from->frames, 0);
+	from->queued_elsewhere = 0;
+}
+
+static bool is_call(const struct gp_surface *surface)
+{
+	return surface->kind < GP_SURFACE_TIMELINE;
+}
+
+/* Whether @call, which ends no earlier than @frame begins, made that frame of @layer. */
+static bool made(const struct gp_surface *layer, const struct gp_surface_frame *frame,
+		 const struct gp_surface_frame *call)
+{
+	if (layer->kind == GP_SURFACE_RECEIVED)
+		return call->queue_ns && call->queue_ns <= frame->begin_ns;
+	return call->begin_ns <= frame->end_ns && (!call->token || call->token == frame->token);
 }
 
 /* Pairs a layer's frames with the calls made within them, in order. Returns how many it paired. */
@@ -94,11 +123,12 @@ static size_t match(struct gp_surface *layer, struct gp_surface *calls, bool kee
 			call++;
 		if (call == end)
 			break;
-		if (call->begin_ns > frame->end_ns || (call->token && call->token != frame->token))
+		if (!made(layer, frame, call))
 			continue;
 		if (keep) {
 			call->layer = layer;
 			call->shown_ns = frame->shown_ns;
+			call->demand.asked_ns = call->demand.asked_ns ?: frame->demand.asked_ns;
 		}
 		call++;
 		count++;
@@ -124,7 +154,8 @@ static void find_calls(struct gp_surface *layer, struct gp_surface **peers, size
 		struct gp_surface *calls = peers[i];
 		size_t paired;
 
-		if (calls->kind == GP_SURFACE_TIMELINE || calls->doubled)
+		if (!is_call(calls) || calls->doubled ||
+		    (layer->kind == GP_SURFACE_RECEIVED && calls->name))
 			continue;
 		paired = match(layer, calls, false);
 		if (paired > most ||
@@ -140,7 +171,7 @@ static void find_calls(struct gp_surface *layer, struct gp_surface **peers, size
 	best->first_layer = best->first_layer ?: layer;
 }
 
-/* A call that FrameTimeline lacks is of the same layer as the call before it. */
+/* A call that no layer has is of the same layer as the call before it. */
 static void add_marks(struct gp_builder *builder, struct gp_surface *surface, uint32_t *streams)
 {
 	struct gp_surface *owner = surface->first_layer ?: surface;
@@ -155,6 +186,10 @@ static void add_marks(struct gp_builder *builder, struct gp_surface *surface, ui
 		if (surface->kind == GP_SURFACE_TIMELINE)
 			mark.begin_ns = mark.time_ns;
 		owner = frame->layer ?: owner;
+		if (frame->demand.asked_ns - owner->last_ns > IDLE_NS &&
+		    frame->demand.busy_ns - owner->last_ns < IDLE_NS / 2)
+			mark.flags = GP_MARK_AFTER_IDLE;
+		owner->last_ns = frame->end_ns;
 		owner->number = owner->number ?: ++*streams;
 		stream.stream = owner->number - 1;
 		stream.surface = owner->name;
@@ -163,15 +198,15 @@ static void add_marks(struct gp_builder *builder, struct gp_surface *surface, ui
 	}
 }
 
-static void finish_process(struct gp_builder *builder, struct gp_surface **surfaces, size_t count)
+static void match_process(struct gp_surface **surfaces, size_t count)
 {
 	bool queues_elsewhere = false;
-	uint32_t streams = 0;
 
 	/* Some drivers queue a swap's buffer later, from a thread of their own. */
 	for (size_t i = 0; i < count; i++) {
 		gp_sort_by_time(surfaces[i]->frames);
-		queues_elsewhere |= 2 * surfaces[i]->queued_elsewhere > surfaces[i]->frames->len;
+		queues_elsewhere |= surfaces[i]->kind == GP_SURFACE_SWAPS &&
+				    2 * surfaces[i]->queued_elsewhere > surfaces[i]->frames->len;
 	}
 	for (size_t i = 0; i < count; i++)
 		surfaces[i]->doubled = !surfaces[i]->frames->len ||
@@ -179,9 +214,6 @@ static void finish_process(struct gp_builder *builder, struct gp_surface **surfa
 	for (size_t i = 0; i < count; i++)
 		if (surfaces[i]->kind == GP_SURFACE_TIMELINE && !surfaces[i]->doubled)
 			find_calls(surfaces[i], surfaces, count);
-	for (size_t i = 0; i < count; i++)
-		if (!surfaces[i]->doubled)
-			add_marks(builder, surfaces[i], &streams);
 }
 
 /* Within a process, the surface with the most frames is the first to choose, and is number 0. */
@@ -195,11 +227,21 @@ static int by_process(const void *first, const void *second)
 void gp_surfaces_finish(struct gp_surfaces *surfaces, struct gp_builder *builder)
 {
 	struct gp_surface **all = (void *)surfaces->all->pdata;
+	size_t count = surfaces->all->len;
+	uint32_t streams = 0;
 
 	g_ptr_array_sort(surfaces->all, by_process);
-	for (size_t first = 0, end = 0; first < surfaces->all->len; first = end) {
-		while (end < surfaces->all->len && all[end]->tgid == all[first]->tgid)
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && all[end]->tgid == all[first]->tgid)
 			end++;
-		finish_process(builder, all + first, end - first);
+		match_process(all + first, end - first);
+	}
+	for (size_t i = 0; i < count; i++)
+		if (all[i]->kind == GP_SURFACE_RECEIVED && !all[i]->doubled)
+			find_calls(all[i], all, count);
+	for (size_t i = 0; i < count; i++) {
+		streams = i && all[i]->tgid == all[i - 1]->tgid ? streams : 0;
+		if (all[i]->kind != GP_SURFACE_RECEIVED && !all[i]->doubled)
+			add_marks(builder, all[i], &streams);
 	}
 }

@@ -37,6 +37,7 @@ static void mark_frame(struct maker *maker, const struct gp_media_task *task, ui
 		.source = "va",
 		.label = (char *)(labels[gp_media_class_of(task)] ?: "other"),
 		.device = maker->device,
+		.spans_jobs = true,
 		.stream = task->file * GP_MEDIA_CLASSES + gp_media_class_of(task),
 	};
 	uint32_t index = gp_build_stream(maker->builder, &stream, owner, GP_RANK_OWN);

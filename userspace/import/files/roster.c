@@ -84,6 +84,26 @@ static bool is_unspecialised(const char *name)
 	return g_strv_contains(names, name);
 }
 
+/* The kernel keeps the end of an app's name. Its layer, "[KIND ]PACKAGE/ACTIVITY", has it all. */
+static void name_after_layers(struct gp_timeline *timeline)
+{
+	gp_array_for_each(const struct gp_stream, stream, timeline->streams) {
+		char **comm = &g_array_index(timeline->processes, struct gp_process, stream->process).comm;
+		const char *end = stream->surface ? strchr(stream->surface, '/') : NULL, *start = end;
+		g_autofree char *package = NULL;
+
+		if (!end || strlen(*comm) != GPUPROF_COMM_LEN - 1)
+			continue;
+		while (start > stream->surface && !strchr(" [", start[-1]))
+			start--;
+		package = g_strndup(start, end - start);
+		if (g_str_has_suffix(package, *comm)) {
+			g_free(*comm);
+			*comm = g_steal_pointer(&package);
+		}
+	}
+}
+
 struct gp_timeline *gp_roster_finish(struct gp_roster *roster, struct gp_decode *decode,
 				     GError **error)
 {
@@ -91,6 +111,7 @@ struct gp_timeline *gp_roster_finish(struct gp_roster *roster, struct gp_decode 
 
 	if (!timeline)
 		return NULL;
+	name_after_layers(timeline);
 	/* From the end, since a list names only the last holder of a pid. */
 	for (uint32_t row = timeline->processes->len; row--;) {
 		struct gp_process *process = &g_array_index(timeline->processes, struct gp_process,

@@ -3,10 +3,6 @@
 # An input at a limit is read, and one past it is refused without being read to its end.
 . "$TOP/userspace/tests/lib/reader.sh"
 
-limit() {
-	echo $(($(sed -n "s|^#define GP_MAX_$1 \([^/]*\).*|\1|p" "$TOP/userspace/timeline/limits.h")))
-}
-
 # events COUNT TEXT: TEXT is an awk expression of i, for what follows the task. A COUNT of -1 never ends.
 events() {
 	frames 1 10000 1000

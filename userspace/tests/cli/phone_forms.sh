@@ -4,10 +4,6 @@
 . "$TOP/userspace/tests/lib/phone.sh"
 export LC_ALL=C
 
-limit() {
-	echo $(($(sed -n "s|^#define GP_MAX_$1 \([^/]*\).*|\1|p" "$TOP/userspace/import/files/limits.h")))
-}
-
 phone 40 >phone.txt
 equal "the scene" "$(figures phone.txt | sed 's/\(\.[0-9]\{3\}\)[0-9]* FPS/\1 FPS/')" "kgsl-3d0/3d: 40 jobs, 200000 us
 kgsl-3d0: 585000 kHz

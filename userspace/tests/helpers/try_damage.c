@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * try_damage cut|change FILE STEP: loads the file cut, or with a byte changed, at
- * every STEP bytes. A cut file must be refused as such, or lose no run.
+ * every STEP bytes. A cut file must be refused or flagged as such, or lose no run.
  */
 
 #include <stdio.h>
@@ -11,7 +11,9 @@
 #include "import/load.h"
 #include "util/io.h"
 
-/* Returns the number of runs, or -1. */
+#define FLAGGED 0
+
+/* Returns the number of runs, FLAGGED, or -1. */
 static long load(const char *bytes, size_t size, GError **error)
 {
 	int fd = memfd_create("damaged", 0);
@@ -23,6 +25,9 @@ static long load(const char *bytes, size_t size, GError **error)
 		g_error("cannot make a file in memory");
 	timeline = gp_load((const char *[]){ path, NULL }, NULL, error);
 	runs = timeline ? (long)timeline->runs->len : -1;
+	for (unsigned int i = 0; timeline && i < timeline->gaps->len; i++)
+		if (g_array_index(timeline->gaps, struct gp_gap, i).reason == GP_GAP_CUT_SHORT)
+			runs = FLAGGED;
 	gp_timeline_free(timeline);
 	close(fd);
 	return runs;
@@ -50,7 +55,8 @@ int main(int argc, char **argv)
 		runs = load(bytes, cut ? at : size, &error);
 		bytes[at] ^= 0xff;
 		g_assert((runs < 0) == !!error);
-		if (cut && runs != whole && !(error && strstr(error->message, "cut short"))) {
+		if (cut && runs != whole && runs != FLAGGED &&
+		    !(error && strstr(error->message, "cut short"))) {
 			printf("at %zu bytes: %s\n", at,
 			       error ? error->message : "runs are missing");
 			failures++;

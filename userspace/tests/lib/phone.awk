@@ -4,6 +4,8 @@
 # The game draws for 3 ms at each refresh, and each frame is one job of 5 ms on an Adreno. Four
 # frames take 20 ms more: frame 8 computes in "physics", 16 waits for the thread "loader", 24 loses
 # its CPU to "hog", and 32 waits for storage.
+#
+# With -v gpu_us=N the jobs take that long, and queueBuffer waits for the one before.
 
 function event(us, pid, cpu, flags, text) {
 	printf "%d %16s-%-5d (%5s) [%03d] %s %d.%06d: %s\n", us, comm[pid], pid,
@@ -63,7 +65,21 @@ function delay(us, frame) {
 	return 20000
 }
 
-function draw(us, frame, job) {
+function throttle(us) {
+	if (gpu_end_us + 250 < us + 100)
+		return us
+	marker(us, 710, 1, "B|700|waitForever")
+	switch_to(us + 5, 1, "S", 0)
+	us = gpu_end_us + 250
+	switch_to(us - 20, 3, "R", 90)
+	wake(us, 3, "d..2", 710)
+	switch_to(us + 5, 3, "S", 0)
+	switch_to(us + 10, 1, "R", 710)
+	marker(us + 20, 710, 1, "E|700")
+	return us
+}
+
+function draw(us, frame, job, start_us) {
 	switch_to(us, 1, "R", 710)
 	marker(us + 10, 710, 1, "B|700|DrawFrames " 5000 + frame)
 	us += 2900 + delay(us + 1000, frame)
@@ -71,18 +87,22 @@ function draw(us, frame, job) {
 	marker(us, 710, 1, "B|700|eglSwapBuffersWithDamageKHR")
 	event(us + 10, 710, 1, "....", "adreno_cmdbatch_queued: " job " flags=EOF")
 	marker(us + 20, 710, 1, "B|700|queueBuffer")
-	marker(us + 30, 710, 1, "E|700")
-	marker(us + 40, 710, 1, "E|700")
-	marker(us + 50, 710, 1, "E|700")
-	switch_to(us + 100, 1, "S", 0)
 	event(us + 110, 90, 3, "....",
 	      "adreno_cmdbatch_submitted: " job " flags=EOF ticks=" ticks(us + 110))
-	event(us + 5400, 90, 3, "....", "adreno_cmdbatch_retired: " job " flags=EOF start=" \
-	      ticks(us + 150) " retire=" ticks(us + 5150))
+	start_us = us + 150 > gpu_end_us ? us + 150 : gpu_end_us
+	us = throttle(us + 25) - 25
+	marker(us + 60, 710, 1, "E|700")
+	marker(us + 70, 710, 1, "E|700")
+	marker(us + 80, 710, 1, "E|700")
+	switch_to(us + 100, 1, "S", 0)
+	gpu_end_us = start_us + gpu_us
+	event(gpu_end_us + 245, 90, 3, "....", "adreno_cmdbatch_retired: " job " flags=EOF start=" \
+	      ticks(start_us) " retire=" ticks(gpu_end_us))
 	return us + 100
 }
 
 BEGIN {
+	gpu_us = gpu_us ? gpu_us : 5000
 	task(0, 0, "<idle>")
 	task(90, 90, "kgsl_worker")
 	task(400, 400, "surfaceflinger")

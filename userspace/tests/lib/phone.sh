@@ -5,10 +5,10 @@
 
 LIB=$TOP/userspace/tests/lib
 
-# phone FRAMES: the scene of phone.awk, as text.
+# phone FRAMES [AWK_OPTION...]: the scene of phone.awk, as text.
 phone() {
 	printf '# tracer: nop\n#\n'
-	awk -v frames="$1" -f "$LIB/phone.awk" | sort -s -n -k1,1 | cut -d' ' -f2-
+	awk -v frames="$1" "${@:2}" -f "$LIB/phone.awk" | sort -s -n -k1,1 | cut -d' ' -f2-
 }
 
 # packets [AWK_OPTION...]: that text as Perfetto's packets, still in protobuf's text form.

@@ -15,6 +15,11 @@ make_dat() {
 	cat "$SAMPLES/common" - | "$BUILD/helpers/make_dat" "$1"
 }
 
+# limit NAME: the value of GP_MAX_NAME.
+limit() {
+	echo $(($(sed -n "s|^#define GP_MAX_$1 \([^/]*\).*|\1|p" "$TOP"/userspace/{timeline,import/files}/limits.h)))
+}
+
 # convert FROM TO VERSION [COMPRESSION]
 convert() {
 	quietly trace-cmd convert -i "$1" -o "$2" --file-version "$3" --compression "${4-none}"

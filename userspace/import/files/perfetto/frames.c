@@ -115,13 +115,10 @@ static GHashTable *find_render_threads(struct gp_roster *roster)
 	return threads;
 }
 
-/* An activity's layer is called PACKAGE/ACTIVITY, which names a process that no list has. */
-static void name_after_layer(struct pf_reader *reader, int32_t tgid, const char *layer)
+static void name_unlisted(struct pf_reader *reader, int32_t tgid, struct gp_text name)
 {
-	size_t length = strcspn(layer, "/ [");
-
-	if (layer[length] == '/' && !gp_roster_task(&reader->roster, tgid)->process_name)
-		gp_roster_list_process(&reader->roster, tgid, (struct gp_text){ layer, length });
+	if (!gp_roster_task(&reader->roster, tgid)->process_name)
+		gp_roster_list_process(&reader->roster, tgid, name);
 }
 
 static void decode_frame(struct pf_reader *reader, const struct frame *frame, int32_t pid,
@@ -138,7 +135,11 @@ static void decode_frame(struct pf_reader *reader, const struct frame *frame, in
 		{ 1, true, .bytes = gp_text_of(layer) },
 	};
 
-	name_after_layer(reader, frame->tgid, layer);
+	/* An activity's layer is called PACKAGE/ACTIVITY. */
+	if (of_display)
+		name_unlisted(reader, frame->tgid, gp_text_of("surfaceflinger"));
+	else if (layer[strcspn(layer, "/ [")] == '/')
+		name_unlisted(reader, frame->tgid, (struct gp_text){ layer, strcspn(layer, "/") });
 	pf_decode_own(reader, of_display ? GP_DISPLAY_FRAME_EVENT : GP_SURFACE_FRAME_EVENT,
 		      "tgid start_ns shown_ns token layer", PF_BUFFER_FRAMES,
 		      &(struct pf_item){ frame->end, .pid = pid, .flags = -1 }, values,
