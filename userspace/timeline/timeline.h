@@ -49,6 +49,7 @@ struct gp_thread {
 	int32_t pid;
 	uint32_t process;
 	char *name; /* its own, or NULL */
+	bool draws; /* for the decoders: it will have marks */
 };
 
 enum gp_job_flag {

@@ -2,6 +2,7 @@
 /* Regions: a thread writes "B|PID|NAME" to trace_marker when one begins, and "E" when it ends. */
 
 #include "import/events/fields.h"
+#include "import/events/prune.h"
 #include "util/array.h"
 
 #define MAX_DEPTH 255
@@ -16,6 +17,7 @@ struct thread {
 struct state {
 	GArray *threads; /* struct thread, by row */
 	GArray *outer; /* for each region, its thread's innermost before it began */
+	uint32_t kept_rows; /* by the last pruning */
 };
 
 static struct thread *thread_at(struct state *state, uint32_t row)
@@ -67,6 +69,24 @@ static void end(struct gp_builder *builder, struct state *state, const struct gp
 	thread->innermost = g_array_index(state->outer, uint32_t, thread->innermost - 1);
 }
 
+static void prune(struct gp_timeline *timeline, struct state *state, int64_t now_ns)
+{
+	if (!gp_prune_is_due(timeline, timeline->regions, state->kept_rows))
+		return;
+	gp_prune_regions(timeline, now_ns);
+	state->kept_rows = timeline->regions->len;
+	g_array_set_size(state->outer, 0);
+	gp_array_for_each(struct thread, thread, state->threads)
+		thread->innermost = 0;
+	gp_array_for_each(const struct gp_region, region, timeline->regions) {
+		struct thread *thread = thread_at(state, region->thread);
+
+		g_array_append_val(state->outer, thread->innermost);
+		if (region->end_ns == GP_NO_TIME)
+			thread->innermost = state->outer->len;
+	}
+}
+
 static void on_marker(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
 	struct gp_text text = gp_marker_text(event);
@@ -75,6 +95,7 @@ static void on_marker(struct gp_builder *builder, void *state, const struct gp_e
 		begin(builder, state, event, gp_text_after(text, 2));
 	else if (gp_text_is(text, "E") || gp_text_starts(text, "E|"))
 		end(builder, state, event);
+	prune(gp_build_timeline(builder), state, event->time_ns);
 }
 
 static void start(void *data, const struct gp_load_options *options)

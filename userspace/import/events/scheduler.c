@@ -4,6 +4,7 @@
  * say why it happened, so the events that come just before it on its CPU are read too.
  */
 
+#include "import/events/prune.h"
 #include "import/events/sched_fields.h"
 #include "timeline/limits.h"
 
@@ -41,6 +42,7 @@ struct state {
 	GArray *cpus, *threads;
 	int64_t first_switch_ns;
 	bool has_waking;
+	uint32_t kept_rows; /* by the last pruning */
 };
 
 static struct cpu *cpu_of(struct state *state, uint16_t number)
@@ -146,6 +148,22 @@ static void switch_in(struct gp_builder *builder, struct state *state, const str
 					 event->cpu, GP_STATE_RUNNING });
 }
 
+static void prune(struct gp_timeline *timeline, struct state *state, int64_t now_ns)
+{
+	GArray *rows = timeline->thread_states;
+
+	if (!gp_prune_is_due(timeline, rows, state->kept_rows))
+		return;
+	gp_prune_states(timeline, now_ns);
+	state->kept_rows = rows->len;
+	for (uint32_t i = 0; i < rows->len; i++) {
+		const struct gp_thread_state *row = &g_array_index(rows, struct gp_thread_state, i);
+
+		if (row->cpu != GP_NO_CPU)
+			thread_at(state, row->thread)->last_row = i;
+	}
+}
+
 static void on_switch(struct gp_builder *builder, void *data, const struct gp_event *event)
 {
 	struct state *state = data;
@@ -167,6 +185,7 @@ static void on_switch(struct gp_builder *builder, void *data, const struct gp_ev
 	cpu->tenants[cpu->switches++ % TENANTS] = (struct tenant){ event->time_ns, next };
 	cpu->trigger = GP_WAKEUP_UNKNOWN;
 	cpu->interrupts = 0;
+	prune(gp_build_timeline(builder), state, event->time_ns);
 }
 
 /* An interrupt runs in the name of whichever task it found on the CPU, which is no waker. */

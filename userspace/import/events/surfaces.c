@@ -7,6 +7,7 @@
 
 #include "import/events/surfaces.h"
 
+#include "import/events/prune.h"
 #include "timeline/limits.h"
 #include "timeline/names.h"
 #include "timeline/sort.h"
@@ -79,6 +80,8 @@ struct gp_surface *gp_surface_find(struct gp_surfaces *surfaces, struct gp_build
 void gp_surface_add(struct gp_surface *surface, struct gp_builder *builder,
 		    const struct gp_surface_frame *frame)
 {
+	if (surface->kind != GP_SURFACE_RECEIVED)
+		gp_prune_spare(gp_build_timeline(builder), frame->thread);
 	surface->queued_elsewhere += !frame->queue_ns;
 	gp_build_row(builder, surface->frames, frame, "frame marks");
 }

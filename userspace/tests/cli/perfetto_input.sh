@@ -131,6 +131,12 @@ equal "so is one with a damaged packet" "$(rate damaged.pftrace)" '[50,"unreadab
 equal "a file that is cut short keeps its whole packets" \
 	"$(swaps 0 9 | encode | head -c -5 | json '[.streams[].marks, .warnings[0].kind]' -)" '[9,"cut-short"]'
 
+# Long enough for its thread states and regions to be pruned.
+make_tools "$BUILD" "$BUILD/helpers/make_perfetto" || exit
+equal "a long trace's late frames keep their cause" "$("$BUILD/helpers/make_perfetto" 5000 |
+	json '.streams[] | [.marks, (.late[] | .frames, .cause, .worst.culprit)]' -)" \
+	'[5000,50,"thread","decoder"]'
+
 refused "too many counters" "more than $(limit GAUGES) GPU counters" - < <(packet 1 \
 	"gpu_counter_event{$(seq -f 'counters{counter_id:%g int_value:1}' 0 "$(limit GAUGES)")}" | encode)
 refused "too many CPUs" "more than 4096 CPUs" - < <(cpu=4096 swaps 0 1 | encode)

@@ -6,6 +6,7 @@
  */
 
 #include "import/events/android.h"
+#include "import/events/prune.h"
 #include "import/files/perfetto/events.h"
 #include "timeline/sort.h"
 #include "util/array.h"
@@ -70,6 +71,10 @@ static void start_frame(struct pf_reader *reader, const struct pf_packet *packet
 		.dropped = fields[of_display ? DISPLAY_PRESENT : SURFACE_PRESENT].value ==
 			   PRESENT_DROPPED,
 	};
+	if (open.frame.tgid > 0)
+		gp_prune_spare(gp_build_timeline(reader->builder),
+			       gp_build_thread(reader->builder, open.frame.tgid, open.frame.tgid,
+					       GP_NO_TEXT));
 	if (gp_build_within(reader->builder, g_hash_table_size(reader->frames->open) + 1,
 			    GP_MAX_JOBS_IN_FLIGHT, "frames in flight at once"))
 		g_hash_table_add(reader->frames->open, g_memdup2(&open, sizeof(open)));

@@ -306,7 +306,6 @@ static struct gp_timeline *read_trace(struct pf_reader *reader, GError **error)
 			"%" PRIu64
 			" times are on a clock that no snapshot ties to the others, and were left out",
 			reader->unplaced);
-	gp_decode_from_android(reader->decode);
 	return gp_roster_finish(&reader->roster, reader->decode, error);
 }
 
@@ -320,6 +319,7 @@ struct gp_timeline *gp_read_perfetto(struct gp_input *input, const struct gp_loa
 	reader->options = options;
 	reader->decode = gp_decode_new(options);
 	reader->builder = gp_decode_builder(reader->decode);
+	gp_decode_from_android(reader->decode);
 	gp_roster_init(&reader->roster, reader->builder);
 	gp_names_init(&reader->ids);
 	gp_names_init(&reader->texts);
