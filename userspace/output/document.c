@@ -8,6 +8,8 @@
 #define INDENT "  "
 #define SEPARATOR "  "
 #define PAGE_ROWS 500
+/* In a table that is too wide, only columns with a cell longer than this wrap. */
+#define SHORT_CELL 12
 
 struct gp_doc {
 	enum gp_doc_medium medium;
@@ -104,6 +106,20 @@ static const char *string_of(const json_t *object, const char *key)
 	return json_string_value(json_object_get(object, key));
 }
 
+static bool has_long_cell(const json_t *block, size_t column)
+{
+	json_t *row;
+	size_t i;
+
+	json_array_foreach(json_object_get(block, "rows"), i, row) {
+		const json_t *cell = json_array_get(json_object_get(row, "cells"), column);
+
+		if (json_string_length(cell) > SHORT_CELL)
+			return true;
+	}
+	return false;
+}
+
 static void fill_table(struct libscols_table *table, const json_t *block)
 {
 	json_t *column, *row, *cell;
@@ -111,9 +127,10 @@ static void fill_table(struct libscols_table *table, const json_t *block)
 
 	json_array_foreach(json_object_get(block, "columns"), i, column) {
 		bool text = json_is_true(json_object_get(column, "text"));
+		int wrap = has_long_cell(block, i) ? SCOLS_FL_WRAP : 0;
 
 		scols_table_new_column(table, string_of(column, "title"), 0,
-				       text ? SCOLS_FL_WRAP : SCOLS_FL_RIGHT);
+				       text ? wrap : SCOLS_FL_RIGHT);
 	}
 	json_array_foreach(json_object_get(block, "rows"), i, row) {
 		struct libscols_line *line = scols_table_new_line(table, NULL);

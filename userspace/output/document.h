@@ -45,8 +45,9 @@ void gp_doc_break(struct gp_doc *doc);
 
 /*
  * Tells the page what the last paragraph or section is about, so that it can colour or link it.
- * The topics are "stream", "process" and "engine", with an index in the report's list of those;
- * "frame", of the stream given with it or else the main one; and "cause", an enum gp_cause.
+ * The topics are "stream" and "process", with an index in the report's list of those; "frame", of
+ * the stream given with it or else the main one; "cause", an enum gp_cause; and "warning", which
+ * the page repeats in its header.
  */
 void gp_doc_about(struct gp_doc *doc, const char *topic, int64_t index);
 
@@ -58,7 +59,7 @@ void gp_doc_more(struct gp_doc *doc, size_t total, size_t in_text, const char *w
 
 void gp_doc_print(const struct gp_doc *doc, FILE *out);
 
-/* The Section[] of page/types.js, which @doc keeps. */
+/* The sections, each with an id, a title and blocks. @doc keeps them. */
 json_t *gp_doc_json(const struct gp_doc *doc);
 
 #endif

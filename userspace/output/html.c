@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One offline file: the page's own sources, the report's JSON, and the timeline's data. */
+/* One offline file: the report's document and its JSON, the page's own sources, and the timeline's data. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "output/html_assets.h"
-#include "output/html_lanes.h"
+#include "output/html_data.h"
+#include "output/html_document.h"
 
-/* With the page's sources, these come to under 10 MB. */
-#define MAX_DATA_BYTES 9500000
+#define MAX_PAGE_BYTES 9900000
+#define FEWEST_LANES_BYTES 1000000
 #define MAX_REPORT_BYTES 3000000
 
 #define FIRST_ROWS 200000
@@ -25,24 +26,6 @@ static GString *embeddable(const json_t *value)
 	return g_string_new(escaped);
 }
 
-/* Halve a series' resolution. A bin with no value counts for nothing. */
-static void coarsen(json_t *series)
-{
-	json_t *values = json_object_get(series, "values"), *means = json_array();
-	double bin_s = json_number_value(json_object_get(series, "bin_s"));
-
-	for (size_t i = 0; i < json_array_size(values); i += 2) {
-		json_t *a = json_array_get(values, i), *b = json_array_get(values, i + 1);
-
-		json_array_append_new(means,
-				      gp_json_real((json_number_value(a) + json_number_value(b)) /
-						   (json_is_number(a) + json_is_number(b))));
-	}
-	json_object_set_new(series, "values", means);
-	json_object_set_new(series, "bin_s", json_real(bin_s * 2));
-	json_object_set_new(series, "averaged", json_true());
-}
-
 /* Leave no list in @value longer than @items. */
 static void shorten(json_t *value, size_t items)
 {
@@ -50,9 +33,6 @@ static void shorten(json_t *value, size_t items)
 	json_t *member;
 	size_t i;
 
-	while (json_object_get(value, "bin_s") &&
-	       json_array_size(json_object_get(value, "values")) > items)
-		coarsen(value);
 	while (json_array_size(value) > items)
 		json_array_remove(value, json_array_size(value) - 1);
 	json_array_foreach(value, i, member)
@@ -75,10 +55,25 @@ static GString *report_text(const struct gp_report *report)
 	return text;
 }
 
+static json_t *lanes_json(const struct gp_report *report, size_t max_rows)
+{
+	g_autoptr(GHashTable) index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GPtrArray) runs = g_ptr_array_new();
+	struct gp_html_data data = { report, max_rows, NULL, json_array(), index, runs };
+
+	data.json = json_pack("{sI, sI, so}", "start_ns", (json_int_t)report->start_ns, "window_ns",
+			      (json_int_t)(report->end_ns - report->start_ns), "names", data.names);
+	gp_html_add_runs(&data);
+	gp_html_add_frames(&data);
+	gp_html_add_spans(&data);
+	gp_html_add_levels(&data);
+	return data.json;
+}
+
 static GString *lanes_text(const struct gp_report *report, size_t max_bytes)
 {
 	for (size_t rows = FIRST_ROWS;; rows = rows * 2 / 3) {
-		g_autoptr(json_t) json = gp_html_lanes(report, rows);
+		g_autoptr(json_t) json = lanes_json(report, rows);
 		GString *text = embeddable(json);
 
 		if (text->len <= max_bytes || rows < FEWEST_ROWS)
@@ -87,18 +82,36 @@ static GString *lanes_text(const struct gp_report *report, size_t max_bytes)
 	}
 }
 
+static GString *page_text(const struct gp_report *report, const struct gp_doc *doc,
+			  const char *figures, const char *lanes)
+{
+	g_autofree char *heading = g_strdup(report->verdict.summary);
+	g_autoptr(GString) ending = g_string_new(NULL);
+
+	*heading = g_ascii_toupper(*heading);
+	gp_html_fill(ending, gp_viewer_ending,
+		     (const char *[]){ figures, lanes, gp_viewer_script, NULL });
+	return gp_html_page(&(struct gp_html_page){
+		.title = report->timeline->name ?: "A recording",
+		.heading = heading,
+		.doc = doc,
+		.style = gp_viewer_style,
+		.picture = gp_viewer_html,
+		.ending = ending->str,
+	});
+}
+
 bool gp_write_html(FILE *out, const struct gp_report *report, GError **error)
 {
+	struct gp_doc *doc = gp_report_document(report, GP_DOC_PAGE);
 	g_autoptr(GString) figures = report_text(report);
-	g_autoptr(GString) lanes = lanes_text(report, MAX_DATA_BYTES - figures->len);
-	const char *const fillings[] = { gp_viewer_style, figures->str, lanes->str, gp_page_script,
-					 "" };
-	g_auto(GStrv) parts = g_regex_split_simple("@[A-Z]+@", gp_viewer_html, 0, 0);
+	g_autoptr(GString) bare = page_text(report, doc, figures->str, "");
+	g_autoptr(GString) lanes =
+		lanes_text(report,
+			   MAX_PAGE_BYTES - MIN(bare->len, MAX_PAGE_BYTES - FEWEST_LANES_BYTES));
+	g_autoptr(GString) page = page_text(report, doc, figures->str, lanes->str);
 
-	/* Only the template is searched, so no name can pass for a placeholder. */
-	for (size_t i = 0; parts[i] && i < G_N_ELEMENTS(fillings); i++) {
-		fputs(parts[i], out);
-		fputs(fillings[i], out);
-	}
+	fputs(page->str, out);
+	gp_doc_free(doc);
 	return true;
 }

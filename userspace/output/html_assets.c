@@ -10,8 +10,9 @@
 ASSET(gp_page_html, page.html);
 ASSET(gp_page_style, theme.css, document.css);
 ASSET(gp_viewer_html, viewer.html);
-ASSET(gp_viewer_style, theme.css, page.css);
+ASSET(gp_viewer_ending, ending.html);
+ASSET(gp_viewer_style, viewer.css);
 /* clang-format off */
-ASSET(gp_page_script,
-	format.js, model.js, figures.js, canvas.js, lanes.js, timeline.js, frames.js, main.js);
+ASSET(gp_viewer_script, format.js, model.js, canvas.js, frame_lanes.js, engine_lanes.js,
+	other_lanes.js, timeline.js, controls.js, panel.js, main.js);
 /* clang-format on */

@@ -3,10 +3,10 @@
 #ifndef GP_OUTPUT_HTML_ASSETS_H
 #define GP_OUTPUT_HTML_ASSETS_H
 
-extern const char gp_page_html[];
-extern const char gp_page_style[];
-extern const char gp_page_script[];
+/* Of every page: */
+extern const char gp_page_html[], gp_page_style[];
 
-extern const char gp_viewer_html[], gp_viewer_style[];
+/* Of the timeline: */
+extern const char gp_viewer_html[], gp_viewer_ending[], gp_viewer_style[], gp_viewer_script[];
 
 #endif

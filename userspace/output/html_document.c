@@ -107,6 +107,18 @@ static void append_section(GString *html, const json_t *section)
 	g_string_append(html, "</section>\n");
 }
 
+/* A reader must not have to scroll to learn that the figures are in doubt. */
+static void append_warnings(GString *html, const json_t *section)
+{
+	json_t *block;
+	size_t i;
+
+	json_array_foreach(json_object_get(section, "blocks"), i, block)
+		if (json_object_get(block, "warning"))
+			append_text(html, "<p class=\"warning\">", string_of(block, "text"),
+				    "</p>\n");
+}
+
 void gp_html_fill(GString *html, const char *markup, const char *const *fillings)
 {
 	/* Only the template is searched, so no name can pass for a placeholder. */
@@ -133,11 +145,12 @@ GString *gp_html_page(const struct gp_html_page *page)
 		bool leads = !rest->len && (!strcmp(id, "answer") || !strcmp(id, "late"));
 
 		append_section(leads ? answer : rest, section);
+		append_warnings(answer, section);
 	}
 	gp_html_fill(html, gp_page_html,
-		     (const char *[]){ title, gp_page_style, page->heading ? title : "", heading,
-				       answer->str, page->picture ?: "", rest->str,
-				       page->ending ?: "", NULL });
+		     (const char *[]){ title, gp_page_style, page->style ?: "",
+				       page->heading ? title : "", heading, answer->str,
+				       page->picture ?: "", rest->str, page->ending ?: "", NULL });
 	return html;
 }
 

@@ -13,13 +13,14 @@
  * @title: any bytes, as is @heading
  * @heading: stands under the title in large type; if it is NULL, the title is set large
  * @doc: its first sections with the ids "answer" and "late" go in the page's header
+ * @style: CSS beyond the document's, or NULL
  * @picture: markup that follows the header, or NULL
  * @ending: markup that ends the page, or NULL
  */
 struct gp_html_page {
 	const char *title, *heading;
 	const struct gp_doc *doc;
-	const char *picture, *ending;
+	const char *style, *picture, *ending;
 };
 
 GString *gp_html_page(const struct gp_html_page *page);

@@ -10,6 +10,11 @@ static const char *const reasons[] = {
 	[GP_GAP_ACCOUNTING_OFF] = "accounting-off",
 };
 
+const char *gp_gap_reason_name(enum gp_gap_reason reason)
+{
+	return reasons[reason];
+}
+
 json_t *gp_json_gaps(const struct gp_report *report)
 {
 	int64_t first_ns = MIN(report->timeline->first_ns, report->start_ns);

@@ -18,4 +18,10 @@ static inline bool gp_run_drawn(const struct gp_report *report, const struct gp_
 	return *from_ns <= *to_ns;
 }
 
+/* Whether a picture shows a region, a stall or a gap. */
+static inline bool gp_span_drawn(const struct gp_report *report, int64_t start_ns, int64_t end_ns)
+{
+	return end_ns > report->start_ns && start_ns < report->end_ns;
+}
+
 #endif

@@ -59,8 +59,10 @@ static void print_remarks(struct gp_doc *doc, const struct gp_report *report)
 	for (unsigned int i = 0; i < report->notes->len; i++)
 		gp_doc_paragraph(doc, "  - ", "%s", (char *)report->notes->pdata[i]);
 	/* Standard error has them too, but a saved report must not lose them. */
-	gp_array_for_each(const struct gp_warning, warning, report->warnings)
+	gp_array_for_each(const struct gp_warning, warning, report->warnings) {
 		gp_doc_paragraph(doc, "  - ", "Warning (%s): %s", warning->kind, warning->message);
+		gp_doc_about(doc, "warning", 0);
+	}
 }
 
 static int busiest_first(const void *first, const void *second)

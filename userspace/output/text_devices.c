@@ -136,8 +136,6 @@ static void print_concurrency(struct gp_doc *doc, const struct gp_report *report
 
 		gp_grid_text(grid, "%s + %s", report->engines[pair->a].name,
 			     report->engines[pair->b].name);
-		gp_grid_about(grid, "engine", pair->a);
-		gp_grid_about(grid, "beside", pair->b);
 		gp_grid_figure(grid, 2, pair->overlap_ns / 1e6, estimated);
 		gp_grid_figure(grid, 1, gp_window_pct(report, pair->overlap_ns), estimated);
 		gp_grid_figure(grid, 1, pair->union_pct, estimated);

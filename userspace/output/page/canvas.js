@@ -1,46 +1,77 @@
 // SPDX-License-Identifier: GPL-2.0
-// What the charts share: a sharp canvas, the theme's colours, a time axis and a tooltip.
+// What the lanes share: a sharp canvas, the theme's colours, and ways to draw and find spans.
 /// <reference path="model.js" />
 
-const AXIS_HEIGHT = 20;
+/**
+ * A lane's items are in order of their start. @at finds the one at a time and a height in the lane.
+ * @template {Span} [T=any]
+ * @typedef {object} Lane
+ * @property {string} title
+ * @property {string} [about]
+ * @property {number} height
+ * @property {T[]} items
+ * @property {(plot: Plot, y: number) => void} draw
+ * @property {(ns: number, slack: number, y: number) => T | undefined} [at]
+ * @property {(item: T) => string[]} describe
+ * @property {Stream} [stream] if its items are frames
+ * @property {number | string} [place] the engine, or else the place, of the steps that lie on it
+ */
+
+/** A narrower span is not drawn alone. */
+const MIN_SPAN_PIXELS = 2;
+const MIN_LABEL_PIXELS = 44;
 
 /** A range of time on a canvas. Drawing is in CSS pixels. */
 class Plot {
 	/**
-	 * Clears @canvas, and sizes it for the screen.
-	 * @param {HTMLElement} node
-	 * @param {number} height
-	 * @param {number} left the margin for labels
+	 * @param {HTMLCanvasElement} canvas
 	 * @param {Span} range
 	 */
-	constructor(node, height, left, range) {
-		const canvas = /** @type {HTMLCanvasElement} */ (node);
-
-		canvas.style.height = height + "px";
-		this.left = left;
-		this.right = Math.max(canvas.clientWidth, left + 1);
-		this.height = height;
+	constructor(canvas, range) {
+		this.canvas = canvas;
+		this.width = Math.max(canvas.clientWidth, 1);
 		this.range = range;
-		this.nsPerPixel = Math.max(range.end - range.start, 1) / (this.right - left);
+		this.nsPerPixel = Math.max(lengthOf(range), 1) / this.width;
 		this.style = getComputedStyle(canvas);
 		/** @type {Record<string, string>} */
 		this.colours = {};
-		canvas.width = this.right * devicePixelRatio;
-		canvas.height = height * devicePixelRatio;
 		this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-		this.context.scale(devicePixelRatio, devicePixelRatio);
-		this.context.font = "11px " + this.style.fontFamily;
+		this.context.font = this.font = "11px " + this.style.fontFamily;
+	}
+
+	/**
+	 * Clears the canvas, and sizes it for the screen. Browsers draw nothing on a very large one.
+	 * @param {number} height
+	 */
+	clear(height) {
+		const scale = Math.min(devicePixelRatio, 16000 / height);
+
+		this.canvas.style.height = height + "px";
+		this.canvas.width = this.width * scale;
+		this.canvas.height = height * scale;
+		this.context.scale(scale, scale);
+		this.context.font = this.font;
 		this.context.textBaseline = "middle";
 	}
 
 	/** @param {number} ns */
 	x(ns) {
-		return Math.min(Math.max(this.left + (ns - this.range.start) / this.nsPerPixel, this.left), this.right);
+		return Math.min(Math.max((ns - this.range.start) / this.nsPerPixel, 0), this.width);
 	}
 
 	/** @param {number} x */
 	time(x) {
-		return this.range.start + (x - this.left) * this.nsPerPixel;
+		return this.range.start + x * this.nsPerPixel;
+	}
+
+	/** @param {Span} span */
+	shows({ start, end }) {
+		return end >= this.range.start && start <= this.range.end;
+	}
+
+	/** @param {Span} span */
+	isNarrow(span) {
+		return lengthOf(span) < MIN_SPAN_PIXELS * this.nsPerPixel;
 	}
 
 	/** @param {string} name a variable of theme.css, or a colour of CSS */
@@ -56,37 +87,127 @@ class Plot {
 		this.context.globalAlpha = 1;
 	}
 
-	/** @type {(colour: string, text: string, x: number, y: number, align?: CanvasTextAlign) => void} */
-	text(colour, text, x, y, align = "left") {
+	/** @type {(colour: string, x: number, y: number, width: number, height: number, alpha?: number) => void} */
+	hatch(colour, x, y, width, height, alpha = 1) {
+		const { context } = this;
+
+		context.save();
+		context.beginPath();
+		context.rect(x, y, width, height);
+		context.clip();
+		context.beginPath();
+		for (let left = x - height; left < x + width; left += 6) {
+			context.moveTo(left, y + height);
+			context.lineTo(left + height, y);
+		}
+		context.strokeStyle = this.colour(colour);
+		context.globalAlpha = alpha;
+		context.stroke();
+		context.restore();
+	}
+
+	/** @type {(colour: string, text: string, x: number, y: number) => void} */
+	text(colour, text, x, y) {
 		this.context.fillStyle = this.colour(colour);
-		this.context.textAlign = align;
 		this.context.fillText(text, x, y);
 	}
 
 	/**
-	 * As much of @text as fits in @width.
-	 * @param {string} text
-	 * @param {number} width
+	 * Text that hides what is behind it.
+	 * @type {(colour: string, text: string, x: number, y: number) => void}
 	 */
-	fit(text, width) {
-		const letters = Array.from(text);
-
-		while (letters.length && this.context.measureText(text).width > width)
-			text = letters.pop() && letters.length > 2 ? letters.join("") + "\u2026" : "";
-		return text;
+	label(colour, text, x, y) {
+		if (text)
+			this.box("panel", x - 1, y - 6, this.measure(text) + 3, 12, 0.85);
+		this.text(colour, text, x, y);
 	}
 
-	/** Label the time along the bottom, in seconds from the start of the window. */
-	axis() {
-		const step = roundStep(this.nsPerPixel * 90), y = this.height - AXIS_HEIGHT;
-		const decimals = Math.max(9 - Math.floor(Math.log10(step)), 0);
+	/** @param {string} text */
+	measure(text) {
+		return this.context.measureText(text).width;
+	}
 
-		for (let i = Math.ceil(this.range.start / step); i * step <= this.range.end; i++) {
-			const x = Math.round(this.x(i * step));
+	/**
+	 * The longest start of @text that fits in @width.
+	 * @type {(text: string, width: number) => string}
+	 */
+	head(text, width) {
+		if (this.measure(text) <= width)
+			return text;
+		const letters = Array.from(text).slice(0, Math.max(width / 3, 1));
 
-			this.box("muted", x, y, 1, 4);
-			if (x < this.right - 30)
-				this.text("muted", fixed(i * step / 1e9, decimals, " s"), x, y + 12, "center");
+		while (letters.length > 1 && this.measure(letters.join("")) > width)
+			letters.pop();
+		return letters.join("");
+	}
+
+	/**
+	 * All of @text, in lines as wide as the plot.
+	 * @param {string} text
+	 */
+	lines(text) {
+		const lines = [];
+
+		while (text) {
+			const head = this.head(text, this.width);
+			const length = head === text ? head.length : head.lastIndexOf(" ") + 1 || head.length;
+
+			lines.push(text.slice(0, length));
+			text = text.slice(length);
+		}
+		return lines;
+	}
+
+	/** @type {(span: Span, look: {colour: string, y: number, height: number, ink: string, label: () => string}) => void} */
+	span(span, { colour, y, height, ink, label }) {
+		const x = this.x(span.start), width = this.x(span.end) - x;
+
+		this.box(colour, x, y, width > 4 ? width - 1 : width, height);
+		if (width < MIN_LABEL_PIXELS || height < 12)
+			return;
+		const text = label();
+
+		this.text(ink, this.measure(text) <= width - 8 ? text : this.head(text, width - 18) + "\u2026", x + 4, y + height / 2);
+	}
+}
+
+/** The time that spans of each colour cover, in each column of pixels. */
+class Coverage {
+	/**
+	 * @param {Plot} plot
+	 * @param {string[]} colours
+	 */
+	constructor(plot, colours) {
+		this.plot = plot;
+		this.colours = colours;
+		this.pixels = new Float32Array((plot.width + 1) * colours.length);
+	}
+
+	/**
+	 * @param {Span} span
+	 * @param {number} colour
+	 * @param {number} density the share of the span that is covered
+	 */
+	add(span, colour, density) {
+		const from = this.plot.x(span.start), to = this.plot.x(span.end);
+
+		for (let x = Math.floor(from); x < to; x++)
+			this.pixels[x * this.colours.length + colour] += (Math.min(to, x + 1) - Math.max(from, x)) * density;
+	}
+
+	/** @type {(y: number, height: number) => void} */
+	draw(y, height) {
+		for (let x = 0; x < this.plot.width; x++) {
+			let bottom = y + height;
+
+			this.colours.forEach((colour, i) => {
+				const covered = this.pixels[x * this.colours.length + i];
+				// The least work still shows.
+				const part = Math.min(Math.max(covered * height, bottom === y + height ? 2 : 0), bottom - y);
+
+				if (covered)
+					this.plot.box(colour, x, bottom -= part, 1, part);
+			});
 		}
 	}
 }
@@ -99,19 +220,6 @@ function roundStep(least) {
 	const power = 10 ** Math.floor(Math.log10(least));
 
 	return power * ([1, 2, 5].find((factor) => factor * power >= least) || 10);
-}
-
-/**
- * @param {MouseEvent} event
- * @param {string[]} lines none to hide it
- */
-function showTooltip(event, lines) {
-	const tooltip = byId("tooltip");
-
-	tooltip.hidden = !lines.length;
-	tooltip.textContent = lines.filter(Boolean).join("\n");
-	tooltip.style.left = Math.max(Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20), 0) + "px";
-	tooltip.style.top = Math.min(event.clientY + 14, innerHeight - tooltip.offsetHeight - 4) + "px";
 }
 
 /**
@@ -128,16 +236,10 @@ function spanAt(spans, ns, slack) {
 	for (const span of spans) {
 		if (span.start > ns + slack)
 			break;
-		if (span.start <= ns && ns < span.end && span.end - span.start > 2 * slack)
+		if (span.start <= ns && ns < span.end && lengthOf(span) > slack)
 			return span;
-		if (span.end >= ns - slack && (!best || span.end - span.start > best.end - best.start))
+		if (span.end >= ns - slack && (!best || lengthOf(span) > lengthOf(best)))
 			best = span;
 	}
 	return best;
 }
-
-/** @param {Frame} frame */
-const describeFrame = (frame) => [
-	`Frame ${frame.index}: ${milliseconds(frame.end - frame.start)} ms, ${frameVerdict(frame)}`,
-	`GPU busy ${milliseconds(frame.gpuBusy)} ms, ${counted(frame.jobs, "job")}`,
-];

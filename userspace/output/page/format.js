@@ -4,48 +4,31 @@
 /** @typedef {number | null | undefined} Figure */
 /** @typedef {Node | string} Content */
 
-const UNKNOWN = "\u2013";
+const UNKNOWN = "-";
 
-/**
- * Spell out control and direction characters, as the text report does.
- * @param {string} text
- */
-function printable(text) {
-	return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) =>
-		Array.from(new TextEncoder().encode(character),
-			(byte) => "\\x" + byte.toString(16).padStart(2, "0")).join(""));
-}
+/** @type {(value: Figure, decimals: number, estimated?: boolean) => string} */
+const fixed = (value, decimals, estimated = false) =>
+	value == null || !isFinite(value) ? UNKNOWN : (estimated ? "~" : "") + value.toFixed(decimals);
 
-/** @type {(value: Figure, decimals: number, unit?: string) => string} */
-const fixed = (value, decimals, unit = "") => value == null || !isFinite(value) ? UNKNOWN :
-	value.toFixed(decimals).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")) + unit;
-
-/** @type {(ns: Figure, decimals?: number) => string} */
-const milliseconds = (ns, decimals = 2) => fixed(ns == null ? ns : ns / 1e6, decimals);
-
-/** @type {(part: number, whole: number) => string} */
-const share = (part, whole) => fixed(100 * part / whole, 1, "%");
+/** @type {(ns: Figure, decimals: number, estimated?: boolean) => string} */
+const milliseconds = (ns, decimals, estimated) => fixed(ns == null ? ns : ns / 1e6, decimals, estimated);
 
 /** @type {(value: Figure) => string} */
-const significant = (value) => value == null || Math.abs(value) >= 1000 ? fixed(value, 0) :
-	String(Number(value.toPrecision(3)));
+const significant = (value) => value == null ? UNKNOWN :
+	Math.abs(value) >= 1000 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(3)));
 
-/** @param {number} ns */
-function duration(ns) {
-	if (ns >= 1e9)
-		return significant(ns / 1e9) + " s";
-	return ns >= 1e6 ? significant(ns / 1e6) + " ms" : significant(ns / 1e3) + " \u00b5s";
+/** @type {(ns: number, estimated?: boolean) => string} */
+function duration(ns, estimated = false) {
+	const [size, unit] = ns >= 1e9 ? [1e9, "s"] : ns >= 1e6 ? [1e6, "ms"] : [1e3, "\u00b5s"];
+
+	return `${estimated ? "~" : ""}${significant(ns / size)} ${unit}`;
 }
 
 /** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${fixed(count, 0)} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count, noun) => `${significant(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {{comm: string | null, tgid: number}} process */
-function processName({ comm, tgid }) {
-	if (tgid > 0)
-		return `${printable(comm || "pid")} (${tgid})`;
-	return printable(comm || "(unknown)");
-}
+/** @type {(parts: unknown[], separator: string) => string} */
+const joined = (parts, separator) => parts.filter(Boolean).join(separator);
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -59,7 +42,7 @@ function element(kind, ...children) {
 	const node = document.createElement(tag);
 
 	node.classList.add(...classes);
-	node.append(...children.map((child) => typeof child === "string" ? printable(child) : child));
+	node.append(...children);
 	return node;
 }
 
@@ -74,13 +57,21 @@ function withSwatch(colour, text, kind = "i.swatch") {
 	return element("span", swatch, text);
 }
 
-/** @type {(label: string, value: string, unit?: string) => HTMLElement} */
-const card = (label, value, unit = "") =>
-	element("div", element("dt", label), element("dd", value, element("small", unit && " " + unit)));
+/**
+ * Lets a click, a tap or the keyboard act on @node.
+ * @param {HTMLElement} node
+ * @param {() => void} act
+ */
+function makeLink(node, act) {
+	node.classList.add("link");
+	node.tabIndex = 0;
+	node.onclick = act;
+	node.addEventListener("keydown", (event) => event.key === "Enter" && act());
+}
 
 /**
  * @template T
- * @typedef {[title: string, cell: (row: T) => Content, style?: "text" | "prose"]} Column
+ * @typedef {[title: string, cell: (row: T) => Content, style?: "text"]} Column
  */
 
 const MAX_TABLE_ROWS = 500;
@@ -90,8 +81,9 @@ const MAX_TABLE_ROWS = 500;
  * @template T
  * @param {T[]} rows
  * @param {Column<T>[]} columns
+ * @param {(row: T) => void} [pick] what a click on a row does
  */
-function table(rows, columns) {
+function table(rows, columns, pick) {
 	const shown = rows.slice(0, MAX_TABLE_ROWS);
 	const head = element("tr"), lines = shown.map(() => element("tr"));
 
@@ -103,8 +95,9 @@ function table(rows, columns) {
 		head.append(element("th" + suffix, title));
 		cells.forEach((content, i) => lines[i].append(element("td" + suffix, content)));
 	}
+	if (pick)
+		lines.forEach((line, i) => makeLink(line, () => pick(shown[i])));
 	return element("div",
 		element("div.scroll", element("table", element("thead", head), element("tbody", ...lines))),
-		element("p.note", shown.length < rows.length ?
-			`The first ${shown.length} of ${counted(rows.length, "row")}.` : ""));
+		element("p.note", shown.length < rows.length ? `The first ${shown.length} of ${counted(rows.length, "row")}.` : ""));
 }

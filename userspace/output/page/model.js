@@ -7,24 +7,23 @@
 const report = JSON.parse(byId("report").textContent || "");
 /** @type {Lanes} */
 const packed = JSON.parse(byId("lanes").textContent || "");
+const { names } = packed;
 
-const OWN_COLOURS = 8;
-const COLOURS = OWN_COLOURS + 2;
-const BOUNDS = ["unknown", "gpu", "cpu", "display"];
-/** @type {Record<string, string>} */
-const BOUND_NAMES = { unknown: "unknown", gpu: "GPU", cpu: "CPU", display: "display" };
 const FLAGS = { partial: 0x1, estimate: 0x2, preempted: 0x4, continued: 0x8, waitUnknown: 0x10, failed: 0x100 };
+const FRAME_FLAGS = { late: 0x1, leftOut: 0x2 };
 
-/** @typedef {{start: number, end: number}} Span */
-/** @typedef {{tgid: number, comm: string, colour: number}} Task */
 /**
- * @typedef {Span & {wait: number, engine: number, task: Task, seqno: number, flags: number,
- *                   row: number}} Run
+ * @typedef {{start: number, end: number}} Span
+ * @typedef {{name: string, words: string, colour: string}} Cause
+ * @typedef {{tgid: number, name: string, colour: number}} Task
+ * @typedef {Span & {wait: number, engine: number, task: Task, seqno: number, flags: number, row: number}} Run
  * @typedef {Span & {busy: number, engine: number, colour: number, runs: number}} Block
- * @typedef {Span & {index: number, gpuBusy: Figure, jobs: number, bound: string, engine: number,
- *                   rank: number}} Frame rank is 1 for the slowest, and 0 if it is not among those
- * @typedef {{figures: StreamFigures, name: string, group: number,
- *            frames: Frame[], slowest: Frame[], owners: number[] | null}} Stream
+ * @typedef {Span & {engine: number, on: number, owner: string, row: number}} Stall
+ * @typedef {Span & {place: string, tgid: number, name: string, row: number}} Region
+ * @typedef {Span & {index: number, gpuBusy: Figure, jobs: number, cause: Cause, late: boolean,
+ *                   leftOut: boolean, path?: PackedPath}} Frame
+ * @typedef {Omit<PackedStream, "frames"> & {frames: Frame[]}} Stream
+ * @typedef {Span & {cause: Cause, engine: number, place: string, culprit: string}} Step
  */
 
 /**
@@ -42,8 +41,11 @@ function unpack(flat, columns, make) {
 	return rows;
 }
 
+/** @type {Cause[]} */
+const causes = packed.causes.map((cause) => ({ ...cause, colour: "cause-" + cause.name }));
+
 /** @type {Task[]} */
-const tasks = packed.tasks.map(([tgid, comm, colour]) => ({ tgid, comm, colour }));
+const tasks = packed.tasks.map(([tgid, name, colour]) => ({ tgid, name, colour }));
 
 /** @type {Run[]} */
 const runs = unpack(packed.runs, 7, (start, [length, wait, engine, task, seqno, flags]) =>
@@ -53,39 +55,70 @@ const runs = unpack(packed.runs, 7, (start, [length, wait, engine, task, seqno, 
 const blocks = unpack(packed.blocks, 6, (start, [length, busy, engine, colour, count]) =>
 	({ start, end: start + length, busy, engine, colour, runs: count }));
 
-/** @type {Stream[]} */
-const streams = packed.streams.slice(0, report.streams.length).map((stream, i) => {
-	let index = 0;
-	const frames = unpack(stream.frames, 8, (start, [length, step, gpuBusy, jobs, bound, engine, rank]) =>
-		({ start, end: start + length, index: index += step, gpuBusy: gpuBusy < 0 ? null : gpuBusy,
-			jobs, bound: BOUNDS[bound], engine, rank }));
-	const slowest = frames.filter((frame) => frame.rank).sort((a, b) => a.rank - b.rank);
+/** @type {Stall[]} */
+const stalls = unpack(packed.stalls, 5, (start, [length, engine, on, owner]) =>
+	({ start, end: start + length, engine, on, owner: names[owner], row: 0 }));
 
-	return { ...stream, figures: report.streams[i], name: printable(stream.name), frames, slowest };
+/** @type {Region[]} */
+const regions = unpack(packed.regions, 6, (start, [length, place, tgid, name, depth]) =>
+	({ start, end: start + length, place: names[place], tgid, name: names[name], row: depth }));
+
+const gaps = unpack(packed.gaps, 5, (start, [length, reason, count, events]) =>
+	({ start, end: start + length, reason: names[reason], count, events }));
+
+const refreshes = unpack(packed.refreshes || [], 2, (start, [display]) => ({ start, end: start, display }));
+
+/** @type {Stream[]} */
+const streams = packed.streams.map((stream) => {
+	const paths = new Map(stream.paths.map((path) => [path[0], path]));
+	let index = 0;
+
+	return { ...stream, frames: unpack(stream.frames, 7, (start, [length, step, gpuBusy, jobs, cause, flags]) => ({
+		start, end: start + length, index: index += step, gpuBusy: gpuBusy < 0 ? null : gpuBusy, jobs,
+		cause: causes[cause], late: !!(flags & FRAME_FLAGS.late), leftOut: !!(flags & FRAME_FLAGS.leftOut),
+		path: paths.get(index),
+	})) };
 });
 
-/** @type {(dev: string, name: string) => EngineFigures | undefined} */
-const engineFigures = (dev, name) =>
-	report.devices.find((device) => device.name === dev)?.engines.find((engine) => engine.name === name);
+/**
+ * A frame's path; no step if the page had no room for it.
+ * @param {Frame} frame
+ * @returns {Step[]}
+ */
+function stepsOf({ start, path }) {
+	let last = 0;
 
-/** @type {(a: {dev?: string, name: string}, b: {dev?: string, name: string}) => number} */
-const byEngineName = (a, b) => `${a.dev} ${a.name}`.localeCompare(`${b.dev} ${b.name}`, "en", { numeric: true });
-
-/** @param {number} index */
-function engineName(index) {
-	const { dev, name } = packed.engines[index];
-
-	return printable(report.devices.length > 1 ? `${name} (${dev})` : name);
+	return unpack(path?.[3] || [], 5, (end, [cause, engine, place, culprit]) => ({
+		start: start + last, end: start + (last = end), cause: causes[cause], engine,
+		place: names[place], culprit: names[culprit],
+	}));
 }
 
 /**
  * In seconds, as the trace prints them and --from takes them.
  * @param {number} ns
  */
-const traceTime = (ns) => ((report.window.start_ns + ns) / 1e9).toFixed(6);
+const traceTime = (ns) => ((packed.start_ns + ns) / 1e9).toFixed(6);
 
 /** @type {(a: Span, b: Span) => boolean} */
 const overlaps = (a, b) => a.start < b.end && a.end > b.start;
+
+/** @param {Span} span */
+const lengthOf = (span) => span.end - span.start;
+
+/**
+ * @template T, K
+ * @param {T[]} items
+ * @param {(item: T) => K} key
+ */
+function grouped(items, key) {
+	/** @type {Map<K, T[]>} */
+	const groups = new Map();
+
+	for (const item of items)
+		groups.get(key(item))?.push(item) ?? groups.set(key(item), [item]);
+	return groups;
+}
 
 /**
  * The runs that a frame owns, or null if the page does not say.
@@ -107,18 +140,15 @@ function ownedRuns({ owners }, frame) {
 	return owned;
 }
 
-/** @param {Frame} frame */
-function frameVerdict({ bound, engine }) {
-	if (bound === "unknown")
-		return "no verdict";
-	return `bound by the ${BOUND_NAMES[bound]}` + (bound === "gpu" && engine >= 0 ? ` (${engineName(engine)})` : "");
-}
+/** @param {Run} run */
+const isEstimate = (run) => !!(run.flags & FLAGS.estimate);
 
 /** @param {Run} run */
-function runNotes({ flags }) {
-	return [flags & FLAGS.estimate && "estimate", flags & FLAGS.continued && "resumed",
-		flags & FLAGS.preempted && "preempted", flags & FLAGS.failed && "failed"].filter(Boolean).join(", ");
-}
+const runNotes = ({ flags, start, end }) => joined([
+	flags & FLAGS.continued && "resumed", flags & FLAGS.preempted && "preempted",
+	(flags & (FLAGS.partial | FLAGS.preempted)) === FLAGS.partial && "not yet finished", flags & FLAGS.failed && "failed",
+	start < 0 && "began before the window", end > packed.window_ns && "ended after the window",
+], ", ");
 
 /** @param {Run} run */
 const runWait = (run) => run.flags & (FLAGS.waitUnknown | FLAGS.continued) ? null : run.wait;

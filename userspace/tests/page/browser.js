@@ -15,6 +15,9 @@ const FLAGS = [
 	...process.getuid() === 0 ? ["--no-sandbox"] : [],
 ];
 
+const DESKTOP = { width: 1280, height: 720, mobile: false };
+const PHONE = { width: 390, height: 700, mobile: true };
+
 class Browser {
 	constructor() {
 		this.profile = fs.mkdtempSync(path.join(os.tmpdir(), "gpuprof-browser-"));
@@ -55,8 +58,8 @@ class Browser {
 			error ? reject(new Error(`${method}: ${error.message}`)) : resolve(result)));
 	}
 
-	/** @type {(file: string, width?: number, height?: number) => Promise<void>} */
-	async open(file, width = 1200, height = 900) {
+	/** @type {(file: string, screen?: {width: number, height: number, mobile: boolean}) => Promise<void>} */
+	async open(file, screen = DESKTOP) {
 		if (!this.session) {
 			const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
 
@@ -66,9 +69,16 @@ class Browser {
 		}
 		const loaded = new Promise((resolve) => this.waiting.set("Page.loadEventFired", resolve));
 
-		await this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
+		await this.send("Emulation.setDeviceMetricsOverride", { ...screen, deviceScaleFactor: 1 });
+		await this.send("Emulation.setTouchEmulationEnabled", { enabled: screen.mobile });
+		await this.media("screen", "light");
 		await this.send("Page.navigate", { url: pathToFileURL(file).href });
 		await loaded;
+	}
+
+	/** @type {(media: "screen" | "print", scheme: "light" | "dark") => Promise<void>} */
+	media(media, scheme) {
+		return this.send("Emulation.setEmulatedMedia", { media, features: [{ name: "prefers-color-scheme", value: scheme }] });
 	}
 
 	/**
@@ -87,14 +97,39 @@ class Browser {
 	}
 
 	/**
-	 * Bring an element into view, and give a point on the screen: its middle, or an offset in it.
+	 * A point of an element, on the screen: its middle, or an offset in it. The page scrolls as
+	 * little as shows the point, so whatever lies below it starts out of sight.
 	 * @type {(selector: string, x?: number, y?: number) => Promise<{x: number, y: number}>}
 	 */
 	async point(selector, x, y) {
-		const node = `document.querySelector(${JSON.stringify(selector)})`;
-		const box = await this.value(`(${node}.scrollIntoView({block: "nearest"}), ${node}.getBoundingClientRect().toJSON())`);
+		const find = async () => {
+			const box = await this.value(`document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect().toJSON()`);
 
-		return { x: box.x + (x ?? box.width / 2), y: box.y + (y ?? box.height / 2) };
+			return { x: box.x + (x ?? box.width / 2), y: box.y + (y ?? box.height / 2) };
+		};
+		const first = await find();
+
+		await this.value(`scrollBy(0, Math.min(${first.y} - 10, Math.max(${first.y} + 10 - innerHeight, 0)))`);
+		return find();
+	}
+
+	/** @param {string[]} keys */
+	async type(...keys) {
+		for (const key of keys)
+			for (const type of ["keyDown", "keyUp"])
+				await this.send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode: { Tab: 9, Enter: 13 }[key] });
+	}
+
+	/**
+	 * Puts fingers down, moves them if @to is given, and lifts them.
+	 * @type {(from: {x: number, y: number}[], to?: {x: number, y: number}[]) => Promise<void>}
+	 */
+	async touch(from, to) {
+		await this.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: from.map((at, id) => ({ ...at, id })) });
+		for (const part of to ? [0.25, 0.5, 0.75, 1] : [])
+			await this.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: from.map(({ x, y }, id) =>
+				({ x: x + part * (to[id].x - x), y: y + part * (to[id].y - y), id })) });
+		await this.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 	}
 
 	/** @type {(type: string, details: object) => Promise<void>} */
@@ -131,4 +166,4 @@ class Browser {
 	}
 }
 
-module.exports = { Browser };
+module.exports = { Browser, DESKTOP, PHONE };
