@@ -2,6 +2,7 @@
 /* Adds to the timeline what the decoders find. */
 
 #include "timeline/state.h"
+#include "util/pages.h"
 
 struct gp_timeline *gp_build_timeline(struct gp_builder *builder)
 {
@@ -138,7 +139,8 @@ uint32_t gp_build_stream(struct gp_builder *builder, const struct gp_stream *str
 {
 	uint32_t process = gp_thread_at(builder->timeline, thread)->process;
 	struct gp_name name = { GP_NAME_STREAM,
-				{ stream->device, process, stream->stream, 2 * rank + stream->vulkan },
+				{ stream->device, process, stream->stream,
+				  2 * rank + stream->vulkan },
 				gp_text_of(stream->source) };
 	GArray *streams = builder->timeline->streams;
 	struct gp_stream *row;
@@ -184,6 +186,8 @@ uint32_t gp_build_row(struct gp_builder *builder, GArray *table, const void *row
 			     MIN(GP_MAX_ROWS, (UINT32_MAX - 1) / g_array_get_element_size(table)),
 			     what))
 		return 0;
+	if (table->len == GP_HUGE_PAGE_BYTES / 16)
+		gp_want_huge_pages(table->data);
 	return g_array_append_vals(table, row, 1)->len - 1;
 }
 

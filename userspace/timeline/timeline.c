@@ -5,7 +5,8 @@
 
 #include "timeline/tables.h"
 
-#define TABLE(member, type) offsetof(struct gp_timeline, member), sizeof(struct type)
+#define TABLE(member, type) \
+	.array_offset = offsetof(struct gp_timeline, member), .row_size = sizeof(struct type)
 #define AT(type, member) offsetof(struct type, member)
 
 const struct gp_table gp_tables[] = {

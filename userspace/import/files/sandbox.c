@@ -18,6 +18,7 @@
 #include "timeline/tables.h"
 #include "util/error.h"
 #include "util/io.h"
+#include "util/pages.h"
 
 #define CHUNK_BYTES (1 << 18)
 #define NO_MEMORY_STATUS 2
@@ -105,6 +106,7 @@ static bool receive_table(int fd, const struct gp_table *table, GArray *array)
 	if (!receive_bytes(fd, &rows, sizeof(rows)))
 		return false;
 	g_array_set_size(array, rows);
+	gp_want_huge_pages(array->data);
 	ok = receive_bytes(fd, array->data, rows * table->row_size);
 	for (unsigned int i = 0; i < table->strings; i++) {
 		for (unsigned int row = 0; row < rows; row++) {
@@ -156,6 +158,7 @@ void gp_sandbox_trust(struct gp_sandbox *sandbox)
 /* A library that is refused memory may crash on the null pointer. */
 static void leave_quietly(int number)
 {
+	/* NOLINTNEXTLINE(bugprone-signal-handler): errno may be read in a handler. */
 	_exit(errno == ENOMEM ? NO_MEMORY_STATUS : 1);
 }
 
