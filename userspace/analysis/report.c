@@ -75,7 +75,8 @@ static struct gp_report *empty_report(const struct gp_timeline *timeline)
 		report->devices[i] = (struct gp_device_report){
 			.name = recorded->name,
 			.recorded = recorded,
-			.shown = recorded->unfinished || recorded->unmatched || recorded->lost || recorded->unseen,
+			.shown = recorded->unfinished || recorded->unmatched || recorded->lost ||
+				 recorded->unseen,
 			.concurrency_ns = array_of(sizeof(int64_t), NULL),
 			.pairs = array_of(sizeof(struct gp_pair), NULL),
 			.clock_steps = array_of(sizeof(struct gp_clock_step), NULL),

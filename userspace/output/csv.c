@@ -19,7 +19,9 @@ static void write_path(FILE *out, const struct gp_frame *frame)
 	for (enum gp_cause cause = 1; cause <= GP_CAUSES; cause++)
 		gp_csv_number(out, 6, frame->path_ns[cause % GP_CAUSES] / 1e6, ',');
 	gp_csv_number(out, 0, frame->shown_ns ? frame->shown_ns > 0 : NAN, ',');
-	gp_csv_number(out, 6, frame->shown_ns > 0 ? (frame->shown_ns - frame->first_work_ns) / 1e6 : NAN, ',');
+	gp_csv_number(out, 6,
+		      frame->shown_ns > 0 ? (frame->shown_ns - frame->first_work_ns) / 1e6 : NAN,
+		      ',');
 	fprintf(out, "%d\n", frame->left_out);
 }
 

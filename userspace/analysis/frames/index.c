@@ -15,7 +15,7 @@ static inline struct gp_groups group(const struct gp_timeline *timeline, const u
 	if (!count)
 		return groups;
 	groups.first = g_new0(uint32_t, keys + 2);
-	groups.rows = g_new(uint32_t, count);
+	groups.rows = g_new0(uint32_t, count);
 	groups.cursors = g_new0(uint32_t, keys);
 	for (uint32_t i = 0; i < count; i++) {
 		uint32_t key = key_of(timeline, i, data);

@@ -44,10 +44,13 @@ void gp_path_index_free(struct gp_path_index *index);
 
 static inline struct gp_rows gp_group(const struct gp_groups *groups, uint32_t key)
 {
+	static const uint32_t none[1];
+
 	if (!groups->rows || key == GP_NO_ROW)
-		return (struct gp_rows){};
+		return (struct gp_rows){ none };
 	return (struct gp_rows){ groups->rows + groups->first[key],
-				 groups->first[key + 1] - groups->first[key], &groups->cursors[key] };
+				 groups->first[key + 1] - groups->first[key],
+				 &groups->cursors[key] };
 }
 
 /* A process's row, or one past the last for all those with no pid. */

@@ -176,9 +176,9 @@ static enum gp_cause find_cause(const struct gp_judge *judge, const struct gp_fr
 	/* Behind a queue that never empties, less work on the CPU would only mean a longer wait. */
 	if (!frame->late && cause != GP_CAUSE_GPU && cause != GP_CAUSE_GPU_OTHER &&
 	    path_ns[GP_CAUSE_GPU] + path_ns[GP_CAUSE_GPU_OTHER] >= SPARE * length_of(frame) &&
-	    (frame->saturated || (!judge->stream->display && frame->load_pct >= SATURATED_PCT &&
-				  frame->latency_ns >= length_of(frame) &&
-				  !gp_frame_refreshes(judge->stream, frame))))
+	    (frame->saturated ||
+	     (!judge->stream->display && frame->load_pct >= SATURATED_PCT &&
+	      frame->latency_ns >= length_of(frame) && !gp_frame_refreshes(judge->stream, frame))))
 		return path_ns[GP_CAUSE_GPU_OTHER] > path_ns[GP_CAUSE_GPU] ? GP_CAUSE_GPU_OTHER :
 									     GP_CAUSE_GPU;
 	return cause;
@@ -192,10 +192,11 @@ static bool is_limited(const struct gp_stream_report *stream, const struct gp_fr
 	if (fabs(length_ns - stream->frame.p50_ns) > PACE_WITHIN * stream->frame.p50_ns)
 		return false;
 	if (frame->path_ns[GP_CAUSE_SLEEP] >= SPARE * length_ns)
-		return stream->steady && frame->path_ns[GP_CAUSE_SLEEP] >
-						 frame->path_ns[GP_CAUSE_DISPLAY];
+		return stream->steady &&
+		       frame->path_ns[GP_CAUSE_SLEEP] > frame->path_ns[GP_CAUSE_DISPLAY];
 	return stream->even && !stream->blind && frame->cause == GP_CAUSE_UNKNOWN &&
-	       !frame->path_ns[GP_CAUSE_DISPLAY] && (frame->load_pct < GP_GPU_BOUND_PCT || stream->follows == GP_FOLLOWS_NOT) &&
+	       !frame->path_ns[GP_CAUSE_DISPLAY] &&
+	       (frame->load_pct < GP_GPU_BOUND_PCT || stream->follows == GP_FOLLOWS_NOT) &&
 	       frame->path_ns[GP_CAUSE_GPU] + frame->path_ns[GP_CAUSE_GPU_OTHER] <
 		       SPARE * length_ns;
 }
@@ -375,8 +376,9 @@ void gp_judge_finish(struct gp_judge *judge)
 		verdict->cause = GP_CAUSE_SLEEP;
 	verdict->culprit = top_culprit(judge->blamed, verdict->cause, NULL);
 	g_array_sort(stream->late, most_lost_first);
-	stream->unpaused_fps = 1e9 * gp_ratio(stream->counted - stream->pauses,
-					      stream->counted * stream->frame.mean_ns - stream->paused_ns);
+	stream->unpaused_fps =
+		1e9 * gp_ratio(stream->counted - stream->pauses,
+			       stream->counted * stream->frame.mean_ns - stream->paused_ns);
 
 	g_array_unref(judge->path);
 	g_array_unref(judge->present);

@@ -20,6 +20,7 @@ static void look_around(const struct gp_stream_report *stream, size_t index,
 	size_t first = index - MIN(index, NEIGHBOURS), count = 0, shortest = 0;
 	size_t end = MIN(index + NEIGHBOURS + 1, stream->marks - 1);
 	int64_t sorted_ns[2 * NEIGHBOURS + 1] = {};
+	size_t high, middle;
 
 	for (size_t i = first; i < end; i++) {
 		int64_t ns = stream->marks_ns[i + 1] - stream->marks_ns[i];
@@ -29,10 +30,12 @@ static void look_around(const struct gp_stream_report *stream, size_t index,
 			sorted_ns[at] = sorted_ns[at - 1];
 		sorted_ns[at] = ns;
 	}
-	neighbours->burst_ns = MIN(BURST_NS, (double)sorted_ns[count * 4 / 5] / BURST_FACTOR);
+	high = count * 4 / 5;
+	neighbours->burst_ns = MIN(BURST_NS, (double)sorted_ns[high] / BURST_FACTOR);
 	while (gp_is_burst(neighbours, sorted_ns[shortest]))
 		shortest++;
-	neighbours->median_ns = sorted_ns[(shortest + count - 1) / 2];
+	middle = (shortest + count - 1) / 2;
+	neighbours->median_ns = sorted_ns[middle];
 	neighbours->until = index + SHARED_BY;
 }
 

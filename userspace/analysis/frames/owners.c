@@ -95,7 +95,7 @@ struct gp_owners *gp_owners_new(const struct gp_report *report)
 		struct gp_stream_report *stream = &g_array_index(report->streams,
 								 struct gp_stream_report, i);
 		struct gp_stream_group *group = stream->owns_all ? NULL :
-								  join_group(owners, stream, i);
+								   join_group(owners, stream, i);
 
 		if (stream->owns_all)
 			g_ptr_array_add(owners->displays, stream);
@@ -173,7 +173,8 @@ int gp_group_stream(const struct gp_report *report, const struct gp_stream_group
 		return GP_NONE;
 
 	/* Of its own thread's jobs, a video function owns only those queued inside its calls. */
-	if (marks && g_array_index(report->timeline->streams, struct gp_stream, mark->stream).label &&
+	if (marks &&
+	    g_array_index(report->timeline->streams, struct gp_stream, mark->stream).label &&
 	    mark->begin_ns < mark->time_ns && gp_queued_ns(report->timeline, run) < mark->begin_ns)
 		return GP_NONE;
 	return report->owners->stream_of[mark->stream];

@@ -6,11 +6,11 @@
 
 /* For a recording that does not show who flips. The kernel keeps 15 bytes of a name. */
 static const char *const compositors[] = {
-	"X",	       "Xorg",	       "Xwayland",     "cage",	       "cinnamon",
-	"compiz",      "cosmic-comp",  "gamescope",    "gamescope-wl", "gnome-shell",
-	"Hyprland",    "kwin",	       "kwin_wayland", "kwin_x11",     "labwc",
-	"mutter",      "niri",	       "picom",	       "river",	       "surfaceflinger",
-	"sway",	       "vrcompositor", "wayfire",      "weston",       "xfwm4",
+	"X",	    "Xorg",	    "Xwayland",	    "cage",	    "cinnamon",
+	"compiz",   "cosmic-comp",  "gamescope",    "gamescope-wl", "gnome-shell",
+	"Hyprland", "kwin",	    "kwin_wayland", "kwin_x11",	    "labwc",
+	"mutter",   "niri",	    "picom",	    "river",	    "surfaceflinger",
+	"sway",	    "vrcompositor", "wayfire",	    "weston",	    "xfwm4",
 	NULL,
 };
 
@@ -26,7 +26,7 @@ void gp_find_programs(struct gp_report *report, const struct gp_report_options *
 	bool clients = false;
 
 	gp_array_for_each(const struct gp_stream, stream, timeline->streams)
-		does[stream->process] |= stream->display		    ? FLIPS :
+		does[stream->process] |= stream->display		 ? FLIPS :
 					 !strcmp(stream->source, "swap") ? SWAPS :
 									   0;
 	for (uint32_t i = 0; i < timeline->processes->len; i++)
@@ -110,7 +110,7 @@ static void link_stream(const struct ranking *ranking, struct gp_stream_report *
 	if (process && (stream->tgid > 0 || !stream->display))
 		stream->comm = process->comm;
 	stream->drawer = find_drawer(ranking, stream);
-	if (!process && !stream->display && pidless && ranking->top->tgid < 0) {
+	if (!process && !stream->display && pidless && ranking->top && ranking->top->tgid < 0) {
 		stream->borrows = true;
 		stream->owner = gp_owner_key(report, pidless->row);
 		stream->drawer = timeline->processes->len;
@@ -121,7 +121,8 @@ static void link_stream(const struct ranking *ranking, struct gp_stream_report *
 	gp_array_for_each(const unsigned int, column, stream->columns) {
 		const struct gp_engine_report *engine = &report->engines[*column];
 
-		stream->blind |= engine->unmeasured || report->devices[engine->device].recorded->unseen;
+		stream->blind |= engine->unmeasured ||
+				 report->devices[engine->device].recorded->unseen;
 		activity &= engine->activity;
 	}
 	/* A display may show what a GPU drew whose jobs are not seen at all. */
@@ -194,6 +195,7 @@ void gp_rank_streams(struct gp_report *report)
 	    (report->program && !is_programs(report, first)))
 		return;
 	/* An estimate of a process that hardly uses the GPU would hide the one that does. */
-	if (!first->estimated || report->program || busy_ns(&ranking, first) >= ranking.top->busy_ns / 4)
+	if (!first->estimated || report->program ||
+	    busy_ns(&ranking, first) >= ranking.top->busy_ns / 4)
 		report->main_stream = first;
 }

@@ -60,7 +60,7 @@ static size_t find_phase(const int64_t *ends_ns, size_t count, size_t jobs)
 bool gp_keep_repeating(int64_t *ends_ns, size_t *count)
 {
 	size_t most = MIN(MAX_JOBS, (*count - 1) / MIN_PERIODS), jobs = 1, kept = 0;
-	struct fit fits[MAX_JOBS + 1];
+	struct fit fits[MAX_JOBS + 1] = {};
 	double best_ns = INFINITY;
 
 	if (*count <= MIN_PERIODS)

@@ -87,7 +87,8 @@ void gp_explain_slow_frames(struct gp_report *report)
 	}
 	/* With no runs at all, what ran is not known to be nothing. */
 	for (size_t i = 0; runs->len && i < MIN(report->streams->len, GP_FEW_STREAMS); i++) {
-		struct gp_stream_report *stream = &g_array_index(report->streams, struct gp_stream_report, i);
+		struct gp_stream_report *stream = &g_array_index(report->streams,
+								 struct gp_stream_report, i);
 
 		gp_array_for_each(struct gp_slow_frame, slow, stream->slowest)
 			explain(report, block_end_ns, slow);

@@ -125,7 +125,8 @@ static void add_engine_streams(struct gp_report *report, unsigned int engine,
 		gp_array_for_each(const struct gp_engine_share, share, process->engines) {
 			struct gp_stream_report *stream;
 
-			if (share->engine != engine || !share->jobs || (pidless && has_pidless) || (only && process != only))
+			if (share->engine != engine || !share->jobs || (pidless && has_pidless) ||
+			    (only && process != only))
 				continue;
 			has_pidless |= pidless;
 			stream = add_stream(report, report->engines[engine].device, process->row,
@@ -183,7 +184,8 @@ static void estimate_for(struct gp_report *report, const struct gp_process_repor
 	stream = stream_at(report, report->streams->len - 1);
 	/* A video engine's job is a picture, however unevenly those come. */
 	if (!gp_keep_repeating(stream->marks_ns, &stream->marks) &&
-	    !(gp_engine_kind(name).ends_frames && g_str_has_prefix(gp_engine_kind(name).role ?: "video", "video")))
+	    !(gp_engine_kind(name).ends_frames &&
+	      g_str_has_prefix(gp_engine_kind(name).role ?: "video", "video")))
 		g_array_set_size(report->streams, report->streams->len - 1);
 }
 

@@ -172,7 +172,8 @@ static char *advise_on(const struct gp_report *report, const struct gp_stream_re
 {
 	GString *text;
 
-	if (report->timeline->android && (cause == GP_CAUSE_UNKNOWN || (cause == GP_CAUSE_CPU && !culprit.name)))
+	if (report->timeline->android &&
+	    (cause == GP_CAUSE_UNKNOWN || (cause == GP_CAUSE_CPU && !culprit.name)))
 		return g_strdup(advise_on_phone(report, stream, cause));
 	if (cause == GP_CAUSE_UNKNOWN && !report->timeline->thread_states->len)
 		return g_strdup(
@@ -267,9 +268,11 @@ static void judge_without_frames(struct gp_report *report)
 	verdict->summary = summarize(report, verdict, summaries[verdict->bound]);
 	verdict->evidence = g_string_free(text, FALSE);
 	if (report->timeline->android)
-		verdict->advice = g_strdup("If an app draws, record the category gfx, or Perfetto's frame timeline, for longer than a frame.");
+		verdict->advice = g_strdup(
+			"If an app draws, record the category gfx, or Perfetto's frame timeline, for longer than a frame.");
 	else
-		verdict->advice = g_strdup("If it draws frames, record with gpuprof-record, whose --mark takes any function that ends one; or choose a source with --frames.");
+		verdict->advice = g_strdup(
+			"If it draws frames, record with gpuprof-record, whose --mark takes any function that ends one; or choose a source with --frames.");
 }
 
 void gp_give_verdicts(struct gp_report *report)

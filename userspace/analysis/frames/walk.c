@@ -9,13 +9,14 @@
  * quadratic time. After this many steps through others' rows, a frame samples that many more.
  */
 #define EXACT_STEPS 128
+#define MINOR_STEPS 8 /* for all but the first GP_FEW_STREAMS streams */
 
 void gp_walk_add(struct gp_walk *walk, int64_t from_ns, struct gp_segment segment)
 {
 	GArray *path = walk->path;
-	struct gp_segment *later = path->len ? &g_array_index(path, struct gp_segment,
-							      path->len - 1) :
-					       NULL;
+	struct gp_segment *later = path->len ?
+					   &g_array_index(path, struct gp_segment, path->len - 1) :
+					   NULL;
 
 	if (from_ns >= walk->now_ns)
 		return;
@@ -55,9 +56,11 @@ void gp_walk_regions(struct gp_walk *walk, int64_t from_ns, enum gp_cause cause,
 
 int64_t gp_walk_stride(struct gp_walk *walk, int64_t from_ns, int64_t start_ns)
 {
-	int64_t grain_ns = (walk->frame->end_ns - walk->frame->start_ns) / EXACT_STEPS + 1;
+	const struct gp_stream_report *first = (void *)walk->report->streams->data;
+	unsigned int steps = walk->stream - first < GP_FEW_STREAMS ? EXACT_STEPS : MINOR_STEPS;
+	int64_t grain_ns = (walk->frame->end_ns - walk->frame->start_ns) / steps + 1;
 
-	if (++walk->foreign_steps > EXACT_STEPS)
+	if (++walk->foreign_steps > steps)
 		start_ns = MIN(start_ns, walk->now_ns - grain_ns);
 	return MAX(start_ns, from_ns);
 }

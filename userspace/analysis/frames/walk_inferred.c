@@ -90,10 +90,15 @@ static void walk_chain(struct gp_walk *walk, int64_t from_ns, uint32_t thread, d
 /* The GPU had no rest, so it sets the pace wherever in the frame the thread waits for it. */
 static void walk_saturated(struct gp_walk *walk, int64_t from_ns, uint32_t thread)
 {
-	size_t ended = gp_runs_ended(walk->timeline, walk->own_runs, walk->now_ns);
+	/* Jobs on other engines merely follow those of the one that has no rest. */
+	struct gp_rows runs = walk->frame->saturated && walk->frame->engine != GP_NONE ?
+				      gp_group(&walk->report->index->engine_runs,
+					       walk->frame->engine) :
+				      walk->own_runs;
+	size_t ended = gp_runs_ended(walk->timeline, runs, walk->now_ns - 1);
 
-	if (ended < walk->own_runs.count) {
-		const struct gp_run *run = gp_run_in(walk->timeline, walk->own_runs, ended);
+	if (ended < runs.count) {
+		const struct gp_run *run = gp_run_in(walk->timeline, runs, ended);
 
 		if (run->start_ns < walk->now_ns)
 			gp_walk_run(walk, from_ns, run);
@@ -164,8 +169,7 @@ static void walk_from_end(struct gp_walk *walk, int64_t from_ns, uint32_t thread
 	}
 }
 
-void gp_walk_inferred(struct gp_walk *walk, int64_t from_ns, uint32_t thread,
-		      struct gp_chain chain)
+void gp_walk_inferred(struct gp_walk *walk, int64_t from_ns, uint32_t thread, struct gp_chain chain)
 {
 	static const enum gp_cause of_wait[] = {
 		[GP_WAIT_DISPLAY] = GP_CAUSE_DISPLAY,

@@ -113,10 +113,10 @@ static const struct gp_run *blocker(const struct gp_walk *walk, const struct gp_
 /* The engine stood idle for a reason that is not seen, since the end of its last run. */
 static void walk_idle(struct gp_walk *walk, int64_t from_ns, const struct gp_run *waiter)
 {
-	const struct gp_run *last = gp_last_ended(walk->timeline,
-						  gp_group(&walk->report->index->engine_runs,
-							   waiter->engine),
-						  walk->now_ns - 1);
+	const struct gp_run *last =
+		gp_last_ended(walk->timeline,
+			      gp_group(&walk->report->index->engine_runs, waiter->engine),
+			      walk->now_ns - 1);
 	const struct gp_run *own = gp_last_ended(walk->timeline, walk->own_runs, walk->now_ns - 1);
 	int64_t start_ns = MAX(from_ns, MAX(last ? last->end_ns : 0, own ? own->end_ns : 0));
 
@@ -146,12 +146,13 @@ static const struct gp_run *walk_queue(struct gp_walk *walk, int64_t from_ns,
 
 		if (!queueing_seen && (!ahead || ahead->engine != run->engine))
 			return NULL;
+		if (ahead && ahead->end_ns > from_ns &&
+		    (is_own(walk, ahead) || ahead->engine != run->engine))
+			return ahead;
 		if (!ahead)
 			walk_idle(walk, from_ns, run);
 		else if (ahead->end_ns <= from_ns)
 			add_run(walk, from_ns, run);
-		else if (is_own(walk, ahead) || ahead->engine != run->engine)
-			return ahead;
 		else
 			add_run(walk, gp_walk_stride(walk, from_ns, ahead->start_ns), ahead);
 	}
@@ -216,9 +217,8 @@ const struct gp_run *gp_run_that_missed(const struct gp_walk *walk, int64_t show
 	size_t first = gp_runs_ended(walk->timeline, walk->own_runs, deadline_ns);
 	size_t count = gp_runs_ended(walk->timeline, walk->own_runs, shown_ns);
 
-	if (first == count ||
-	    gp_queued_ns(walk->timeline, gp_run_in(walk->timeline, walk->own_runs, first)) >=
-		    missed_ns)
+	if (first == count || gp_queued_ns(walk->timeline, gp_run_in(walk->timeline, walk->own_runs,
+								     first)) >= missed_ns)
 		return NULL;
 	return gp_run_in(walk->timeline, walk->own_runs, count - 1);
 }

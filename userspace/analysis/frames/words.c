@@ -14,10 +14,12 @@ static const struct {
 	[GP_CAUSE_CPU] = { "cpu", "its own thread, running", "ran for", "on the CPU", ", in ", "" },
 	[GP_CAUSE_CPU_OTHER] = { "cpu_other", "a CPU that another task held", "waited", "for a CPU",
 				 ", which ", " held" },
-	[GP_CAUSE_THREAD] = { "thread", "another thread", "waited", "for another thread", ", ", "" },
+	[GP_CAUSE_THREAD] = { "thread", "another thread", "waited", "for another thread", ", ",
+			      "" },
 	[GP_CAUSE_IO] = { "io", "storage", "waited", "for storage or a page fault", ", in ", "" },
 	[GP_CAUSE_SLEEP] = { "sleep", "a timer", "slept for", "on a timer", ", that of ", "" },
-	[GP_CAUSE_GPU] = { "gpu", "its own GPU jobs", "waited", "for its own GPU jobs", ", on ", "" },
+	[GP_CAUSE_GPU] = { "gpu", "its own GPU jobs", "waited", "for its own GPU jobs", ", on ",
+			   "" },
 	[GP_CAUSE_GPU_OTHER] = { "gpu_other", "another process's GPU jobs", "waited", "for the GPU",
 				 ", behind ", "" },
 	[GP_CAUSE_DISPLAY] = { "display", "the display", "waited", "for the display", ", ", "" },
@@ -82,7 +84,8 @@ static void append_causes(GString *text, const struct gp_frame *frame)
 	g_string_append(text, ": it ");
 	gp_append_cause(text, frame->cause, frame->culprit, ns);
 	for (enum gp_cause cause = 0; cause < GP_CAUSES; cause++)
-		if (cause != frame->cause && (second == frame->cause || path_ns[cause] > path_ns[second]))
+		if (cause != frame->cause &&
+		    (second == frame->cause || path_ns[cause] > path_ns[second]))
 			second = cause;
 	if (path_ns[second] && path_ns[second] >= SECOND_SHARE * ns &&
 	    (!frame->late || path_ns[second] > frame->usual_ns)) {

@@ -19,6 +19,21 @@ answer capped.txt '["game",40,"limiter",0]'
 answer desktop.txt '["game",40,"gpu",0]'
 at_most "the report is about a screen long" "$(gpuprof-report desktop.txt | wc -l)" 24
 
+# gfx has no rest, and each of its jobs lets two shorter ones start on other engines.
+awk 'function job(engine, end_us, run_us) {
+	printf "task-100 [000] %.6f: gpuprof_job_complete: dev=gpu0 engine=%s ctx=%d seqno=%d tgid=100 " \
+		"pid=100 width=1 error=0 flags=0 end_ns=%d000 late_ns=0 run_ns=%d000 wait_ns=%d000 " \
+		"cycles=0 comm=game\n", end_us / 1e6, engine, length(engine), i, end_us, run_us,
+		end_us - run_us - 1e6
+} BEGIN {
+	for (i = 1; i <= 40; i++) {
+		job("gfx", 1e6 + i * 4000, 4000)
+		job("compute", 1e6 + i * 4000 + 2510, 2500)
+		job("copy", 1e6 + i * 4000 + 4020, 1500)
+	}
+}' | sort -s -k3,3 >chain.txt
+answer chain.txt gfx .verdict.engine
+
 # Frame 50 lasts 80 ms more, all but 1 ms of it in a region.
 swaps 100 20000 5000 | awk '$3 + 0 > 11.01 {
 	$3 = sprintf("%.6f:", $3 + 0.08)
@@ -40,7 +55,6 @@ contains "regular markers are listed" "$(json '.notes[]' ticks.txt)" "'tick' (10
 if [ ! -d "$SHARED/cases/answers" ]; then
 	skip "the outside recordings" "there is no $SHARED/cases"
 	finish
-	exit
 fi
 
 while read -r name want; do
