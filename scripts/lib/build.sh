@@ -4,6 +4,10 @@
 
 BUILD=$TOP/build
 
+# The programs that run on the host are sanitized, unless scripts/test was given --quick.
+HOST_BUILD=$BUILD/sanitize HOST_FLAG=SANITIZE=1
+[ -z "${GPUPROF_QUICK-}" ] || HOST_BUILD=$BUILD/quick HOST_FLAG=CFLAGS=-O0
+
 # Run a command, and show what it printed only if it fails.
 quietly() {
 	local output
@@ -15,12 +19,12 @@ quietly() {
 
 # make_tools FOLDER MAKE_ARGUMENT...
 make_tools() {
-	locked "$1/.lock" quietly make -s -C "$TOP/userspace" O="$1" "${@:2}"
+	locked "$1/.lock" quietly make -s -j"$(nproc)" -C "$TOP/userspace" O="$1" "${@:2}"
 }
 
-# Build the sanitized programs that checks on the host run.
+# Build the programs that checks on the host run.
 build_host_tools() {
-	make_tools "$BUILD/sanitize" SANITIZE=1 tools
+	make_tools "$HOST_BUILD" "$HOST_FLAG" tools
 }
 
 # build_guest_tools ARCH: build the programs for a guest, and print their folder.
