@@ -80,16 +80,12 @@ void gp_walk_thread(struct gp_walk *walk, int64_t from_ns, uint32_t thread, stru
 void gp_walk_inferred(struct gp_walk *walk, int64_t from_ns, uint32_t thread,
 		      struct gp_chain chain);
 
-/* The same for a wait of @thread that a fence ended at @woken_ns, unless no job ended then. */
-bool gp_walk_fence(struct gp_walk *walk, int64_t from_ns, int64_t woken_ns, uint32_t thread,
-		   struct gp_chain chain);
+/* The run, ending after @from_ns, whose fence woke @thread at @woken_ns; NULL if none ended then. */
+const struct gp_run *gp_run_that_woke(const struct gp_walk *walk, int64_t from_ns, int64_t woken_ns,
+				      uint32_t thread);
 
 /* Walks @run and what it waited for. Returns the run at whose job's queueing it stopped. */
 const struct gp_run *gp_walk_run(struct gp_walk *walk, int64_t from_ns, const struct gp_run *run);
-
-/* The same, and then on along the thread that queued that job. */
-void gp_walk_run_and_thread(struct gp_walk *walk, int64_t from_ns, const struct gp_run *run,
-			    struct gp_chain chain);
 
 /* The drawing process's last run, if its jobs were still at work at the refresh before @shown_ns. */
 const struct gp_run *gp_run_that_missed(const struct gp_walk *walk, int64_t shown_ns,

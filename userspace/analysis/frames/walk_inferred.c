@@ -188,10 +188,13 @@ void gp_walk_inferred(struct gp_walk *walk, int64_t from_ns, uint32_t thread, st
 	while (walk->now_ns > from_ns && (wait = gp_walk_last_wait(walk, thread)) &&
 	       wait->end_ns > from_ns) {
 		int64_t start_ns = MAX(wait->start_ns, from_ns);
+		const struct gp_run *run = NULL;
 
 		gp_walk_regions(walk, wait->end_ns, GP_CAUSE_UNKNOWN, thread);
 		if (wait->kind == GP_WAIT_FENCE)
-			gp_walk_fence(walk, start_ns, wait->end_ns, thread, chain);
+			run = gp_run_that_woke(walk, start_ns, wait->end_ns, thread);
+		if (run)
+			gp_walk_run(walk, start_ns, run);
 		gp_walk_plain(walk, start_ns, of_wait[wait->kind], thread);
 	}
 	gp_walk_regions(walk, from_ns, GP_CAUSE_UNKNOWN, thread);

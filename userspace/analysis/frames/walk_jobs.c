@@ -176,16 +176,9 @@ const struct gp_run *gp_walk_run(struct gp_walk *walk, int64_t from_ns, const st
 	}
 }
 
-void gp_walk_run_and_thread(struct gp_walk *walk, int64_t from_ns, const struct gp_run *run,
-			    struct gp_chain chain)
-{
-	run = gp_walk_run(walk, from_ns, run);
-	gp_walk_thread(walk, from_ns, run->thread, (struct gp_chain){ chain.depth + 1 });
-}
-
 /* Events name a fence differently from its job, so the job is found by when it ended. */
-bool gp_walk_fence(struct gp_walk *walk, int64_t from_ns, int64_t woken_ns, uint32_t thread,
-		   struct gp_chain chain)
+const struct gp_run *gp_run_that_woke(const struct gp_walk *walk, int64_t from_ns, int64_t woken_ns,
+				      uint32_t thread)
 {
 	const struct gp_path_index *index = walk->report->index;
 	const struct gp_rows choices[] = {
@@ -201,12 +194,10 @@ bool gp_walk_fence(struct gp_walk *walk, int64_t from_ns, int64_t woken_ns, uint
 
 		if (!run || run->end_ns < woken_ns - STAMP_NS)
 			run = later;
-		if (run && run->end_ns > MAX(from_ns, woken_ns - SIGNAL_NS)) {
-			gp_walk_run_and_thread(walk, from_ns, run, chain);
-			return true;
-		}
+		if (run && run->end_ns > MAX(from_ns, woken_ns - SIGNAL_NS))
+			return run;
 	}
-	return false;
+	return NULL;
 }
 
 const struct gp_run *gp_run_that_missed(const struct gp_walk *walk, int64_t shown_ns,

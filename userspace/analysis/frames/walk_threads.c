@@ -71,6 +71,14 @@ static void walk_timer(struct gp_walk *walk, int64_t from_ns, uint32_t thread,
 		blame_task(walk, from_ns, GP_CAUSE_SLEEP, thread, thread);
 }
 
+/* Walks @run and what it waited for, and then on along the thread that queued that. */
+static void walk_run_and_thread(struct gp_walk *walk, int64_t from_ns, const struct gp_run *run,
+				struct gp_chain chain)
+{
+	run = gp_walk_run(walk, from_ns, run);
+	gp_walk_thread(walk, from_ns, run->thread, (struct gp_chain){ chain.depth + 1 });
+}
+
 /*
  * A flip waits for the jobs that draw its picture, and then for a refresh. Those jobs are on the
  * path only if they made it miss one: otherwise, faster jobs would not have shortened the wait.
@@ -88,18 +96,9 @@ static void walk_display(struct gp_walk *walk, int64_t from_ns, int64_t woken_ns
 		run = gp_run_that_missed(walk, woken_ns, period_ns);
 	if (run && run->end_ns > from_ns) {
 		gp_walk_plain(walk, run->end_ns, GP_CAUSE_DISPLAY, GP_NO_ROW);
-		gp_walk_run_and_thread(walk, from_ns, run, chain);
+		walk_run_and_thread(walk, from_ns, run, chain);
 	}
 	gp_walk_plain(walk, from_ns, GP_CAUSE_DISPLAY, GP_NO_ROW);
-}
-
-const struct gp_wait *gp_walk_last_wait(const struct gp_walk *walk, uint32_t thread)
-{
-	struct gp_rows rows = gp_group(&walk->report->index->waits, thread);
-	size_t count = gp_rows_before(walk->timeline->waits, rows, walk->now_ns);
-
-	return count ? &g_array_index(walk->timeline->waits, struct gp_wait, rows.at[count - 1]) :
-		       NULL;
 }
 
 static bool refresh_near(const struct gp_timeline *timeline, int64_t time_ns)
@@ -159,12 +158,15 @@ static void walk_blocked(struct gp_walk *walk, int64_t from_ns, const struct gp_
 			 const struct gp_thread_state *next, struct gp_chain chain)
 {
 	int64_t woken_ns = next ? next->time_ns : walk->now_ns;
+	const struct gp_run *run;
 
 	chain.io |= row->state == GP_STATE_BLOCKED;
 	switch (reason_of(walk, row, next)) {
 	case GP_WAKEUP_FENCE:
-		if (!gp_walk_fence(walk, from_ns, woken_ns, row->thread, chain))
-			gp_walk_plain(walk, from_ns, GP_CAUSE_UNKNOWN, row->thread);
+		run = gp_run_that_woke(walk, from_ns, woken_ns, row->thread);
+		if (run)
+			walk_run_and_thread(walk, from_ns, run, chain);
+		gp_walk_plain(walk, from_ns, GP_CAUSE_UNKNOWN, row->thread);
 		break;
 	case GP_WAKEUP_DISPLAY:
 		walk_display(walk, from_ns, woken_ns, chain);
