@@ -211,15 +211,16 @@ static void estimate_all(struct gp_report *report)
 /* A game with no marks must not hide behind its compositor, or behind a video that plays beside it. */
 static bool is_hidden(const struct gp_report *report, const struct gp_process_report *top)
 {
-	g_autofree bool *minor = g_new0(bool, report->timeline->processes->len);
+	g_autofree bool *major = g_new0(bool, report->timeline->processes->len);
 
 	if (!top || top->tgid <= 0 || report->program || report->is_compositor[top->row])
 		return false;
 	gp_array_for_each(const struct gp_process_report, process, report->processes)
-		minor[process->row] = process->busy_ns < top->busy_ns / 10;
+		major[process->row] = process->busy_ns >= top->busy_ns / 10;
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
 		if (!report->is_compositor[stream->process] &&
-		    !(minor[stream->process] && !strcmp(stream->source, "va")))
+		    (major[stream->process] ||
+		     !(stream->display ? stream->tgid > 0 : !strcmp(stream->source, "va"))))
 			return false;
 	}
 	return true;

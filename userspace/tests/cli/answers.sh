@@ -17,6 +17,8 @@ swaps 100 25000 5000 >capped.txt
 answer capped.txt '["game",40,"limiter",0]'
 { swaps 80 25000 24500 && frames 120 16667 500 7 weston copy; } | sort -s -k3,3 >desktop.txt
 answer desktop.txt '["game",40,"gpu",0]'
+sed '/frame.*game/d; s/weston/unheard-of/' desktop.txt >unmarked.txt
+answer unmarked.txt '["game",40,"gpu",0]'
 at_most "the report is about a screen long" "$(gpuprof-report desktop.txt | wc -l)" 24
 
 # gfx has no rest, and each of its jobs lets two shorter ones start on other engines.

@@ -79,6 +79,23 @@ for file in zstd v7 v6; do
 done
 exits "but for one on the time before the cut" 0 gpuprof-report --check 'fps>=49' --to +1 cut.dat
 
+trace-cmd report -i v6.dat >whole.txt
+RANDOM=1
+for file in {v6,v7,zstd}.dat whole.txt; do
+	size=$(stat -c %s "$file") wrong=''
+	for _ in {1..10}; do
+		at=$(((RANDOM * 32768 + RANDOM) % size))
+		head -c $at "$file" | gpuprof-report --json - >cut.json 2>/dev/null
+		case ${PIPESTATUS[1]} in
+		0) jq -e '.incomplete or (.streams[0] | (.fps | round) == 50 and .frame_ms.max == 20) and
+			.devices[0].engines[0].run_ms.mean == 6' cut.json >/dev/null || wrong+=" $at" ;;
+		1) ((at < size / 2)) || wrong+=" $at" ;;
+		*) wrong+=" $at" ;;
+		esac
+	done
+	equal "$file, cut anywhere, is right or flagged" "$wrong" ""
+done
+
 # The sanitizers cannot start under a limit on memory.
 make_tools "$BUILD" "$BUILD/gpuprof-report" || exit
 awk 'BEGIN { for (i = 0; i < 100000; i++) printf "%d %d 100 gpuprof_job_complete gpu0 gfx 1 %d " \
