@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the backends for Mali GPUs share. */
+/*
+ * What the backends for Mali GPUs share. Their locks nest in this order, outside the core's:
+ * Utgard's GPU, the table of contexts, the list of devices. kbase's claim_lock holds none of them.
+ */
 #ifndef GPUPROF_MALI_H
 #define GPUPROF_MALI_H
 
@@ -32,7 +35,6 @@ static inline void gpuprof_mali_name_engine(struct gpuprof_engine_desc *desc, co
  */
 void gpuprof_mali_watch(void);
 void gpuprof_mali_unwatch(void);
-bool gpuprof_mali_is_driver(const char *name);
 /* The GPU whose driver data is @kbdev. */
 struct gpuprof_device *gpuprof_mali_device(const void *kbdev);
 /* The GPU that kbase's events call @id; with 0, the only one. */

@@ -10,6 +10,7 @@
 #include <linux/uaccess.h>
 
 #include "compat/sysfs.h"
+#include "hook/gpus.h"
 #include "mali.h"
 
 /* A kbase context names its device within this many words of its start. */
@@ -39,18 +40,9 @@ unsigned int gpuprof_mali_generation;
 
 #define for_each_gpu(gpu) for (gpu = gpus; gpu < gpus + ARRAY_SIZE(gpus); gpu++)
 
-bool gpuprof_mali_is_driver(const char *name)
-{
-	static const char *const names[] = {
-		"mali", "mali-utgard", "mali_kbase", "midgard", "bifrost", "valhall",
-	};
-
-	return match_string(names, ARRAY_SIZE(names), name) >= 0;
-}
-
 static bool is_gpu(const struct device *dev)
 {
-	return gpuprof_mali_is_driver(dev_driver_string(dev));
+	return gpuprof_gpu_has_path(dev, GPUPROF_PATH_ARM);
 }
 
 static struct gpu *gpu_named(const char *name)

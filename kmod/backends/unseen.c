@@ -43,19 +43,37 @@ static const char *const bypassed_driver[GPUPROF_UNSEEN_COUNT] = {
 /* Bit N: the way of reason N was used since the last survey. */
 static unsigned long used;
 
-/* What the last tick found of the other backends, for surveys that run outside the hook layer. */
-static bool sched_attached, sched_foreign, i915_attached;
+/*
+ * What the last tick found of the other backends. A survey outside the hook layer may meet
+ * one that is between two sets of hooks, or that has attached since; neither is detached.
+ */
+static unsigned long followed_paths;
+static bool sched_foreign;
 
 /* Guards repeating, so that the work is never queued once it has been cancelled. */
 static DEFINE_SPINLOCK(repeat_lock);
 static bool repeating;
 
+/* A bit for each path whose backend is attached now. */
+static unsigned long attached_paths(void)
+{
+	unsigned long paths = 0;
+
+	if (READ_ONCE(gpuprof_drm_sched_backend.active))
+		paths |= BIT(GPUPROF_PATH_DRM_SCHED);
+	if (READ_ONCE(gpuprof_i915_backend.active))
+		paths |= BIT(GPUPROF_PATH_I915);
+	if (READ_ONCE(gpuprof_kbase_backend.active) || READ_ONCE(gpuprof_utgard_backend.active))
+		paths |= BIT(GPUPROF_PATH_ARM);
+	return paths;
+}
+
 static bool is_followed(const struct gpuprof_gpu *gpu)
 {
-	if (gpu->path == GPUPROF_PATH_I915)
-		return READ_ONCE(i915_attached);
+	if (!((READ_ONCE(followed_paths) | attached_paths()) & BIT(gpu->path)))
+		return false;
 	/* A vendor's scheduler comes with the vendor's build of the driver. */
-	return READ_ONCE(sched_attached) && (gpu->in_tree || !READ_ONCE(sched_foreign));
+	return gpu->path != GPUPROF_PATH_DRM_SCHED || gpu->in_tree || !READ_ONCE(sched_foreign);
 }
 
 static unsigned long reasons_of(const struct gpuprof_gpu *gpu, unsigned long bypasses)
@@ -162,9 +180,8 @@ static struct gpuprof_hook hooks[] = {
 
 static void tick(void)
 {
-	WRITE_ONCE(sched_attached, !!gpuprof_drm_sched_backend.active);
+	WRITE_ONCE(followed_paths, attached_paths());
 	WRITE_ONCE(sched_foreign, !!*gpuprof_drm_sched_backend.foreign);
-	WRITE_ONCE(i915_attached, !!gpuprof_i915_backend.active);
 	/* With no kprobe to tell, push buffers must be presumed: OpenGL uses them. */
 	if (!hooks[PUSH_BUFFER_HOOK].site || hooks[PUSH_BUFFER_HOOK].error)
 		set_bit(GPUPROF_UNSEEN_PUSH_BUFFERS, &used);

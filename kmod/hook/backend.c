@@ -21,7 +21,7 @@ static void detach(struct gpuprof_backend *backend)
 	for (hook = set->hooks; hook < gpuprof_hooks_end(set); hook++)
 		gpuprof_probe_detach(hook);
 	tracepoint_synchronize_unregister();
-	backend->active = NULL;
+	WRITE_ONCE(backend->active, NULL);
 	if (backend->detach)
 		backend->detach();
 	gpuprof_backend_gone(backend->name);
@@ -104,7 +104,7 @@ void gpuprof_backend_update(struct gpuprof_backend *backend)
 		}
 		if (set != backend->active) {
 			detach(backend);
-			backend->active = set;
+			WRITE_ONCE(backend->active, set);
 			if (backend->attach)
 				backend->attach(set);
 		}

@@ -7,7 +7,7 @@
 #include "compat/pci.h"
 #include "gpus.h"
 
-/* Arm's own drivers and virtio-gpu are missing here: their backends find their devices. */
+/* virtio-gpu is missing here: it is on a bus of its own, where its backend finds it. */
 static const struct known_driver {
 	const char *name;
 	enum gpuprof_gpu_path path;
@@ -24,6 +24,13 @@ static const struct known_driver {
 	{ "powervr", GPUPROF_PATH_DRM_SCHED },
 	{ "v3d", GPUPROF_PATH_DRM_SCHED },
 	{ "xe", GPUPROF_PATH_DRM_SCHED },
+
+	{ "bifrost", GPUPROF_PATH_ARM },
+	{ "mali", GPUPROF_PATH_ARM },
+	{ "mali-utgard", GPUPROF_PATH_ARM },
+	{ "mali_kbase", GPUPROF_PATH_ARM },
+	{ "midgard", GPUPROF_PATH_ARM },
+	{ "valhall", GPUPROF_PATH_ARM },
 
 	{ "galcore", GPUPROF_PATH_OWN },
 	{ "gk20a", GPUPROF_PATH_OWN },
@@ -48,6 +55,13 @@ static const struct known_driver *known(const struct device_driver *driver)
 		if (!strcmp(driver->name, drivers[i].name))
 			return &drivers[i];
 	return NULL;
+}
+
+bool gpuprof_gpu_has_path(const struct device *dev, enum gpuprof_gpu_path path)
+{
+	const struct known_driver *kind = known(READ_ONCE(dev->driver));
+
+	return kind && kind->path == path;
 }
 
 static void remove_named(const char *name)

@@ -18,11 +18,13 @@
  * @GPUPROF_PATH_OWN: through code of its own, which no backend follows
  * @GPUPROF_PATH_DRM_SCHED: through the DRM scheduler
  * @GPUPROF_PATH_I915: through i915's requests
+ * @GPUPROF_PATH_ARM: through Arm's kbase or its Utgard driver
  */
 enum gpuprof_gpu_path {
 	GPUPROF_PATH_OWN,
 	GPUPROF_PATH_DRM_SCHED,
 	GPUPROF_PATH_I915,
+	GPUPROF_PATH_ARM,
 };
 
 /**
@@ -54,6 +56,9 @@ struct gpuprof_gpu {
  * Return: false if there are no more.
  */
 bool gpuprof_gpu_next(unsigned int *cursor, struct gpuprof_gpu *gpu);
+
+/* Whether @dev is bound to a driver whose jobs go that way. */
+bool gpuprof_gpu_has_path(const struct device *dev, enum gpuprof_gpu_path path);
 
 /*
  * Returns the GPU's device with its lock held, so that its driver stays; or NULL if
