@@ -39,4 +39,5 @@ struct gpuprof_backend gpuprof_processes_backend = {
 	.sets = sets,
 	.set_count = ARRAY_SIZE(sets),
 	.tick = gpuprof_status_report,
+	.may_doze = true,
 };

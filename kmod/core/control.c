@@ -72,7 +72,8 @@ static enum gpuprof_drop drop_if_silent(struct gpuprof_device *dev, struct gpupr
 
 bool gpuprof_core_tick(void)
 {
-	bool needed = trace_gpuprof_job_complete_enabled() || trace_gpuprof_freq_enabled();
+	bool needed = trace_gpuprof_job_complete_enabled() || trace_gpuprof_freq_enabled() ||
+		      trace_gpuprof_status_enabled();
 	struct gpuprof_device *dev = NULL;
 
 	while ((dev = gpuprof_device_next(dev))) {
