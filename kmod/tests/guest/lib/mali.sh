@@ -124,6 +124,8 @@ check_scenes() {
 		compare "$name"
 		# shellcheck disable=SC2046 # one argument per tolerance
 		holds "$name" $(tolerances "$name")
+		[ "$GPU" != mali-lima ] || at_most "$GPU $name: no job is off by more than those writes take" \
+			"$(cat "$name/worst_ns")" 2e5
 		counted "$name"
 	done
 	if is_wanted stages; then

@@ -116,4 +116,5 @@ END {
 		compare_jobs(names["queues", i])
 	printf "# %-12s %d jobs, %d flagged; the worst of the others is off by %.3f ms\n", scene,
 	       compared, estimates, worst / 1e6
+	printf "%d\n", worst >worst_file
 }

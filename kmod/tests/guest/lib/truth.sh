@@ -86,10 +86,12 @@ scene_records() {
 	}' clients engines model/clients model/engines model/jobs)
 }
 
-# compare SCENE: print its table, and leave in SCENE/faults what is out of tolerance.
+# compare SCENE: print its table. Leave in SCENE/faults what is out of tolerance, and in
+# SCENE/worst_ns the largest error of a job that is not flagged.
 compare() {
 	scene_records "$1" | sed -E "$engine_names" >"$1/records"
-	awk -v scene="$1" -v faults="$1/faults" -f "$TOP/kmod/tests/guest/lib/truth.awk" "$1/records"
+	awk -v scene="$1" -v faults="$1/faults" -v worst_file="$1/worst_ns" \
+		-f "$TOP/kmod/tests/guest/lib/truth.awk" "$1/records"
 }
 
 # holds SCENE KIND...: after compare, assert that there is no fault of these kinds.
