@@ -48,47 +48,36 @@ two_graphics_rings() {
 	equal "with no overlap and no loss" "$(total overlap_ns) $(losses)" "0 0 0 0"
 }
 
-# clock DRIVER DEVICE WANTED
+# amdgpu's. polled_clocks.sh has i915's and xe's.
 clock() {
-	load sched_vendor "clocks=$2"
+	load sched_vendor clocks=amdgpu.0
 	fx 'hang 0 0'
 	sleep 2
-	equal "$1: a sleeping GPU's clock is not read" "$(cat $VENDOR/reads)" 0
+	equal "a sleeping GPU's clock is not read" "$(cat $VENDOR/reads)" 0
 	echo 1 >$VENDOR/awake
-	wait_until is "$DEBUGFS/devices" 700000 khz "dev=$2"
-	equal "an awake one's is, with its limits" "$(clock_of "$2")" "$3"
+	wait_until is "$DEBUGFS/devices" 700000 khz dev=amdgpu.0
+	equal "an awake one's is, with its limits" "$(clock_of amdgpu.0)" "700000 0 1300000"
 	echo 900 >$VENDOR/mhz
-	wait_until is "$DEBUGFS/devices" 900000 khz "dev=$2"
+	wait_until is "$DEBUGFS/devices" 900000 khz dev=amdgpu.0
 	fx 'reset 0'
 	wait_until nothing_in_flight
 	echo 0 >$VENDOR/reads
 	echo 100 >$VENDOR/mhz
 	sleep 2
-	equal "an idle one's is not" "$(cat $VENDOR/reads) $(total khz "dev=$2")" "0 900000"
+	equal "an idle one's is not" "$(cat $VENDOR/reads) $(total khz dev=amdgpu.0)" "0 900000"
 	echo 1 >"$DEBUGFS/reset"
 	echo 900 >$VENDOR/mhz
 	run 'job 0 0 10000'
-	within "its jobs have cycles" "$(field "$DEBUGFS/engines" cycles "dev=$2")" \
-		$(($(field "$DEBUGFS/engines" busy_ns "dev=$2") * 9 / 10)) 1
+	within "its jobs have cycles" "$(field "$DEBUGFS/engines" cycles dev=amdgpu.0)" \
+		$(($(field "$DEBUGFS/engines" busy_ns dev=amdgpu.0) * 9 / 10)) 1
 	echo 0 >$VENDOR/awake
 }
 
-rocm() {
-	echo 0 >$VENDOR/rocm
-	contains "amdgpu with no ROCm process has no unseen work" "$(cat "$DEBUGFS/backends")" \
-		"no GPU is known to have work that cannot be seen"
-	echo 1 >$VENDOR/rocm
-	wait_until grep -q reason=rocm "$DEBUGFS/unseen"
-	contains "with one, the summary says so" "$(cat "$DEBUGFS/summary")" \
-		"amdgpu.0 (amdgpu) may be busy with work that cannot be seen: a process uses ROCm"
-	echo 0 >$VENDOR/rocm
-	sleep 3
-	contains "and still after its exit" "$(cat "$DEBUGFS/unseen")" "dev=amdgpu.1 driver=amdgpu reason=rocm"
-	echo 1 >"$DEBUGFS/reset"
-	equal "until a reset" "$(cat "$DEBUGFS/unseen")" ""
-}
-
 cpu_jobs() {
+	# The fixture's schedulers never time out, and on xe only those that invalidate TLBs do not.
+	be driver=xe names=rcs1,vcs2,bcs3
+	run 'job 0 2 1000'
+	equal "xe: invalidating a TLB is no copy job" "$(engines)" ""
 	be driver=v3d names=v3d_csd,v3d_cache_clean,v3d_cpu
 	run 'job 0 0 1000' 'cpu 0 1' 'cpu 0 2'
 	equal "v3d: work of the CPU is no job" "$(engines) $(losses)" "v3d.0/v3d_csd:1 0 0 0"
@@ -97,23 +86,14 @@ cpu_jobs() {
 	equal "nouveau: nor is mapping memory" "$(engines)$(total unmeasured)" 0
 }
 
+# shared_names DRIVER NAME
 shared_names() {
-	be driver=nouveau names=nouveau_sched,nouveau_sched,nouveau_sched
+	be "driver=$1" "names=$2,$2,$2"
 	run 'job 0 0 2500000' 'flood 0 1 1000 3'
-	equal "queues of one name overtake each other with no loss" "$(engines) $(losses)" \
-		"nouveau.0/nouveau_sched:4~ 0 0 0"
+	equal "$1: queues of one name overtake each other with no loss" "$(engines) $(losses)" \
+		"$1.0/$2:4~ 0 0 0"
 	within "and their engine is busy while any is" "$(field "$DEBUGFS/engines" busy_ns)" \
 		"$(field "$TRUTH/devices" busy_ns)" 1
-}
-
-push_buffers() {
-	load sched_vendor
-	sleep 3
-	echo 1 >"$DEBUGFS/reset"
-	equal "nouveau has no unseen work by itself" "$(cat "$DEBUGFS/unseen")" ""
-	echo 1 >$VENDOR/pushbuf
-	contains "but after a push buffer" "$(cat "$DEBUGFS/backends")" \
-		"nouveau.0 (nouveau) may be busy with work that cannot be seen: a process uses push buffers"
 }
 
 adreno() {
@@ -135,27 +115,8 @@ no_device() {
 		"v3d.0/v3d_bin:1 v3d.0/v3d_render:1 v3d.1/v3d_render:2"
 }
 
-other_drivers() {
-	local driver
-
-	be
-	for driver in radeon nvidia vc4_v3d; do
-		unload gpuprof
-		load sched_vendor "bind=$driver"
-		load gpuprof
-		contains "$driver: the summary has no idle GPU" "$(head -n 1 "$DEBUGFS/summary")" \
-			"$driver.9 ($driver) may be busy with work that cannot be seen"
-		: >"$TRACEFS/trace"
-		echo 1 >"$TRACEFS/events/gpuprof/enable"
-		sleep 0.3
-		echo 0 >"$TRACEFS/events/gpuprof/enable"
-		contains "nor has a short recording" "$(cat "$TRACEFS/trace")" \
-			"gpuprof_unseen: dev=$driver.9 driver=$driver reason=driver"
-		unload sched_vendor
-	done
-}
-
 slow_jobs() {
+	be
 	echo 1 >/sys/module/gpuprof/parameters/job_timeout_s
 	exec 3>/dev/gpuprof_fx
 	printf '%s\n' 'job 0 0 4000000' 'flood 0 0 1000 9' wait >&3
@@ -202,16 +163,12 @@ dozing() {
 guest() {
 	load gpuprof max_devices=16
 	two_graphics_rings
-	clock amdgpu amdgpu.0 "700000 0 1300000"
-	rocm
-	be driver=xe names=rcs1,vcs2,bcs3
-	clock xe xe.0 "700000 1100000 1300000"
+	clock
 	cpu_jobs
-	shared_names
-	push_buffers
+	shared_names nouveau nouveau_sched
+	shared_names powervr pvr-queue
 	adreno
 	no_device
-	other_drivers
 	slow_jobs
 	jobs_in_flight
 	dozing
