@@ -27,7 +27,9 @@ hang() {
 }
 
 guest() {
+	begin_stress
 	stress 2000000 200 reset_gpu hang kill_floods unbind
+	end_stress
 }
 
 check() {

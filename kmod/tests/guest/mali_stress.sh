@@ -3,7 +3,7 @@
 # CPUs: faults, hangs, killed clients, unbinding, and reloads of gpuprof, under load.
 kernels="test"
 more_kernels="6.12"
-gpus="mali-panfrost mali-lima"
+gpus="mali-panfrost ${GPUPROF_SOAK:+mali-lima}"
 
 . "$TOP/kmod/tests/guest/lib/stress.sh"
 
@@ -29,8 +29,30 @@ keep_busy() {
 	exec mali_load -t 4 -n 1000000 -u 20000 -d 4
 }
 
+# drm_sched_fini() leaks the jobs that are still in flight.
+unbind_when_still() {
+	kill_floods
+	wait
+	wait_until is_still
+	unbind
+}
+
+# Only the test kernel has the device tree that gives panfrost its steps. A floor holds the top one.
+check_clock() {
+	echo 800000000 >/sys/class/devfreq/mali.0/min_freq
+	mali_load -n 2
+	echo 1 >"$DEBUGFS/reset"
+	mali_load -n 10 -u 10000 -d 2
+	equal "the clock is the one that devfreq chose" "$(total khz)" 800000
+	within "and it gives the cycles" "$(field "$DEBUGFS/engines" cycles)" \
+		$(($(field "$DEBUGFS/engines" busy_ns) * 8 / 10)) 0.1
+}
+
 guest() {
-	stress 1000000 125 fault hang kill_floods unbind
+	begin_stress
+	[ "$GPU:$KERNEL" != mali-panfrost:test ] || check_clock
+	stress 1000000 125 fault hang kill_floods unbind_when_still
+	end_stress
 }
 
 check() {

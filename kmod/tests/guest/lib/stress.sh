@@ -100,7 +100,7 @@ round() {
 	rounds=$((rounds + 1))
 	cat "$DEBUGFS/devices" >>devices
 	# These two lose the figures so far. A later round shows that counting goes on.
-	[ "$1" != reload ] && [ "$1" != unbind ] || return 0
+	case $1 in reload | unbind*) return 0 ;; esac
 	true_jobs=$(finished_well "$MODEL/engines") jobs_seen=$(finished_well "$DEBUGFS/engines")
 	total_jobs=$((total_jobs + true_jobs))
 	equal "$GPU, round $rounds, $1: $true_jobs jobs finished well" "$jobs_seen" "$true_jobs"
@@ -128,7 +128,6 @@ stress() {
 
 	shift 2
 	jobs=$(size 30 2000)
-	begin_stress
 	for upset; do
 		round "$upset" "$jobs"
 	done
@@ -140,7 +139,6 @@ stress() {
 		round "$picked" "$jobs"
 	done
 	round true "$jobs"
-	end_stress
 }
 
 check_stress() {
