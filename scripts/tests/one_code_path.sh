@@ -1,9 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The tests run under lockdep and KASAN, so those kernels must get the code that ships.
+# The sanitizers vouch for the module only if it is the same code under them as without.
 . "$TOP/scripts/lib/tap.sh"
 
-equal "the module has no code of its own for a debugging kernel" \
-	"$(grep -rnE 'CONFIG_(LOCKDEP|PROVE_|KASAN|DEBUG_(LOCK|SPIN|ATOMIC))' "$TOP/common" "$TOP/kmod" \
-		"$TOP/tracepoints" --include='*.[ch]' --exclude-dir=tests)" ""
+asked=$(grep -rnE --include='*.[ch]' --exclude-dir=tests 'CONFIG_[A-Z]' "$TOP/kmod" "$TOP/tracepoints")
+contains "the module asks about the kernel's options" "$asked" CONFIG_KPROBES
+equal "but never whether the kernel checks locks or memory" \
+	"$(grep -E 'CONFIG_(LOCKDEP|PROVE_|DEBUG_(LOCK|SPINLOCK|ATOMIC|KMEMLEAK)|K[ACM]SAN|UBSAN)' <<<"$asked")" ""
 finish

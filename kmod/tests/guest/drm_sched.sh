@@ -163,10 +163,12 @@ check_device() {
 }
 
 # Print the figures that differ. Each buffer stamps an event by itself, so times may
-# differ by 0.1%; a count below 1,000 may not.
+# differ by 0.1%; a count below 1,000 may not. A frame's path needs more than completions,
+# but the engine that the verdict names does not.
 differences() {
 	jq -rn --slurpfile a "$1" --slurpfile b "$2" '
-		[$a[0], $b[0] | {window, streams, warnings, devices: (.devices | sort_by(.name)),
+		[$a[0], $b[0] | {window, warnings, devices: (.devices | sort_by(.name)),
+			streams: (.streams | map(del(.path_ms, .slowest) | .verdict |= .engine)),
 			processes: (.processes | sort_by(.tgid))}] as [$a, $b]
 		| [$a, $b | paths(type != "object" and type != "array")] | unique[]
 		| . as $path | [$a, $b | getpath($path)] as [$x, $y]

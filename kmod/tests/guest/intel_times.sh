@@ -121,10 +121,11 @@ check_semaphore() {
 	at_most "$GPU semaphore: stages that wait for each other do not overlap, in debugfs" \
 		"$(field semaphore/devices overlap_ns)" 2e6
 	at_most "$GPU semaphore: nor in the report" "$(reported semaphore '.devices[0].overlap_ns')" 2e6
-	contains "$GPU semaphore: the verdict names the engine that was waited for" \
+	equal "$GPU semaphore: the verdict names the engine that was waited for" \
 		"$(report --json --frames "engine:$(reported semaphore \
 			'.devices[0].engines[] | select(.role == "render") | .name')" semaphore/trace 2>/dev/null |
-			jq -r .verdict.engine)" vcs
+			jq -r .verdict.engine)" \
+		"$(reported semaphore '.devices[0].engines[] | select(.role == "video" and .jobs > 0) | .name')"
 	under_guc && return
 	stalled=$(field semaphore/model/engines stalled_ns engine=rcs0)
 	within "$GPU semaphore: rcs0 stalled, in debugfs" \

@@ -11,7 +11,7 @@ fixtures="sched"
 # Print NAME:WIDTH:JOBS for each engine that has run a job, and ~ after an estimate.
 engines() {
 	grep -v ' jobs=0 ' "$DEBUGFS/engines" |
-		sed -E 's/.* engine=([^ ]*) .* width=([0-9]*) estimated=(.) jobs=([0-9]*) .*/\1:\2:\4:\3/
+		sed -E 's/.* engine=([^ ]*) .* width=([0-9]*) estimated=(.) .* jobs=([0-9]*) .*/\1:\2:\4:\3/
 			s/:1$/~/; s/:0$//' | sort | xargs
 }
 

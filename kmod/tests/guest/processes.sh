@@ -24,10 +24,16 @@ containers() {
 	cp "$DEBUGFS/cgroups" containers.cgroups
 }
 
+has_jobs() {
+	[ "$(field "$DEBUGFS/cgroups" jobs "cgroup=$1")" -gt 0 ]
+} 2>/dev/null
+
 moved() {
-	intel_load -n 20 -u 10000 &
-	sleep 0.1
+	intel_load -n 1000000 -u 10000 &
+	wait_until has_jobs /
 	echo $! >"$groups/machine.slice/c/cgroup.procs"
+	wait_until has_jobs /machine.slice/c
+	kill $!
 	wait
 	in_group "$long/${long}1" intel_load -t 2 -n 1
 	cp "$DEBUGFS/cgroups" moved.cgroups
@@ -63,12 +69,10 @@ events() {
 }
 
 check() {
-	local first
-
-	first=$(grep -F ' cgroup=/a\x20b.scope ' containers.cgroups)
-	within "a cgroup has the true time of its two processes" "$(field <(echo "$first") busy_ns)" \
+	grep -F ' cgroup=/a\x20b.scope ' containers.cgroups >first
+	within "a cgroup has the true time of its two processes" "$(field first busy_ns)" \
 		$(($(true_ns containers 1) + $(true_ns containers 2))) 1
-	contains "and their jobs" "$first" " jobs=30 "
+	contains "and their jobs" "$(cat first)" " jobs=30 "
 	within "so has its rival" "$(field containers.cgroups busy_ns cgroup=/machine.slice/c)" \
 		"$(true_ns containers 3)" 1
 	equal "a process's line names its cgroup" \
@@ -86,7 +90,7 @@ check() {
 			awk 'NR > 1 && $1 != last + 1 { gaps++ } { last = $1 } END { print (NR >= 40), gaps + 0 }')" "1 0"
 
 	between "a process that moves takes only its later jobs along" \
-		"$(field moved.cgroups jobs cgroup=/machine.slice/c)" 1 19
+		"$(field moved.cgroups jobs cgroup=/machine.slice/c)" 1 $(($(field moved/clients jobs comm=load1) - 1))
 	equal "and none is lost" "$(field moved.cgroups jobs)" "$(field moved/engines jobs)"
 	equal "a path that is too long keeps its end" "$(field moved.cgroups jobs "cgroup=.../${long}1")" 1
 
