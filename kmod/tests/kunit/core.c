@@ -53,12 +53,13 @@ static void queue(u64 seqno)
 	gpuprof_job_queue(dev, NULL, &(struct gpuprof_job_desc){ .key = key(seqno) });
 }
 
-static struct gpuprof_engine_view engine_view(unsigned int index)
+static const struct gpuprof_engine_view *engine_view(unsigned int index)
 {
-	struct gpuprof_engine_view view = {};
+	static struct gpuprof_engine_view views[GPUPROF_MAX_ENGINES];
 
-	gpuprof_view_engine(dev, index, &view);
-	return view;
+	memset(&views[index], 0, sizeof(*views));
+	gpuprof_view_engine(dev, index, &views[index]);
+	return &views[index];
 }
 
 /* Each look at the device also checks that nothing has vanished. */
@@ -77,11 +78,11 @@ static void a_job_counts_once(struct kunit *test)
 	queue(1);
 	KUNIT_EXPECT_TRUE(test, gpuprof_job_submit(dev, gfx, key(1)));
 	KUNIT_EXPECT_TRUE(test, gpuprof_job_submit(dev, gfx, key(1)));
-	KUNIT_EXPECT_EQ(test, engine_view(0).in_flight, 1);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->in_flight, 1);
 	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(1), -EIO));
 	KUNIT_EXPECT_FALSE(test, gpuprof_job_complete(dev, key(1), 0));
-	KUNIT_EXPECT_EQ(test, engine_view(0).sum.jobs, 1);
-	KUNIT_EXPECT_EQ(test, engine_view(0).sum.errors, 1);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.jobs, 1);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.errors, 1);
 	KUNIT_EXPECT_EQ(test, totals(test)->in_flight, 0);
 }
 
@@ -91,10 +92,10 @@ static void a_running_job_is_busy_time(struct kunit *test)
 
 	start(gfx, 1);
 	spin_ms(2);
-	shown_ns = engine_view(0).sum.busy_ns;
+	shown_ns = engine_view(0)->sum.busy_ns;
 	KUNIT_EXPECT_GE(test, shown_ns, NSEC_PER_MSEC);
 	gpuprof_job_complete(dev, key(1), 0);
-	KUNIT_EXPECT_GE(test, engine_view(0).sum.busy_ns, shown_ns);
+	KUNIT_EXPECT_GE(test, engine_view(0)->sum.busy_ns, shown_ns);
 }
 
 static void overlap_is_what_engines_count_twice(struct kunit *test)
@@ -107,7 +108,7 @@ static void overlap_is_what_engines_count_twice(struct kunit *test)
 	spin_ms(1);
 	gpuprof_job_complete(dev, key(2), 0);
 	KUNIT_EXPECT_GT(test, totals(test)->overlap_ns, 0);
-	KUNIT_EXPECT_EQ(test, engine_view(0).sum.busy_ns + engine_view(1).sum.busy_ns,
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.busy_ns + engine_view(1)->sum.busy_ns,
 			device_view.busy_ns + device_view.overlap_ns);
 }
 
@@ -119,8 +120,8 @@ static void only_a_running_job_is_preempted(struct kunit *test)
 	gpuprof_job_preempt(dev, key(1));
 	gpuprof_job_submit(dev, NULL, key(1));
 	gpuprof_job_complete(dev, key(1), 0);
-	KUNIT_EXPECT_EQ(test, engine_view(0).sum.preemptions, 1);
-	KUNIT_EXPECT_EQ(test, engine_view(0).sum.jobs, 1);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.preemptions, 1);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.jobs, 1);
 	KUNIT_EXPECT_EQ(test, totals(test)->in_flight, 1);
 }
 
@@ -146,7 +147,7 @@ static void an_overtaken_job_has_a_tick_to_turn_up(struct kunit *test)
 	gpuprof_core_tick();
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.finished, 2);
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.dropped[GPUPROF_DROP_LOST], 1);
-	KUNIT_EXPECT_TRUE(test, engine_view(0).estimated);
+	KUNIT_EXPECT_TRUE(test, engine_view(0)->estimated);
 }
 
 static void a_reset_carries_jobs_and_not_their_time(struct kunit *test)
@@ -157,7 +158,7 @@ static void a_reset_carries_jobs_and_not_their_time(struct kunit *test)
 	spin_ms(5);
 	gpuprof_core_reset();
 	gpuprof_job_complete(dev, key(1), 0);
-	view = engine_view(0);
+	view = *engine_view(0);
 	KUNIT_EXPECT_EQ(test, view.at.epoch, 1);
 	KUNIT_EXPECT_LE(test, view.sum.busy_ns, view.at.now_ns - view.at.since_ns);
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.carried, 1);
@@ -220,7 +221,7 @@ static void evicted_processes_stay_in_the_total(struct kunit *test)
 		busy_ns += view.sum.busy_ns;
 	}
 	KUNIT_EXPECT_EQ(test, jobs, count);
-	KUNIT_EXPECT_EQ(test, busy_ns, engine_view(0).sum.busy_ns);
+	KUNIT_EXPECT_EQ(test, busy_ns, engine_view(0)->sum.busy_ns);
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.clients_evicted, 100);
 }
 
@@ -252,7 +253,8 @@ static void cycles_follow_the_clock_in_mid_job(struct kunit *test)
 	gpuprof_job_complete(dev, key(1), 0);
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.finished, 1);
 	KUNIT_EXPECT_GT(test, clocks[1].busy_ns, 0);
-	KUNIT_EXPECT_EQ(test, engine_view(0).sum.cycles, clocks[0].busy_ns + 2 * clocks[1].busy_ns);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.cycles,
+			clocks[0].busy_ns + 2 * clocks[1].busy_ns);
 }
 
 static void a_job_is_not_given_the_time_of_one_never_seen(struct kunit *test)
@@ -265,8 +267,8 @@ static void a_job_is_not_given_the_time_of_one_never_seen(struct kunit *test)
 	gpuprof_fence_done(gfx, key(2), 0);
 	gpuprof_view_client(dev, 0, &unknown);
 	KUNIT_EXPECT_GE(test, unknown.sum.busy_ns, 2 * NSEC_PER_MSEC);
-	KUNIT_EXPECT_EQ(test, engine_view(0).sum.max_run_ns,
-			engine_view(0).sum.busy_ns - unknown.sum.busy_ns);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.max_run_ns,
+			engine_view(0)->sum.busy_ns - unknown.sum.busy_ns);
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.unmatched, 1);
 }
 
@@ -295,13 +297,13 @@ static void a_stall_is_neither_busy_time_nor_overlap(struct kunit *test)
 	gpuprof_job_queue(dev, copy, &waiter);
 	gpuprof_job_submit(dev, NULL, key(2));
 	spin_ms(2);
-	KUNIT_EXPECT_EQ(test, engine_view(1).sum.busy_ns, 0);
+	KUNIT_EXPECT_EQ(test, engine_view(1)->sum.busy_ns, 0);
 	gpuprof_job_complete(dev, key(1), 0);
 	spin_ms(1);
 	gpuprof_job_complete(dev, key(2), 0);
-	KUNIT_EXPECT_GE(test, engine_view(1).sum.stalled_ns, 2 * NSEC_PER_MSEC);
-	KUNIT_EXPECT_GE(test, engine_view(1).sum.wait_ns, engine_view(1).sum.stalled_ns);
-	KUNIT_EXPECT_GE(test, engine_view(1).sum.busy_ns, NSEC_PER_MSEC);
+	KUNIT_EXPECT_GE(test, engine_view(1)->sum.stalled_ns, 2 * NSEC_PER_MSEC);
+	KUNIT_EXPECT_GE(test, engine_view(1)->sum.wait_ns, engine_view(1)->sum.stalled_ns);
+	KUNIT_EXPECT_GE(test, engine_view(1)->sum.busy_ns, NSEC_PER_MSEC);
 	KUNIT_EXPECT_EQ(test, totals(test)->overlap_ns, 0);
 	KUNIT_EXPECT_EQ(test, device_view.sum.queued, 2);
 }
@@ -321,7 +323,7 @@ static void only_a_job_whose_end_may_be_missed_times_out(struct kunit *test)
 	gpuprof_unlock(dev, flags);
 	gpuprof_core_tick();
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.dropped[GPUPROF_DROP_TIMEOUT], 1);
-	KUNIT_EXPECT_TRUE(test, engine_view(0).estimated);
+	KUNIT_EXPECT_TRUE(test, engine_view(0)->estimated);
 	KUNIT_EXPECT_FALSE(test, gpuprof_job_complete(dev, key(1), 0));
 	KUNIT_EXPECT_TRUE(test, gpuprof_job_complete(dev, key(2), 0));
 }
