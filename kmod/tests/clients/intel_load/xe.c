@@ -65,6 +65,8 @@ static void create_buffer(struct buffer *buffer)
 	struct xe_gem_create create = {
 		.size = BUFFER_BYTES,
 		.placement = XE_SYSTEM_MEMORY,
+		/* With a lock of its own, lockdep may take the buffer for held when xe frees it. */
+		.vm = address_space(),
 		.cpu_caching = XE_WRITE_BACK,
 	};
 	struct drm_syncobj_create syncobj = {};

@@ -52,7 +52,7 @@ static int __init intel_init(void)
 	for (int i = 0; i < ENGINE_COUNT; i++)
 		engine_init(&engines[i], gen == 9 ? &gen9_engines[i] : &gen12_engines[i]);
 	/* The guest ends if this fails, so nothing is undone. */
-	return truth_init() ?: registers_init() ?: pci_plug(device, xe);
+	return truth_init() ?: caching_init() ?: registers_init() ?: pci_plug(device, xe);
 }
 module_init(intel_init);
 

@@ -173,4 +173,7 @@ void execlists_complete(struct engine *e);
 void execlists_reset(struct engine *e);
 bool execlists_write(struct engine *e, u32 offset, u32 value);
 
+/* caching.c */
+int caching_init(void);
+
 #endif
