@@ -53,7 +53,8 @@ static void read_meters(struct gpuprof_shares *shares, __u64 now_ns)
 	struct gpuprof_share *share;
 	unsigned int steps;
 
-	for_each_share(share, shares, steps) read_meter(shares, share, now_ns);
+	for_each_share(share, shares, steps)
+		read_meter(shares, share, now_ns);
 }
 
 /* Whether two contexts can only take turns. */
@@ -271,8 +272,7 @@ static void find_hung_rival(struct gpuprof_shares *shares, struct gpuprof_share 
 	unsigned int steps;
 	__u64 held_ns;
 
-	for_each_share(other, shares, steps)
-	{
+	for_each_share(other, shares, steps) {
 		if (!other->resident || !other->metered || !are_rivals(shares, share, other))
 			continue;
 		held_ns = beyond(now_ns - other->until_ns, share->owed_ns);
@@ -303,8 +303,7 @@ static struct plan make_plan(struct gpuprof_shares *shares, struct gpuprof_share
 	struct plan plan;
 	unsigned int steps;
 
-	for_each_share(other, shares, steps)
-	{
+	for_each_share(other, shares, steps) {
 		if (other == share || !other->owed_ns)
 			continue;
 		others_ns += due_ns(other, now_ns);
@@ -354,8 +353,7 @@ static void pay_others(struct gpuprof_shares *shares, struct gpuprof_share *shar
 	__u64 start_ns, gap_ns;
 	unsigned int steps;
 
-	for_each_share(other, shares, steps)
-	{
+	for_each_share(other, shares, steps) {
 		if (other == share || !other->owed_ns)
 			continue;
 		spare = plan->spill_ns ? emptiest_lane(shares->model, lane) : NULL;
@@ -403,8 +401,9 @@ static struct plan share_out(struct gpuprof_shares *shares, struct gpuprof_share
 		if (spare)
 			pay(shares, share, spare, share->owed_ns, now_ns);
 	}
-	for_each_share(other, shares, steps) if (may_block(shares, share, other))
-		other->until_ns = now_ns;
+	for_each_share(other, shares, steps)
+		if (may_block(shares, share, other))
+			other->until_ns = now_ns;
 	share->until_ns = now_ns;
 	return plan;
 }
@@ -499,8 +498,9 @@ void gpuprof_shares_flush(struct gpuprof_shares *shares, __u64 now_ns, __u64 min
 	if (!due)
 		return;
 	read_meters(shares, now_ns);
-	for_each_share(share, shares, steps) if (share->resident || is_alone(shares, share))
-		emit_so_far(shares, share, share->first, now_ns);
+	for_each_share(share, shares, steps)
+		if (share->resident || is_alone(shares, share))
+			emit_so_far(shares, share, share->first, now_ns);
 	for_each_share(share, shares, steps)
 		pay(shares, share, emptiest_lane(shares->model, NULL), share->owed_ns, now_ns);
 }

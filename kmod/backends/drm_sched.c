@@ -243,14 +243,14 @@ static void attach(const struct gpuprof_hook_set *set)
 	layout_fits = false;
 }
 
-#define HOOKS(queue, run, done)                                                            \
-	{                                                                                  \
-		[QUEUE_HOOK] = GPUPROF_TRACEPOINT(queue, on_queue),                        \
-		[RUN_HOOK] = GPUPROF_TRACEPOINT(run, on_run),                              \
-		[DONE_HOOK] = GPUPROF_TRACEPOINT(done, on_done),                           \
-		[SIGNAL_HOOK] = GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),       \
-		[FINI_HOOK] = GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true), \
-		[STOP_HOOK] = GPUPROF_KPROBE("drm_sched_stop", on_stop, .optional = true), \
+#define HOOKS(queue, run, done)                                                              \
+	{                                                                                    \
+		[QUEUE_HOOK] = GPUPROF_TRACEPOINT(queue, on_queue),                          \
+		[RUN_HOOK] = GPUPROF_TRACEPOINT(run, on_run),                                \
+		[DONE_HOOK] = GPUPROF_TRACEPOINT(done, on_done),                             \
+		[SIGNAL_HOOK] = GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),         \
+		[FINI_HOOK] = GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true),   \
+		[STOP_HOOK] = GPUPROF_KPROBE("drm_sched_stop", on_stop, .optional = true),   \
 		[POWER_HOOK] = GPUPROF_TRACEPOINT("rpm_status", on_power, .optional = true), \
 	}
 

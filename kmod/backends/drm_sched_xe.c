@@ -131,13 +131,12 @@ static bool queue_of(const struct drm_gpu_scheduler *sched, struct queue *queue)
 static void count_engine(struct gt *gt, const char *name_pointer)
 {
 	char name[8] = "";
-	unsigned int class;
+	unsigned int i;
 
 	if (copy_from_kernel_nofault(name, name_pointer, sizeof(name) - 1))
 		return;
-	for (class = 0; class < GPUPROF_INTEL_NONE; class ++)
-		gt->widths[class] += gpuprof_intel_instance(name,
-							    gpuprof_intel_class_name(class)) >= 0;
+	for (i = 0; i < GPUPROF_INTEL_NONE; i++)
+		gt->widths[i] += gpuprof_intel_instance(name, gpuprof_intel_class_name(i)) >= 0;
 }
 
 static void survey_gt(struct gt *gt, const struct queue *queue)

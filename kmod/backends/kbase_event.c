@@ -96,7 +96,8 @@ void gpuprof_kbase_event_tick(void)
 			unsigned long stopped_at = READ_ONCE(slot->stopped_at);
 
 			if (stopped_at && time_is_before_jiffies(stopped_at + RESUME_JIFFIES))
-				gpuprof_job_evict(gpu->dev, gpuprof_atom_key(READ_ONCE(slot->head)));
+				gpuprof_job_evict(gpu->dev,
+						  gpuprof_atom_key(READ_ONCE(slot->head)));
 		}
 	}
 }

@@ -359,11 +359,13 @@ int gpuprof_kbase_on_exit(struct kprobe *kp, struct pt_regs *regs)
 	gpuprof_mali_context_put(flags);
 	gpuprof_mali_context_forget(kctx);
 
-	steps = last.atoms.stride ? (last.atoms.highest - last.atoms.lowest) / last.atoms.stride : 0;
+	steps = last.atoms.stride ? (last.atoms.highest - last.atoms.lowest) / last.atoms.stride :
+				    0;
 	if (!last.dev || steps >= CONTEXT_ATOMS)
 		return 0;
 	for (i = 0; i <= steps; i++)
-		gpuprof_job_drop(last.dev, gpuprof_atom_key(last.atoms.lowest + i * last.atoms.stride),
+		gpuprof_job_drop(last.dev,
+				 gpuprof_atom_key(last.atoms.lowest + i * last.atoms.stride),
 				 GPUPROF_DROP_CANCELLED);
 	return 0;
 }

@@ -33,8 +33,9 @@ static struct gpuprof_await *cause_of(struct gpuprof_device *dev, const struct g
 {
 	struct gpuprof_await *await, *cause = NULL;
 
-	for_each_await(await, dev) if (await->waiter == job && (!cause || !await->awaited))
-		cause = await;
+	for_each_await(await, dev)
+		if (await->waiter == job && (!cause || !await->awaited))
+			cause = await;
 	return cause;
 }
 
@@ -54,8 +55,7 @@ void gpuprof_stall_forget(struct gpuprof_device *dev, const struct gpuprof_job *
 {
 	struct gpuprof_await *await;
 
-	for_each_await(await, dev)
-	{
+	for_each_await(await, dev) {
 		if (await->waiter == job) {
 			await->waiter = NULL;
 			dev->awaits_ended = true;
@@ -86,7 +86,11 @@ void gpuprof_stalls_release(struct gpuprof_device *dev)
 	struct gpuprof_await *await, *kept = dev->awaits;
 
 	dev->awaits_ended = false;
-	for_each_await(await, dev) if (await->waiter && !await->awaited) release(dev, await);
-	for_each_await(await, dev) if (await->waiter) *kept++ = *await;
+	for_each_await(await, dev)
+		if (await->waiter && !await->awaited)
+			release(dev, await);
+	for_each_await(await, dev)
+		if (await->waiter)
+			*kept++ = *await;
 	dev->await_count = kept - dev->awaits;
 }

@@ -12,8 +12,11 @@ long=$(printf '%0200d' 0)
 
 # in_group PATH COMMAND...
 in_group() {
-	mkdir -p "$groups/$1"
-	sh -c 'echo $$ >"$1/cgroup.procs" && shift && exec "$@"' sh "$groups/$@"
+	local group="$groups/$1"
+
+	shift
+	mkdir -p "$group"
+	sh -c 'echo $$ >"$0/cgroup.procs" && exec "$@"' "$group" "$@"
 }
 
 containers() {

@@ -114,7 +114,8 @@ static struct lima_context context;
 static void lima_start(int device, unsigned int depth)
 {
 	create_syncs(device, depth);
-	if (ioctl(device, LIMA_CREATE_BUFFER, &buffer) || ioctl(device, LIMA_CREATE_CONTEXT, &context))
+	if (ioctl(device, LIMA_CREATE_BUFFER, &buffer) ||
+	    ioctl(device, LIMA_CREATE_CONTEXT, &context))
 		err(1, "making a context");
 }
 

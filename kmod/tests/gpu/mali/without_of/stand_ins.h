@@ -21,21 +21,27 @@ static inline const void *model_match_data(const struct device *dev)
 	return id->data;
 }
 
-static inline struct io_pgtable_ops *model_alloc_tables(struct io_pgtable_cfg *cfg, void *cookie)
+static inline int model_add_no_steps(struct device *dev)
+{
+	return -ENODEV;
+}
+
+static inline struct io_pgtable_ops *model_alloc_tables(enum io_pgtable_fmt format,
+							struct io_pgtable_cfg *cfg, void *cookie)
 {
 	struct io_pgtable *tables = io_pgtable_arm_mali_lpae_init_fns.alloc(cfg, cookie);
 
 	if (!tables)
 		return NULL;
-	tables->fmt = ARM_MALI_LPAE;
+	tables->fmt = format;
 	tables->cookie = cookie;
 	tables->cfg = *cfg;
 	return &tables->ops;
 }
 
 #define of_device_get_match_data model_match_data
-#define devm_pm_opp_of_add_table(dev) (-ENODEV)
-#define alloc_io_pgtable_ops(format, cfg, cookie) model_alloc_tables(cfg, cookie)
+#define devm_pm_opp_of_add_table model_add_no_steps
+#define alloc_io_pgtable_ops model_alloc_tables
 #define free_io_pgtable_ops(tables) \
 	io_pgtable_arm_mali_lpae_init_fns.free(io_pgtable_ops_to_pgtable(tables))
 
