@@ -7,6 +7,7 @@
 #include "client.h"
 #include "compat/library.h"
 #include "control.h"
+#include "enabled.h"
 #include "state.h"
 #include "view.h"
 
@@ -22,11 +23,10 @@ MODULE_PARM_DESC(max_devices, "GPUs and display controllers that can be followed
  * @devices: room for max_devices
  * @count: how many are in use; read with no lock
  * @refused: times that a device found no room
- * @enabled: whether accounting is on
  * @epoch: how many resets there have been
  * @since_ns: when the epoch began
  * @counted_ns: how long accounting had been on in it, at @changed_ns
- * @changed_ns: when @enabled or @epoch last changed
+ * @changed_ns: when it was last turned on or off, or @epoch changed
  * @clock_sources: the clocks that new devices start with
  */
 static struct device_register {
@@ -34,7 +34,6 @@ static struct device_register {
 	struct gpuprof_device *devices;
 	unsigned int count;
 	u64 refused;
-	bool enabled;
 	u64 epoch;
 	u64 since_ns;
 	u64 counted_ns;
@@ -54,7 +53,7 @@ int gpuprof_devices_init(void)
 	memset(&reg, 0, sizeof(reg));
 	raw_spin_lock_init(&reg.lock);
 	gpuprof_handles_forget();
-	reg.enabled = true;
+	gpuprof_enabled_set(true);
 	reg.since_ns = ktime_get_ns();
 	reg.changed_ns = reg.since_ns;
 	reg.devices = vzalloc(array_size(max_devices, sizeof(*reg.devices)));
@@ -75,12 +74,12 @@ void gpuprof_devices_set(bool enabled, u64 epoch)
 		reg.since_ns = now_ns;
 		reg.counted_ns = 0;
 		reg.refused = 0;
-	} else if (reg.enabled) {
+	} else if (gpuprof_enabled()) {
 		reg.counted_ns += now_ns - reg.changed_ns;
 	}
 	reg.changed_ns = now_ns;
 	reg.epoch = epoch;
-	WRITE_ONCE(reg.enabled, enabled);
+	gpuprof_enabled_set(enabled);
 	raw_spin_unlock_irq(&reg.lock);
 	gpuprof_status_report();
 }
@@ -103,11 +102,6 @@ void gpuprof_process_exit(void)
 		used_gpu |= gpuprof_client_exit(dev, &owner);
 	if (used_gpu && gpuprof_enabled())
 		trace_gpuprof_process_exit(&owner);
-}
-
-bool gpuprof_enabled(void)
-{
-	return READ_ONCE(reg.enabled);
 }
 
 u64 gpuprof_view_devices_refused(void)
@@ -193,7 +187,7 @@ static struct gpuprof_device *add_device(const char *name)
 	}
 	raw_spin_lock_init(&dev->lock);
 	strscpy_pad(dev->name, name, sizeof(dev->name));
-	dev->enabled = reg.enabled;
+	dev->enabled = gpuprof_enabled();
 	dev->free_room = GPUPROF_POOL_KEPT;
 	dev->epoch = reg.epoch;
 	dev->since_ns = reg.since_ns;
