@@ -53,6 +53,7 @@ guest() {
 	[ "$GPU:$KERNEL" != mali-panfrost:test ] || check_clock
 	stress 1000000 125 fault hang kill_floods unbind_when_still
 	end_stress
+	no_leaks
 }
 
 check() {

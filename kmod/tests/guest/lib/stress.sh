@@ -118,7 +118,6 @@ begin_stress() {
 end_stress() {
 	note "$GPU: $total_jobs jobs checked in $rounds rounds, and $reloads reloads of gpuprof"
 	unload gpuprof
-	no_leaks
 }
 
 # stress SOAK_JOBS SOAK_RELOADS UPSET...: a round of each upset, and in a soak more at random.
