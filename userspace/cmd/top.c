@@ -70,7 +70,8 @@ static bool parse(int argc, char **argv, struct settings *set, GError **error)
 	if (argc > 1 + prometheus)
 		return gp_fail_usage(error, "unexpected argument '%s'", argv[1 + prometheus]);
 
-	set->monitor = (struct gp_monitor_options){ debugfs, (pid_t)number };
+	/* An exporter runs for months, and must not stand in the way of the module's upgrade. */
+	set->monitor = (struct gp_monitor_options){ debugfs, (pid_t)number, NULL, !prometheus };
 	if (cgroup) {
 		/* Another machine's files have that machine's cgroups. */
 		set->monitor.cgroup = debugfs ? gp_cgroup_path(cgroup) :

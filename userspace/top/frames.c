@@ -37,7 +37,7 @@ struct gp_top_frames *gp_top_frames_start(pid_t pid, const char *cgroup, GError 
 			pid);
 		return NULL;
 	}
-	if (!gp_probes_available(error))
+	if ((pid || cgroup) && !gp_probes_available(error))
 		return NULL;
 	frames = g_new0(struct gp_top_frames, 1);
 	frames->before = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -47,8 +47,10 @@ struct gp_top_frames *gp_top_frames_start(pid_t pid, const char *cgroup, GError 
 		gp_top_frames_stop(frames);
 		return NULL;
 	}
-	frames->probes = gp_probes_new(frames->meter->live->tracing);
-	gp_search_system(frames->probes, NULL, NULL);
+	if (pid || cgroup) {
+		frames->probes = gp_probes_new(frames->meter->live->tracing);
+		gp_search_system(frames->probes, NULL, NULL);
+	}
 	/* Frames from while the probes were being set are no part of the first interval. */
 	gp_top_frames_add(frames, NULL);
 	return frames;
@@ -123,7 +125,8 @@ void gp_top_frames_add(struct gp_top_frames *frames, json_t *view)
 	add_rows(frames, frames->meter->streams, view);
 	add_rows(frames, frames->meter->displays, view);
 	frames->read_ns = gp_now_ns();
-	gp_processes_poll(frames->processes, search, frames);
+	if (frames->probes)
+		gp_processes_poll(frames->processes, search, frames);
 	if (frames->processes->root && !frames->meter->streams->len)
 		gp_top_warn(view, "no-frames",
 			    "process %d has made no EGL, GLX, Vulkan or VA-API frame yet",

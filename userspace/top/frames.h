@@ -9,7 +9,7 @@
 
 struct gp_top_frames;
 
-/* Probes the frames of @pid and its descendants, or of @cgroup. */
+/* Probes the frames of @pid and its descendants, or of @cgroup. With neither, times flips. */
 struct gp_top_frames *gp_top_frames_start(pid_t pid, const char *cgroup, GError **error);
 /* Adds the streams to @view, and to its displays, for the time since the last call. */
 void gp_top_frames_add(struct gp_top_frames *frames, json_t *view);

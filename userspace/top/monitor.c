@@ -95,7 +95,8 @@ bool gp_monitor_program_ended(const struct gp_monitor *monitor)
 	return monitor->pid && kill(monitor->pid, 0) && errno == ESRCH;
 }
 
-static bool start(struct gp_monitor *monitor, bool this_machine, GError **error)
+static bool start(struct gp_monitor *monitor, const struct gp_monitor_options *options,
+		  GError **error)
 {
 	if (gp_monitor_program_ended(monitor))
 		return gp_fail(error, "there is no process %d", monitor->pid);
@@ -103,8 +104,8 @@ static bool start(struct gp_monitor *monitor, bool this_machine, GError **error)
 	monitor->snapshot = gp_top_snapshot(monitor->debugfs, error);
 	if (!monitor->snapshot)
 		return false;
-	if (monitor->pid || (monitor->cgroup && this_machine)) {
-		/* A cgroup's other figures are worth having where nothing can be traced. */
+	if (monitor->pid || (!options->debugfs && (options->cgroup || options->time_flips))) {
+		/* The other figures are worth having where nothing can be traced. */
 		monitor->frames = gp_top_frames_start(monitor->pid, monitor->cgroup,
 						      monitor->pid ? error : NULL);
 		if (!monitor->frames && monitor->pid)
@@ -123,7 +124,7 @@ struct gp_monitor *gp_monitor_start(const struct gp_monitor_options *options, GE
 	monitor->debugfs = options->debugfs ?: GP_MODULE_DEBUGFS;
 	monitor->pid = options->pid;
 	monitor->cgroup = options->cgroup;
-	if (start(monitor, !options->debugfs, error))
+	if (start(monitor, options, error))
 		return monitor;
 	gp_monitor_stop(monitor);
 	return NULL;

@@ -14,6 +14,7 @@ struct gp_monitor_options {
 	const char *debugfs; /* NULL for this machine's */
 	pid_t pid; /* a process whose frames to count too, with its descendants'; or 0 */
 	const char *cgroup; /* likewise, and the only processes to show; or NULL */
+	bool time_flips; /* even with neither; that keeps the module from being unloaded */
 };
 
 /* Takes the first reading. */

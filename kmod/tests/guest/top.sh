@@ -2,9 +2,9 @@
 # gpuprof-top against the module, on work whose true length the fixture measured.
 kernels="6.12"
 more_kernels="6.1"
-vm="--icount"
+vm="--gpu kms --icount"
 fixtures="sched"
-clients="presents stub_vulkan"
+clients="flips presents stub_vulkan"
 guest_tools=yes
 
 . "$TOP/kmod/tests/guest/lib/pmu.sh"
@@ -38,6 +38,18 @@ watch_program() {
 	wait $program || true
 	ends_well "it ends with the program that it watches"
 	equal "and removes its probes" "$(cat "$TRACEFS/uprobe_events"; ls "$TRACEFS/instances")" ""
+}
+
+watch_display() {
+	gpuprof-top --json -d 0.2 >display.json &
+	top=$!
+	wait_until test -s display.json
+	flips legacy 20
+	sleep 2
+	flips legacy 20
+	wait_until has_lines display.json $(($(wc -l <display.json) + 2))
+	kill $top
+	ends_well "it watches a display with no program named"
 }
 
 # shellcheck disable=SC2154 # exits sets $output
@@ -77,6 +89,7 @@ guest() {
 	gpuprof-top -d 0.1 -n 1 >hung.txt
 	TERM=vt100 script -qec 'stty cols 100 rows 30; gpuprof-top -d 0.1 -n 1' hung.screen >/dev/null
 	fx 'reset 0'
+	watch_display
 }
 
 # sum ENGINE KEY: a rate of the first device's, added up over all intervals.
@@ -103,6 +116,9 @@ check() {
 	fps=$(jq -sc '[.[2].streams[].fps] | sort' program.json)
 	between "-p: the FPS of a program that sleeps 2 ms a frame" "$(echo "$fps" | jq '.[1]')" 400 500
 	within "-p: its other swapchain has half of that" "$(echo "$fps" | jq '.[1] / .[0]')" 2 2
+
+	between "a display's longest frame, in ms" \
+		"$(jq -s '[.[].devices[].displays[].longest_ms] | max' display.json)" 2000 4000
 
 	gfx='.devices[0].engines[] | select(.name == "gfx")'
 	within "a job that is still running is busy" "$(jq "$gfx.busy_pct" hung.json)" 100 1
