@@ -30,8 +30,6 @@ TRACE_EVENT_FN(gpuprof_thread,
 		__field(int, tgid)
 		__field(int, pid)
 		__field(int, waker)
-		__field(u32, fence_ctx)
-		__field(u32, fence_seqno)
 		__field(u32, flags)
 	),
 	TP_fast_assign(
@@ -44,14 +42,12 @@ TRACE_EVENT_FN(gpuprof_thread,
 		__entry->tgid = task->tgid;
 		__entry->pid = task->pid;
 		__entry->waker = wake->waker;
-		__entry->fence_ctx = wake->fence_ctx;
-		__entry->fence_seqno = wake->fence_seqno;
 		__entry->flags = span->flags;
 	),
-	TP_printk("tgid=%d pid=%d ran_ns=%llu blocked_ns=%llu runnable_ns=%llu reason=%s waker=%d fence_ctx=%u fence_seqno=%u flags=%u comm=%s",
+	TP_printk("tgid=%d pid=%d ran_ns=%llu blocked_ns=%llu runnable_ns=%llu reason=%s waker=%d flags=%u comm=%s",
 		  __entry->tgid, __entry->pid, __entry->ran_ns, __entry->blocked_ns,
-		  __entry->runnable_ns, __entry->reason, __entry->waker, __entry->fence_ctx,
-		  __entry->fence_seqno, __entry->flags, __entry->comm),
+		  __entry->runnable_ns, __entry->reason, __entry->waker, __entry->flags,
+		  __entry->comm),
 	gpuprof_threads_event_on, gpuprof_threads_event_off
 );
 

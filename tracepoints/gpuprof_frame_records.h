@@ -12,14 +12,10 @@
  * struct gpuprof_wake - what ended a thread's sleep
  * @reason: what it had been waiting for: a word, padded with zeroes
  * @waker: the thread that woke it; 0 for an interrupt
- * @fence_ctx: the low half of the fence's context, if a fence woke it
- * @fence_seqno: likewise of its number
  */
 struct gpuprof_wake {
 	char reason[GPUPROF_REASON_LEN];
 	int waker;
-	u32 fence_ctx;
-	u32 fence_seqno;
 };
 
 /**

@@ -21,7 +21,7 @@ static void on_switch_with_state(void *unused, bool preempt, struct task_struct 
 
 static void on_fence(void *unused, struct dma_fence *fence)
 {
-	gpuprof_wake_by_fence(fence);
+	gpuprof_wake_by_fence();
 }
 
 static void on_timer(void *unused, struct hrtimer *timer, ktime_t *now)

@@ -6,7 +6,6 @@
  * anyone. The sleeper's own state and system call decide the rest.
  */
 
-#include <linux/dma-fence.h>
 #include <linux/kernel_stat.h>
 #include <linux/percpu.h>
 #include <linux/sched.h>
@@ -27,15 +26,11 @@
  * @reason: a fence, the display, a timer, or none
  * @in_task: it was done by a task, and not in an interrupt
  * @interrupts: the CPU's count of interrupts then, which tells one interrupt from the next
- * @fence_ctx: the fence, if that is the reason
- * @fence_seqno: likewise
  */
 struct cue {
 	enum gpuprof_reason reason;
 	bool in_task;
 	unsigned int interrupts;
-	u32 fence_ctx;
-	u32 fence_seqno;
 };
 
 static DEFINE_PER_CPU(struct cue, cues);
@@ -59,14 +54,13 @@ static unsigned int interrupt_count_here(void)
 	return raw_cpu_read(kstat.irqs_sum);
 }
 
-static struct cue *leave_cue(enum gpuprof_reason reason)
+static void leave_cue(enum gpuprof_reason reason)
 {
 	struct cue *cue = raw_cpu_ptr(&cues);
 
 	cue->reason = reason;
 	cue->in_task = in_task();
 	cue->interrupts = interrupt_count_here();
-	return cue;
 }
 
 /* A cue counts only in the task or the interrupt that left it. */
@@ -79,16 +73,11 @@ static enum gpuprof_reason current_cue(void)
 	return same ? cue->reason : GPUPROF_REASON_NONE;
 }
 
-void gpuprof_wake_by_fence(const struct dma_fence *fence)
+void gpuprof_wake_by_fence(void)
 {
-	struct cue *cue;
-
 	/* A flip's out-fence is signalled as part of its event. */
-	if (current_cue() == GPUPROF_REASON_DISPLAY)
-		return;
-	cue = leave_cue(GPUPROF_REASON_FENCE);
-	cue->fence_ctx = fence->context;
-	cue->fence_seqno = fence->seqno;
+	if (current_cue() != GPUPROF_REASON_DISPLAY)
+		leave_cue(GPUPROF_REASON_FENCE);
 }
 
 void gpuprof_wake_by_timer(void)
@@ -164,20 +153,12 @@ static enum gpuprof_reason reason_of(struct task_struct *task)
 
 void gpuprof_wake_explain(struct task_struct *task, struct gpuprof_cause *cause)
 {
-	const struct cue *cue = raw_cpu_ptr(&cues);
-	enum gpuprof_reason reason = reason_of(task);
-	bool fence = reason == GPUPROF_REASON_FENCE;
-
-	cause->reason = reason;
+	cause->reason = reason_of(task);
 	cause->waker = in_task() ? current->pid : 0;
-	cause->fence_ctx = fence ? cue->fence_ctx : 0;
-	cause->fence_seqno = fence ? cue->fence_seqno : 0;
 }
 
 void gpuprof_wake_describe(const struct gpuprof_cause *cause, struct gpuprof_wake *wake)
 {
 	memcpy(wake->reason, reason_names[cause->reason], GPUPROF_REASON_LEN);
 	wake->waker = cause->waker;
-	wake->fence_ctx = cause->fence_ctx;
-	wake->fence_seqno = cause->fence_seqno;
 }

@@ -5,7 +5,6 @@
 
 #include "gpuprof_frame_records.h"
 
-struct dma_fence;
 struct task_struct;
 
 /* Documentation/frame-events.md gives their meanings. */
@@ -25,12 +24,10 @@ enum gpuprof_reason {
 struct gpuprof_cause {
 	enum gpuprof_reason reason;
 	int waker;
-	u32 fence_ctx;
-	u32 fence_seqno;
 };
 
 /* Each notes what this CPU is doing, for the wake-ups that follow. Preemption is off. */
-void gpuprof_wake_by_fence(const struct dma_fence *fence);
+void gpuprof_wake_by_fence(void);
 void gpuprof_wake_by_timer(void);
 void gpuprof_wake_by_nothing(void);
 
