@@ -55,7 +55,9 @@ void gpuprof_kms_expect(const struct drm_crtc *crtc, const void *event, u32 flag
 	struct pending *flip, *oldest = pending;
 
 	/* A free record has no time, and the oldest is one whose event was missed. */
-	for_each_pending(flip) if (flip->asked_ns < oldest->asked_ns) oldest = flip;
+	for_each_pending(flip)
+		if (flip->asked_ns < oldest->asked_ns)
+			oldest = flip;
 	*oldest = (struct pending){
 		.drm = crtc->dev,
 		.event = event,
@@ -73,8 +75,7 @@ void gpuprof_kms_conclude(bool accepted)
 	unsigned long irq_flags = gpuprof_spin_lock(&pending_lock);
 	struct pending *flip;
 
-	for_each_pending(flip)
-	{
+	for_each_pending(flip) {
 		if (flip->asker != current)
 			continue;
 		if (accepted)
@@ -94,7 +95,10 @@ static bool ends(const struct pending *flip, const struct drm_pending_vblank_eve
 	return flip->event ? flip->event == event : !programs;
 }
 
-/* Takes the oldest flip that @event ends off the list, with any older one of its display. */
+/*
+ * Takes the flip that @event ends off the list, with any older one of its display. If several fit,
+ * it is the newest: the others' events were missed, and their addresses have been used again.
+ */
 static bool take(const struct drm_device *drm, const struct drm_pending_vblank_event *event,
 		 struct pending *found)
 {
@@ -102,11 +106,14 @@ static bool take(const struct drm_device *drm, const struct drm_pending_vblank_e
 	struct pending *flip;
 
 	*found = (struct pending){};
-	for_each_pending(
-		flip) if (flip->drm == drm && flip->crtc == event->pipe && ends(flip, event) &&
-			  (!found->drm || flip->asked_ns < found->asked_ns)) *found = *flip;
-	for_each_pending(flip) if (flip->drm == drm && flip->crtc == event->pipe &&
-				   flip->asked_ns <= found->asked_ns) *flip = (struct pending){};
+	for_each_pending(flip)
+		if (flip->drm == drm && flip->crtc == event->pipe && ends(flip, event) &&
+		    flip->asked_ns > found->asked_ns)
+			*found = *flip;
+	for_each_pending(flip)
+		if (flip->drm == drm && flip->crtc == event->pipe &&
+		    flip->asked_ns <= found->asked_ns)
+			*flip = (struct pending){};
 	raw_spin_unlock_irqrestore(&pending_lock, irq_flags);
 	return found->drm;
 }

@@ -14,7 +14,7 @@ workload() {
 		sleep 1.2
 		/run/painter 20 5000 0 >/dev/null
 		for _ in 1 2 3 4 5; do echo 1 >/sys/kernel/debug/mali/fx_frame; sleep 0.01; done
-		/run/flips legacy 10
+		/run/flips legacy 10 >/dev/null
 		echo 400 >/sys/kernel/debug/gpuprof_fx_devfreq/want_mhz
 		printf '%s\n' 'job 0 0 3000' 'job 0 1 2000' 'error 0 2 1000' wait >/dev/gpuprof_fx
 	END

@@ -44,9 +44,9 @@ watch_display() {
 	gpuprof-top --json -d 0.2 >display.json &
 	top=$!
 	wait_until test -s display.json
-	flips legacy 20
+	flips legacy 20 >/dev/null
 	sleep 2
-	flips legacy 20
+	flips legacy 20 >/dev/null
 	wait_until has_lines display.json $(($(wc -l <display.json) + 2))
 	kill $top
 	ends_well "it watches a display with no program named"
