@@ -13,6 +13,7 @@ struct gp_meter_stream {
 	const char *dev; /* of flips, whose @index is then their display's */
 	uint32_t index;
 	pid_t tgid;
+	char comm[64]; /* for the caller, who may need it after the process has gone */
 	uint64_t marks; /* since the meter was opened, as is @late */
 	uint64_t late;
 	int64_t last_ns;
@@ -23,8 +24,7 @@ struct gp_meter_stream {
 struct gp_meter {
 	struct gp_live *live; /* enable the probes in its buffer */
 	struct gp_processes *processes; /* frames of those that it does not cover are left out */
-	GPtrArray
-		*streams; /* struct gp_meter_stream: of calls, in the order of their first marks */
+	GPtrArray *streams; /* struct gp_meter_stream: of calls, by their first marks */
 	GPtrArray *displays; /* likewise, of flips */
 	struct gp_calls *calls;
 };

@@ -66,20 +66,21 @@ static void add_pace(json_t *row, const struct gp_meter_stream *now,
 			    json_integer((json_int_t)now->late));
 }
 
-static json_t *stream_row(const struct gp_top_frames *frames, const struct gp_meter_stream *now,
+static json_t *stream_row(const struct gp_top_frames *frames, struct gp_meter_stream *now,
 			  const struct gp_meter_stream *then, json_t *view)
 {
 	struct gp_proc_stat process = {};
 	json_t *row;
 
 	/* A cgroup's processes come and go. */
-	if (!gp_proc_stat(now->tgid, &process) && now->marks == then->marks &&
-	    now->tgid != frames->processes->root)
+	if (gp_proc_stat(now->tgid, &process))
+		g_strlcpy(now->comm, process.comm, sizeof(now->comm));
+	else if (now->marks == then->marks && now->tgid != frames->processes->root)
 		return NULL;
 	/* clang-format off */
 	row = json_pack("{si, so, ss, ss?, sI, so, s{sI}}",
 		"tgid", now->tgid,
-		"comm", gp_json_text(process.comm),
+		"comm", gp_json_text(now->comm),
 		"source", now->source,
 		"label", now->label,
 		"stream", (json_int_t)now->index,

@@ -76,8 +76,29 @@ cgroups() {
 	wait $recorder
 	gpuprof-top --prometheus -d 0.01 >gpu.prom
 	snapshot debugfs
-	in_cgroup "$game" swapper 100 20000 1000 60 &
-	gpuprof-top --json --cgroup user.slice -d 0.5 -n 6 >top.json
+}
+
+shown_since() {
+	[ "$(tail -n "+$1" top.json | grep -c '"source": *"swap"')" -ge 2 ]
+}
+
+watch_cgroup() {
+	local top program
+
+	in_cgroup "$service" swapper 0 20000 1000 &
+	in_cgroup "$game" swapper 0 20000 1000 &
+	gpuprof-top --json --cgroup user.slice -d 0.5 >top.json &
+	top=$!
+	wait_until shown_since 1
+	program=$(cat "/sys/fs/cgroup$game/cgroup.procs")
+	kill -STOP "$program"
+	sleep 0.2
+	kill -CONT "$program"
+	wait_until shown_since $(($(wc -l <top.json) + 1))
+	kill "$program" "$(cat "/sys/fs/cgroup$service/cgroup.procs")"
+	sleep 1
+	kill $top
+	wait
 }
 
 guest() {
@@ -86,6 +107,7 @@ guest() {
 	long_run
 	on_request
 	cgroups
+	watch_cgroup
 }
 
 # check_cgroup PATH NAME SECONDS
@@ -103,6 +125,8 @@ check() {
 	equal "the file names the program" "$(jq -c '[.streams[] | [.source, .comm]]' caught.json)" \
 		'[["swap","swapper"]]'
 	between "and has the stutter, in ms" "$(jq '.streams[0].frame_ms.max' caught.json)" 235 250
+	equal "which is explained" "$(jq -c '[.streams[0] | .late_frames, .slowest[0].cause]' caught.json)" \
+		'[1,"sleep"]'
 	between "with the 2 s before it and a moment after, in frames" \
 		"$(jq '.streams[0].marks' caught.json)" 50 90
 	equal "a later file has its probe's name" \
@@ -117,5 +141,7 @@ check() {
 		"$(jq -sc '[.[].devices[0] | .cgroups[].name, .processes[].cgroup] | unique' top.json)" \
 		"[\"$game\",\"game.scope\"]"
 	equal "with its late frame" "$(jq -s '[.[].streams[].late_frames] | add' top.json)" 1
-	between "and how long that was" "$(jq -s '[.[].streams[].longest_ms] | max' top.json)" 215 230
+	between "and how long that was" "$(jq -s '[.[].streams[].longest_ms] | max' top.json)" 200 400
+	equal "a stream keeps its name when its process ends" \
+		"$(jq -sc '[.[].streams[].comm] | unique' top.json)" '["swapper"]'
 }

@@ -34,7 +34,8 @@ running_vulkan() {
 	gpuprof-record -o running.dat --duration 2
 	wait $program
 
-	unshare --pid --fork --mount sh -ec 'mount -t tmpfs none /mnt; cp /usr/lib/*/libvulkan.so.1 /mnt
+	unshare --pid --fork --mount sh -ec 'mount -t tmpfs none /mnt
+		cp /usr/lib/x86_64-linux-gnu/libvulkan.so.1 /mnt
 		LD_LIBRARY_PATH=/mnt presents 60 direct; true' &
 	program=$!
 	wait_until sh -c 'grep -qs stub_vulkan /proc/[0-9]*/maps'

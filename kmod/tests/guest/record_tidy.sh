@@ -170,7 +170,7 @@ settings_and_pmu() {
 main_buffer() {
 	echo >"$TRACEFS/set_event"
 	before=$(tracing_state)
-	marked --markers -o markers.dat sh -c "for i in 1 2 3; do painter 2 0 0; echo tick >$TRACEFS/trace_marker; done" \
+	marked --markers -o markers.dat sh -c "for i in 1 2 3; do painter 2 0 0; echo beat >$TRACEFS/trace_marker; done" \
 		>markers.log 2>&1
 	as_found "after --markers"
 	killed killed.txt --markers --text
@@ -231,7 +231,7 @@ check() {
 		at_least "$file has the jobs that fitted" "$(report --json $file | jq '.processes[0].jobs')" 100
 	done
 	equal "--markers keeps a program's own" \
-		"$(report --json --frames marker:tick markers.dat | jq '[.streams[].marks] | add')" 3
+		"$(report --json --frames marker:beat markers.dat | jq '[.streams[].marks] | add')" 3
 	equal "/etc/gpuprof.conf named the file" "$(report --json intel.bin | jq '.processes[0].jobs')" 20
 	within "the PMU's busy time is shown, in %" \
 		"$(sed -n 's/.*fxgpu.0 gfx busy: i915 PMU \(.*\)%, .*/\1/p' pmu.log)" 100 10
