@@ -109,12 +109,32 @@ static int64_t shown_by_flip(struct gp_shown *shown, const struct gp_frame *fram
 	return 0;
 }
 
+/* A display's frame owns whatever ran in its time, and that includes the last picture's jobs. */
+static int64_t first_work_of_flip(const struct gp_shown *shown, const struct gp_frame *frame)
+{
+	const struct gp_report *report = shown->report;
+	const struct gp_timeline *timeline = report->timeline;
+	struct gp_rows runs = gp_group(&report->index->owner_runs, shown->stream->drawer);
+	int64_t first_ns = gp_stream_mark(report, shown->stream, frame->index + 1)->begin_ns;
+	size_t at = gp_runs_ended(timeline, runs, frame->start_ns);
+
+	for (size_t end = MIN(at + MAX_STEPS, runs.count); at < end; at++) {
+		int64_t queued_ns = gp_queued_ns(timeline, gp_run_in(timeline, runs, at));
+
+		if (queued_ns > frame->start_ns)
+			return MIN(queued_ns, first_ns);
+	}
+	return first_ns;
+}
+
 void gp_find_shown(struct gp_shown *shown, struct gp_frame *frame)
 {
 	if (!shown->latency.values_ns || frame->open || frame->left_out)
 		return;
 	frame->shown_ns = shown->flips ? shown_by_flip(shown, frame) :
 					 gp_stream_mark(shown->report, shown->stream, frame->index + 1)->shown_ns;
+	if (shown->stream->display)
+		frame->first_work_ns = first_work_of_flip(shown, frame);
 	shown->known += frame->shown_ns != 0;
 	shown->unshown += frame->shown_ns == GP_NEVER_SHOWN;
 	if (frame->shown_ns > 0)
