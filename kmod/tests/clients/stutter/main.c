@@ -3,7 +3,7 @@
 /*
  * stutter [OPTION...] PLANT...: an OpenGL program that is late in the ways named (see plants.c),
  * in a random order and at random frames. It prints the truth about each frame as CSV. Frame N
- * ends at its swap or flip number N, counting from 0.
+ * starts at its swap or flip number N, counting from 0, as in a report.
  *
  *	-n COUNT	how often to use each plant (default 1)
  *	-m MS		how long each takes (default 100)
@@ -107,7 +107,7 @@ static void print_truth(int count)
 	for (int n = 1; n < count; n++) {
 		const struct plant *plant = frames[n].plant ?: &none;
 
-		printf("%d,%.2f,%s,%.2f,%s,%s\n", n, frames[n].end_ms - frames[n - 1].end_ms,
+		printf("%d,%.2f,%s,%.2f,%s,%s\n", n - 1, frames[n].end_ms - frames[n - 1].end_ms,
 		       plant->name, frames[n].delay_ms, plant->cause, plant->culprit);
 	}
 }

@@ -45,7 +45,7 @@ NR == FNR {
 }
 
 get("source") == source && get("comm") == "stutter" {
-	n = get("frame") + 1 # the report numbers a frame by the mark that opens it
+	n = get("frame")
 	seen[n]
 	if (plant[n] == "" && get("late") == 1) {
 		count("none", "late")
