@@ -3,7 +3,7 @@
 /*
  * render_loop PACE FRAMES CPU_US ENGINE GPU_US
  *
- * Each frame takes CPU_US, queues a short job on engine 0 of the sched fixture and one of GPU_US on
+ * Each frame spins CPU_US, queues a short job on engine 0 of the sched fixture and one of GPU_US on
  * ENGINE, and waits for both. PACE says how it then ends:
  *	free	with the trace_marker line "frame done"
  *	timer	the same, but at the next sixtieth of a second
@@ -44,6 +44,13 @@ static long long now_ns(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+static void spin(int us)
+{
+	for (long long end_ns = now_ns() + us * 1000LL; now_ns() < end_ns;)
+		for (int i = 0; i < 10000; i++)
+			asm volatile("");
 }
 
 static void open_display(struct display *display, const char *path)
@@ -99,8 +106,7 @@ int main(int argc, char **argv)
 		open_display(&display, argv[1]);
 
 	for (int frame = 0; frame < atoi(argv[2]); frame++) {
-		/* Asleep, since a guest is slow to spin and the report cannot tell the two apart. */
-		usleep(atoi(argv[3]));
+		spin(atoi(argv[3]));
 		if (dprintf(gpu, "job 0 0 500\nafter 0 %s %s\nwait\n", argv[4], argv[5]) < 0)
 			err(1, "job");
 		if (!strcmp(argv[1], "timer"))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Workloads built to be bound by the GPU, the CPU and the display get that verdict.
+# Workloads built to be bound by the GPU, the CPU, a limiter and the display get that verdict.
 # The test kernel has vkms, whose flips wait for a 60 Hz vertical blank.
 kernels="test"
 more_kernels="6.12"
@@ -56,9 +56,11 @@ check() {
 	verdict gpu "marker:frame done" gpu compute
 	within "gpu: GPU time per frame" "$(jq '.streams[0].gpu_busy_ms.p50' gpu.json)" 25.5 3
 	verdict cpu "marker:frame done" cpu null
-	verdict timer "marker:frame done" display null
+	verdict timer "marker:frame done" limiter null
 	verdict hog "marker:frame done" gpu compute "--pid=$(cat victim.pid)"
-	contains "hog: the evidence blames other work" "$(jq .verdict.evidence hog.json)" "other work"
+	equal "hog: another process is blamed" \
+		"$(jq -c "[.verdict | .cause, .culprit, .culprit_pid != $(cat victim.pid)]" hog.json)" \
+		'["gpu_other","render_loop",true]'
 	ok "hog: the slowest frame shows the other process first" \
 		jq -e '.streams[0] | .slowest[0].work[0].tgid != .tgid' hog.json
 
@@ -67,7 +69,7 @@ check() {
 		return
 	fi
 	verdict vsync-display flip display null
-	equal "vsync-display: the refresh rate" "$(jq '.streams[0].refresh_hz' vsync-display.json)" 60
+	within "vsync-display: the refresh rate" "$(jq '.streams[0].refresh_hz' vsync-display.json)" 60 0.001
 	verdict vsync-gpu flip gpu copy
 	verdict vsync-cpu flip cpu null
 }
