@@ -3,22 +3,10 @@
 # The Mali tutorial's commands print what it shows, and the manual's catalogue file works.
 . "$TOP/scripts/lib/tap.sh"
 . "$TOP/userspace/tests/lib/counters.sh"
-
-# blocks LANGUAGE PAGE
-blocks() {
-	sed -n "/^\`\`\`$1/,/^\`\`\`/{/^\`\`\`/!p}" "$TOP/Documentation/$2"
-}
+. "$TOP/userspace/tests/lib/manual.sh"
 
 "$TOP/userspace/tests/lib/tutorial-recordings"
-blocks console mali-tutorial.md >shown
-at_least "commands in the tutorial" "$(grep -c '^\$ ' shown)" 7
-while IFS= read -r line; do
-	case $line in
-	'$ '*) exits "${line#$ }" 0 sh -c "${line#$ }" ;;
-	...) ;;
-	*) contains "prints: $line" "$output" "$line" ;;
-	esac
-done <shown
+follow mali-tutorial.md 7
 
 blocks ini counters.md >mine.ini
 equal "the manual's catalogue file adds an expression and moves a limit" \
