@@ -96,17 +96,20 @@ static u64 time_held(const struct turn *turns, int pid, u64 from_ns, u64 now_ns)
 void gpuprof_holder_find(unsigned int cpu, u64 from_ns, u64 now_ns, struct gpuprof_holder *holder)
 {
 	struct history *history = per_cpu_ptr(&histories, cpu);
-	struct turn turns[TURNS], *turn;
-	unsigned int changes;
+	unsigned int changes, newest, age;
+	struct turn turns[TURNS];
 
 	/* The scheduler must not wait for another CPU, so a torn copy is given up. */
 	*holder = (struct gpuprof_holder){};
 	changes = raw_seqcount_begin(&history->changes);
 	memcpy(turns, history->turns, sizeof(turns));
+	newest = history->newest;
 	if (read_seqcount_retry(&history->changes, changes))
 		return;
 
-	for (turn = turns; turn < turns + TURNS; turn++) {
+	/* The newest first, so that a task that has been renamed has its last name. */
+	for (age = 0; age < TURNS; age++) {
+		const struct turn *turn = &turns[(newest + TURNS - age) % TURNS];
 		u64 held_ns = turn->pid ? time_held(turns, turn->pid, from_ns, now_ns) : 0;
 
 		if (held_ns <= holder->held_ns)
