@@ -2,13 +2,12 @@
 /* Attaches to the scheduler while the gpuprof_thread event is enabled, and only then. */
 
 #include <linux/dma-fence.h>
-#include <linux/module.h>
-#include <linux/spinlock.h>
 #include <linux/workqueue.h>
 #include <trace/events/dma_fence.h>
 #include <trace/events/sched.h>
 #include <trace/events/timer.h>
 
+#include "events.h"
 #include "spans.h"
 #include "table.h"
 #include "threads.h"
@@ -68,10 +67,6 @@ static struct probe {
 /* How many of @probes are attached. Only the work changes it. */
 static unsigned int attached;
 
-/* The event can be enabled before gpuprof's init, and disabled after an init that failed. */
-static DEFINE_SPINLOCK(state_lock);
-static bool loaded, event_enabled;
-
 static void detach(void)
 {
 	WRITE_ONCE(gpuprof_threads_watching, false);
@@ -107,11 +102,7 @@ static void attach(void)
 /* The event's callbacks run under the lock that attaching takes, so they leave it to a work. */
 static void follow_event(struct work_struct *work)
 {
-	bool wanted;
-
-	spin_lock(&state_lock);
-	wanted = loaded && event_enabled;
-	spin_unlock(&state_lock);
+	bool wanted = gpuprof_threads_event_wanted();
 
 	if (wanted && !attached)
 		attach();
@@ -120,33 +111,6 @@ static void follow_event(struct work_struct *work)
 }
 
 static DECLARE_WORK(follow_work, follow_event);
-
-static void set_state(bool *state, bool value)
-{
-	bool was_loaded;
-
-	spin_lock(&state_lock);
-	was_loaded = loaded;
-	*state = value;
-	if (was_loaded || loaded)
-		schedule_work(&follow_work);
-	spin_unlock(&state_lock);
-}
-
-int gpuprof_threads_event_on(void)
-{
-	/* Unloading would take the event, and so what has been recorded, out of the buffers. */
-	if (!try_module_get(THIS_MODULE))
-		return -ENODEV;
-	set_state(&event_enabled, true);
-	return 0;
-}
-
-void gpuprof_threads_event_off(void)
-{
-	set_state(&event_enabled, false);
-	module_put(THIS_MODULE);
-}
 
 static void offer(struct tracepoint *tracepoint, void *unused)
 {
@@ -164,13 +128,13 @@ int gpuprof_threads_init(void)
 	if (err)
 		return err;
 	for_each_kernel_tracepoint(offer, NULL);
-	set_state(&loaded, true);
+	gpuprof_threads_event_follow(&follow_work);
 	return 0;
 }
 
 void gpuprof_threads_exit(void)
 {
-	set_state(&loaded, false);
+	gpuprof_threads_event_follow(NULL);
 	flush_work(&follow_work);
 	gpuprof_threads_table_exit();
 }

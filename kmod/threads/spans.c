@@ -22,7 +22,6 @@
 /* or this long and ends another thread's long wait. */
 #define WAKER_RUN_NS (2 * NSEC_PER_MSEC)
 
-bool gpuprof_threads_watching __read_mostly;
 static u64 watching_since_ns;
 
 /* The record of the task on this CPU, or NULL if it is not watched. */

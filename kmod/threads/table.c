@@ -9,6 +9,7 @@
 #include <linux/vmalloc.h>
 
 #include "table.h"
+#include "threads.h"
 
 #define THREAD_SET_BITS 9
 #define THREAD_WAYS 8
@@ -24,11 +25,15 @@
  * @tgids: the processes, each set's newest first. One that has ended stays until it is pushed
  *	out: at worst, a later process with its number is watched for nothing.
  */
-static struct table {
+struct table {
 	const struct task_struct *tasks[MAX_THREADS];
 	struct gpuprof_thread threads[MAX_THREADS];
 	int tgids[PROCESS_SETS][PROCESS_WAYS];
-} * table;
+};
+
+static struct table *table;
+
+bool gpuprof_threads_watching __read_mostly;
 
 int gpuprof_threads_table_init(void)
 {

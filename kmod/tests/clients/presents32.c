@@ -27,8 +27,7 @@ static __attribute__((noipa)) int present(void *queue, const void *info)
 }
 
 /* The third argument stands for the stack word that follows the name, which is rarely 0. */
-__attribute__((noipa)) present_function *vkGetDeviceProcAddr(void *device, const char *name,
-							     int next)
+__attribute__((noipa)) void *vkGetDeviceProcAddr(void *device, const char *name, int next)
 {
 	return present;
 }

@@ -28,7 +28,8 @@ static const struct gp_stream_report *find_flips(const struct gp_report *report,
 		bool own = all[i].process == stream->process;
 
 		if (all[i].display && all[i].tgid > 0 && all[i].marks > 1 &&
-		    (own || report->is_compositor[all[i].process]) && is_presented(report, &all[i])) {
+		    (own || report->is_compositor[all[i].process]) &&
+		    is_presented(report, &all[i])) {
 			found[own] = &all[i];
 			counts[own]++;
 		}
@@ -54,7 +55,8 @@ static int64_t repaint_start(const struct gp_shown *shown, size_t index)
 	const struct gp_report *report = shown->report;
 	const struct gp_timeline *timeline = report->timeline;
 	const struct gp_mark *flip = gp_stream_mark(report, shown->flips, index);
-	int64_t start_ns = flip->time_ns, after_ns = index ? shown->flips->marks_ns[index - 1] : start_ns;
+	int64_t start_ns = flip->time_ns,
+		after_ns = index ? shown->flips->marks_ns[index - 1] : start_ns;
 	struct gp_rows runs = gp_group(&report->index->owner_runs, shown->flips->process);
 	struct gp_rows states = gp_group(&report->index->states, flip->thread);
 	size_t at = gp_runs_ended(timeline, runs, after_ns);
@@ -89,7 +91,8 @@ static int64_t shown_by_flip(struct gp_shown *shown, const struct gp_frame *fram
 	/* A program may ask for its flip from inside the swap. */
 	const struct gp_mark *mark = gp_stream_mark(shown->report, stream, frame->index + 1);
 	const struct gp_mark *next = frame->index + 2 < stream->marks ?
-					     gp_stream_mark(shown->report, stream, frame->index + 2) :
+					     gp_stream_mark(shown->report, stream,
+							    frame->index + 2) :
 					     NULL;
 	int64_t ready_ns = own ? mark->begin_ns : mark->time_ns;
 
@@ -131,8 +134,10 @@ void gp_find_shown(struct gp_shown *shown, struct gp_frame *frame)
 {
 	if (!shown->latency.values_ns || frame->open || frame->left_out)
 		return;
-	frame->shown_ns = shown->flips ? shown_by_flip(shown, frame) :
-					 gp_stream_mark(shown->report, shown->stream, frame->index + 1)->shown_ns;
+	frame->shown_ns =
+		shown->flips ?
+			shown_by_flip(shown, frame) :
+			gp_stream_mark(shown->report, shown->stream, frame->index + 1)->shown_ns;
 	if (shown->stream->display)
 		frame->first_work_ns = first_work_of_flip(shown, frame);
 	shown->known += frame->shown_ns != 0;

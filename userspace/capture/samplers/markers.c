@@ -53,11 +53,14 @@ bool gp_markers_write_sample(int fd, const struct gp_sample *sample, int64_t seq
 	}
 	counters.parts = MAX((all->len + VALUES_PER_NOTE - 1) / VALUES_PER_NOTE, 1);
 	for (guint first = 0; counters.part++ < counters.parts; first += VALUES_PER_NOTE) {
+		struct gp_note note = { GP_NOTE_COUNTERS };
+
 		g_array_set_size(part, 0);
 		for (guint i = first; i < MIN(first + VALUES_PER_NOTE, all->len); i++)
 			g_array_append_val(part, g_array_index(all, struct gp_counter_value, i));
 		counters.age_ns = MAX(gp_now_ns() - sample->end_ns, 0);
-		if (!gp_note_write(fd, &(struct gp_note){ GP_NOTE_COUNTERS, .counters = counters }))
+		note.counters = counters;
+		if (!gp_note_write(fd, &note))
 			return false;
 	}
 	return true;

@@ -77,8 +77,8 @@ void gp_drain_close(struct gp_drain *drain)
  */
 static bool is_padding(struct kbuffer *parser, void *page)
 {
-	return parser && !kbuffer_load_subbuffer(parser, page) &&
-	       !kbuffer_missed_events(parser) && !kbuffer_read_event(parser, NULL);
+	return parser && !kbuffer_load_subbuffer(parser, page) && !kbuffer_missed_events(parser) &&
+	       !kbuffer_read_event(parser, NULL);
 }
 
 static GBytes *read_channel(struct tracefs_cpu *channel, struct kbuffer *parser)

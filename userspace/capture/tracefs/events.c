@@ -17,28 +17,28 @@
 
 static const struct driver {
 	const char *events;
-	bool needs_fences;
 	const char *limit;
+	bool needs_fences;
 	bool with_module; /* they show what the module cannot */
 } drivers[] = {
 	{ "i915/{i915_{,gem_}request_{add,submit,execute,in,out,notify,wait_end,retire},intel_engine_notify,intel_gpu_freq_change}",
-	  true,
-	  "i915: with no low-level tracepoints a job's start is unknown and its end can be late, so job times are estimates" },
+	  "i915: with no low-level tracepoints a job's start is unknown and its end can be late, so job times are estimates",
+	  .needs_fences = true },
 	{ "gpu_scheduler/drm_{sched_job,run_job,sched_process_job,sched_job_{queue,run,done}}",
-	  false,
 	  "drm_sched: errors and cancelled jobs are unseen, and before 6.17 so is a job's GPU" },
-	{ "amdgpu/amdgpu_{cs_ioctl,sched_run_job}", true,
-	  "amdgpu: errors and cancelled jobs are unseen" },
-	{ "virtio_gpu/virtio_gpu_cmd_{queue,response}", false,
+	{ "amdgpu/amdgpu_{cs_ioctl,sched_run_job}", "amdgpu: errors and cancelled jobs are unseen",
+	  .needs_fences = true },
+	{ "virtio_gpu/virtio_gpu_cmd_{queue,response}",
 	  "virtio_gpu: job times are estimates, as they are with the module" },
-	{ "mali/mali_job_slots_event", false,
+	{ "mali/mali_job_slots_event",
 	  "kbase: waits are unknown, and the split among processes is an estimate" },
-	{ "mali/mali_timeline_event", false, "utgard: waits are unknown" },
+	{ "mali/mali_timeline_event", "utgard: waits are unknown" },
 	{ "kgsl/{adreno_cmdbatch_{queued,submitted,retired,sync,fault},kgsl_{pwrlevel,waittimestamp_{entry,exit}}}",
-	  false, "kgsl: on an old driver that gives no ticks, job times are estimates", true },
-	{ "drm_msm_gpu/msm_gpu_{submit{,_flush,_retired},freq_change}", false,
-	  "msm: before the Adreno 600 series, job times are estimates", true },
-	{ "power/gpu_work_period", false, "gpu_work_period: time is per user, on no known engine" },
+	  "kgsl: on an old driver that gives no ticks, job times are estimates",
+	  .with_module = true },
+	{ "drm_msm_gpu/msm_gpu_{submit{,_flush,_retired},freq_change}",
+	  "msm: before the Adreno 600 series, job times are estimates", .with_module = true },
+	{ "power/gpu_work_period", "gpu_work_period: time is per user, on no known engine" },
 };
 
 static char **find(const char *dir, const char *pattern)

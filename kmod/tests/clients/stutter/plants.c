@@ -147,7 +147,9 @@ static void wake_background_loader(void)
 
 static void run_hog(int socket)
 {
-	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 }))
+	const struct sched_param lowest = { .sched_priority = 1 };
+
+	if (sched_setscheduler(0, SCHED_FIFO, &lowest))
 		err(1, "becoming a real-time task");
 	for (tell(socket); hear(socket);)
 		spin();
