@@ -7,6 +7,7 @@
 #include "import/events/prune.h"
 #include "import/events/sched_fields.h"
 #include "timeline/limits.h"
+#include "util/array.h"
 
 /* A fence, a timer or a refresh wakes its waiters within this time. */
 #define TRIGGER_NS 200000
@@ -32,6 +33,7 @@ struct cpu {
 struct thread {
 	int64_t since_ns;
 	uint32_t last_row; /* in the timeline's states */
+	uint32_t blocked_row; /* plus 1, if it was blocked when it last left a CPU */
 	uint16_t cpu;
 	uint8_t state; /* enum gp_state */
 	bool preempted;
@@ -43,6 +45,12 @@ struct state {
 	int64_t first_switch_ns;
 	bool has_waking;
 	uint32_t kept_rows; /* by the last pruning */
+};
+
+static const struct gp_field blocked_fields[] = {
+	{ "pid" },
+	{ "io_wait", GP_NUMBER, "iowait" },
+	{},
 };
 
 static struct cpu *cpu_of(struct state *state, uint16_t number)
@@ -127,6 +135,7 @@ static void switch_out(struct gp_builder *builder, struct state *state,
 	thread->preempted = next == GP_STATE_RUNNABLE;
 	enter(builder, thread,
 	      &(struct gp_thread_state){ event->time_ns, row, GP_NO_ROW, event->cpu, next });
+	thread->blocked_row = next == GP_STATE_BLOCKED ? thread->last_row + 1 : 0;
 }
 
 static void switch_in(struct gp_builder *builder, struct state *state, const struct gp_event *event,
@@ -156,11 +165,17 @@ static void prune(struct gp_timeline *timeline, struct state *state, int64_t now
 		return;
 	gp_prune_states(timeline, now_ns);
 	state->kept_rows = rows->len;
+	gp_array_for_each(struct thread, thread, state->threads)
+		thread->blocked_row = 0;
 	for (uint32_t i = 0; i < rows->len; i++) {
 		const struct gp_thread_state *row = &g_array_index(rows, struct gp_thread_state, i);
+		struct thread *thread = thread_at(state, row->thread);
 
-		if (row->cpu != GP_NO_CPU)
-			thread_at(state, row->thread)->last_row = i;
+		if (row->cpu == GP_NO_CPU)
+			continue;
+		thread->last_row = i;
+		if (row->state != GP_STATE_RUNNABLE && row->state != GP_STATE_RUNNING)
+			thread->blocked_row = row->state == GP_STATE_BLOCKED ? i + 1 : 0;
 	}
 }
 
@@ -238,6 +253,24 @@ static void on_wakeup(struct gp_builder *builder, void *state, const struct gp_e
 {
 	if (!((struct state *)state)->has_waking || strcmp(event->name, "sched_wakeup"))
 		wake(builder, state, event, false);
+}
+
+/* Android's kernels tell at its end whether such a sleep was for storage. Most are for a driver. */
+static void on_blocked_reason(struct gp_builder *builder, void *state, const struct gp_event *event)
+{
+	uint32_t row = find_thread(builder,
+				   &(struct gp_sched_task){ .pid = event->field[0].number });
+	struct gp_thread_state *rows = (void *)gp_build_timeline(builder)->thread_states->data;
+	struct thread *thread = row == GP_NO_ROW ? NULL : thread_at(state, row);
+
+	if (!thread || !thread->blocked_row || !gp_event_has(event, 1))
+		return;
+	rows[thread->blocked_row - 1].state = event->field[1].number ? GP_STATE_IO :
+								       GP_STATE_SLEEPING;
+	/* Otherwise it would pass for a timer's. */
+	if (rows[thread->last_row].wakeup == GP_WAKEUP_INTERRUPT)
+		rows[thread->last_row].wakeup = GP_WAKEUP_UNKNOWN;
+	thread->blocked_row = 0;
 }
 
 static void trigger(void *state, const struct gp_event *event, enum gp_wakeup wakeup)
@@ -319,6 +352,7 @@ const struct gp_decoder gp_scheduler_decoder = {
 			{ "sched_waking", on_waking, gp_wakeup_fields },
 			{ "sched_wakeup", on_wakeup, gp_wakeup_fields },
 			{ "sched_wakeup_new", on_wakeup, gp_wakeup_fields },
+			{ "sched_blocked_reason", on_blocked_reason, blocked_fields },
 			{ "*fence_signaled", on_fence },
 			{ "drm_vblank_event", on_refresh },
 			{ "drm_vblank_event_delivered", on_refresh },

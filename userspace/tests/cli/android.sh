@@ -105,8 +105,8 @@ grep -v adreno_ phone.txt >no_jobs.txt
 equal "each late frame has its planted cause" "$(causes phone.txt)" "$planted"
 equal "also with no GPU jobs" "$(causes no_jobs.txt)" "$planted"
 equal "whose time is then unknown" "$(json '.streams[].gpu_busy_ms.mean' no_jobs.txt)" null
-sed -E '/prev_pid=710 .*=D /s/=D /=S /' no_jobs.txt >asleep.txt
-contains "a sleep that nothing explains is placed in its section" "$(causes asleep.txt)" \
+sed s/iowait=1/iowait=0/ phone.txt >asleep.txt
+contains "a sleep that was not for storage is unknown, but for its section" "$(causes asleep.txt)" \
 	"31 unknown DrawFrames"
 
 phone 40 -v gpu_us=24000 >heavy.txt
