@@ -73,12 +73,21 @@ void gp_decode_from_android(struct gp_decode *decode)
 	gp_build_timeline(decode->builder)->android = true;
 }
 
+/* tracefs names a marker after the function that wrote it, or "0" on a kernel with no symbols. */
+static bool is_marker_in_text(const char *name)
+{
+	return !strcmp(name, "tracing_mark_write") || !strcmp(name, "0");
+}
+
 static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
 {
+	bool renamed = is_marker_in_text(type->name);
+	const char *name = renamed ? "print" : type->name;
+
 	for (size_t i = 0; gp_decoders[i]; i++) {
 		const struct gp_handler *handler = gp_decoders[i]->handlers;
 
-		while (handler->name && !g_pattern_match_simple(handler->name, type->name))
+		while (handler->name && !g_pattern_match_simple(handler->name, name))
 			handler++;
 		if (!handler->name || (gp_decoders[i]->wants &&
 				       !gp_decoders[i]->wants(decode->states[i], type->name)))
@@ -91,7 +100,8 @@ static void find_handlers(struct gp_decode *decode, struct gp_event_type *type)
 		type->handler = handler;
 		type->state = decode->states[i];
 		type->fields = handler->fields;
-		type->required = handler->required;
+		/* Some drivers have an event of that name too, with other fields. */
+		type->required = renamed ? 0 : handler->required;
 		while (type->fields && type->fields[type->field_count].name)
 			type->field_count++;
 		g_assert(type->field_count <= GP_MAX_FIELDS);

@@ -1,39 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The decoders. Their order plays no part. */
 #include "import/decode.h"
+#include "import/table.h"
 
 /* clang-format off */
-#define DECODERS(row) \
-	row(adreno) \
-	row(amdgpu) \
-	row(android) \
-	row(clock) \
-	row(counter) \
-	row(drm_sched) \
-	row(frame) \
-	row(frame_marker) \
-	row(gpuprof) \
-	row(gpuprof_shown) \
-	row(gpuprof_thread) \
-	row(i915) \
-	row(kbase) \
-	row(marker) \
-	row(probe) \
-	row(process) \
-	row(record) \
-	row(region) \
-	row(scheduler) \
-	row(status) \
-	row(utgard) \
-	row(vblank) \
-	row(virtio) \
-	row(wait) \
-	row(work_period)
+const struct gp_decoder *const gp_decoders[] = {
+	&gp_adreno_decoder,
+	&gp_amdgpu_decoder,
+	&gp_android_decoder,
+	&gp_clock_decoder,
+	&gp_counter_decoder,
+	&gp_drm_sched_decoder,
+	&gp_frame_decoder,
+	&gp_frame_marker_decoder,
+	&gp_gpuprof_decoder,
+	&gp_gpuprof_shown_decoder,
+	&gp_gpuprof_thread_decoder,
+	&gp_i915_decoder,
+	&gp_kbase_decoder,
+	&gp_marker_decoder,
+	&gp_probe_decoder,
+	&gp_process_decoder,
+	&gp_record_decoder,
+	&gp_region_decoder,
+	&gp_scheduler_decoder,
+	&gp_status_decoder,
+	&gp_utgard_decoder,
+	&gp_vblank_decoder,
+	&gp_virtio_decoder,
+	&gp_wait_decoder,
+	&gp_work_period_decoder,
+	NULL,
+};
 /* clang-format on */
-
-#define DECLARE(name) extern const struct gp_decoder gp_##name##_decoder;
-#define LIST(name) &gp_##name##_decoder,
-
-DECODERS(DECLARE)
-
-const struct gp_decoder *const gp_decoders[] = { DECODERS(LIST) NULL };

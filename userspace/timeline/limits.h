@@ -4,7 +4,6 @@
 #define GP_LIMITS_H
 
 #define GP_MAX_LINE_BYTES 65536
-#define GP_MAX_TITLE_BYTES (4 << 20) /* text before the first event */
 #define GP_MAX_NAME_BYTES 255
 #define GP_MAX_EVENT_TYPES 16384
 #define GP_MAX_BUFFERS 8192 /* CPUs times instances */

@@ -32,32 +32,55 @@ enum {
 	RETIRED_NAMES
 };
 
-#define KGSL_JOB [OWNER] = { "id", GP_NUMBER, "ctx" }, [SEQNO] = { "timestamp", GP_NUMBER, "ts" }
-#define MSM_JOB [OWNER] = { "pid" }, [SEQNO] = { "id" }
 #define JOB (GP_BIT(OWNER) | GP_BIT(SEQNO))
 
-static const struct gp_field kgsl_queued_fields
-	[] = { KGSL_JOB, [FLAG_BITS] = { "flags" }, [FLAG_NAMES] = { "flags", GP_WORD }, {} };
-static const struct gp_field kgsl_submitted_fields[] = { KGSL_JOB, [TICKS] = { "ticks" }, {} };
+static const struct gp_field kgsl_queued_fields[] = {
+	[OWNER] = { "id", GP_NUMBER, "ctx" },
+	[SEQNO] = { "timestamp", GP_NUMBER, "ts" },
+	[FLAG_BITS] = { "flags" },
+	[FLAG_NAMES] = { "flags", GP_WORD },
+	{},
+};
+
+static const struct gp_field kgsl_submitted_fields[] = {
+	[OWNER] = { "id", GP_NUMBER, "ctx" },
+	[SEQNO] = { "timestamp", GP_NUMBER, "ts" },
+	[TICKS] = { "ticks" },
+	{},
+};
+
 static const struct gp_field kgsl_retired_fields[] = {
-	KGSL_JOB,
+	[OWNER] = { "id", GP_NUMBER, "ctx" },
+	[SEQNO] = { "timestamp", GP_NUMBER, "ts" },
 	[START] = { "start" },
 	[END] = { "retire" },
 	[RETIRED_BITS] = { "flags" },
 	[RETIRED_NAMES] = { "flags", GP_WORD },
 	{},
 };
-static const struct gp_field kgsl_wait_fields
-	[] = { [OWNER] = { "id", GP_NUMBER, "ctx" }, [SEQNO] = { "wait_ts", GP_NUMBER, "ts" }, {} };
-static const struct gp_field msm_queued_fields[] = { MSM_JOB, {} };
-static const struct gp_field msm_submitted_fields[] = { MSM_JOB, [TICKS] = { "ticks" }, {} };
+
+static const struct gp_field kgsl_wait_fields[] = {
+	[OWNER] = { "id", GP_NUMBER, "ctx" },
+	[SEQNO] = { "wait_ts", GP_NUMBER, "ts" },
+	{},
+};
+
+static const struct gp_field msm_fields[] = {
+	[OWNER] = { "pid" },
+	[SEQNO] = { "id" },
+	[TICKS] = { "ticks" },
+	{},
+};
+
 static const struct gp_field msm_retired_fields[] = {
-	MSM_JOB,
+	[OWNER] = { "pid" },
+	[SEQNO] = { "id" },
 	[START] = { "start_ticks", GP_NUMBER, "start" },
 	[END] = { "end_ticks", GP_NUMBER, "end" },
 	[MHZ] = { "clock", GP_NUMBER, "mhz" },
 	{},
 };
+
 static const struct gp_field level_fields[] = { { "freq" }, {} };
 static const struct gp_field change_fields[] = { { "freq", GP_NUMBER, "new_freq" }, {} };
 
@@ -267,8 +290,8 @@ const struct gp_decoder gp_adreno_decoder = {
 			{ "kgsl_pwrlevel", on_level, level_fields, 1 },
 			{ "kgsl_waittimestamp_entry", on_wait, kgsl_wait_fields },
 			{ "kgsl_waittimestamp_exit", on_waited },
-			{ "msm_gpu_submit", on_msm_queued, msm_queued_fields, JOB },
-			{ "msm_gpu_submit_flush", on_submitted, msm_submitted_fields, JOB },
+			{ "msm_gpu_submit", on_msm_queued, msm_fields, JOB },
+			{ "msm_gpu_submit_flush", on_submitted, msm_fields, JOB },
 			{ "msm_gpu_submit_retired", on_retired, msm_retired_fields, JOB },
 			{ "msm_gpu_freq_change", on_change, change_fields, 1 },
 			{},

@@ -51,7 +51,8 @@ struct thread {
 	struct call call;
 	struct gp_surface *last_surface[GP_SURFACE_TIMELINE];
 	int64_t token; /* of the last "DrawFrames TOKEN" */
-	struct gp_demand demand; /* a main thread's latest; a RenderThread's for the frame at hand */
+	struct gp_demand
+		demand; /* a main thread's latest; a RenderThread's for the frame at hand */
 	unsigned int depth; /* of all its sections */
 	int64_t outermost_ns; /* when the outermost of those began */
 };
@@ -257,10 +258,9 @@ static void end_section(struct gp_builder *builder, struct state *state,
 	if (!call || !call->depth)
 		return;
 	if (call->wait_ns && call->wait_ns < event->time_ns)
-		gp_build_wait(builder,
-			      &(struct gp_wait){ call->wait_ns, event->time_ns,
-						 gp_event_thread(builder, event), GP_NO_ROW,
-						 GP_WAIT_FENCE });
+		gp_build_wait(builder, &(struct gp_wait){ call->wait_ns, event->time_ns,
+							  gp_event_thread(builder, event),
+							  GP_NO_ROW, GP_WAIT_FENCE });
 	call->wait_ns = 0;
 	call->at_queue = false;
 	if (call->queue_depth == call->depth)

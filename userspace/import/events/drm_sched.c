@@ -79,7 +79,8 @@ static uint32_t device_of(struct gp_builder *builder, struct state *state,
 static const struct gpuprof_ring *ring_of(struct gp_builder *builder, const struct gp_event *event)
 {
 	static const struct gpuprof_ring all = { "all", .order = GPUPROF_ORDER_CONTEXT };
-	static const struct gpuprof_ring fragment = { "fragment", .width = 1, .order = GPUPROF_ORDER_ENGINE,
+	static const struct gpuprof_ring fragment = { "fragment", .width = 1,
+						      .order = GPUPROF_ORDER_ENGINE,
 						      .ends_frames = true };
 
 	/* panfrost took that name for js0 only after the old events had gone. */

@@ -13,13 +13,10 @@ enum {
 
 extern const struct gp_field gp_fence_fields[], gp_marker_fields[];
 
-/* Handlers for a line written to trace_marker. "0" is its name on a kernel with no symbols. */
-#define GP_MARKER_HANDLERS(handle)                                  \
-	{ "print", handle, gp_marker_fields, 1 },                   \
-		{ "tracing_mark_write", handle, gp_marker_fields }, \
-	{                                                           \
-		"0", handle, gp_marker_fields                       \
-	}
+/* The handler for a line written to trace_marker, under any of that event's names. */
+/* clang-format off */
+#define GP_MARKER_HANDLERS(handle) { "print", handle, gp_marker_fields, 1 }
+/* clang-format on */
 
 static inline struct gp_text gp_marker_text(const struct gp_event *event)
 {

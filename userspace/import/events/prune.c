@@ -90,7 +90,8 @@ void gp_prune_states(struct gp_timeline *timeline, int64_t now_ns)
 		if (state->cpu == GP_NO_CPU)
 			return;
 	for (uint32_t row = 0; row < timeline->threads->len; row++)
-		threads[row] = (struct thread){ draws[row] ? INT64_MIN : now_ns - GP_PRUNE_HORIZON_NS,
+		threads[row] = (struct thread){ draws[row] ? INT64_MIN :
+							     now_ns - GP_PRUNE_HORIZON_NS,
 						GP_NO_ROW };
 	decide(table, threads, fates);
 	for (uint32_t row = 0; row < table->len; row++) {
@@ -117,7 +118,8 @@ void gp_prune_regions(struct gp_timeline *timeline, int64_t now_ns)
 	for (uint32_t row = 0; row < timeline->threads->len; row++)
 		process_draws[gp_thread_at(timeline, row)->process] |= draws[row];
 	gp_array_for_each(const struct gp_region, region, timeline->regions)
-		if (region->end_ns == GP_NO_TIME || region->end_ns >= now_ns - GP_PRUNE_HORIZON_NS ||
+		if (region->end_ns == GP_NO_TIME ||
+		    region->end_ns >= now_ns - GP_PRUNE_HORIZON_NS ||
 		    process_draws[gp_thread_at(timeline, region->thread)->process])
 			*kept++ = *region;
 	g_array_set_size(timeline->regions, kept - (struct gp_region *)timeline->regions->data);

@@ -16,7 +16,8 @@
 static inline bool gp_prune_is_due(const struct gp_timeline *timeline, const GArray *table,
 				   uint32_t kept)
 {
-	return table->len >= GP_PRUNE_FROM_ROWS && table->len - kept > kept / 2 && timeline->android;
+	return table->len >= GP_PRUNE_FROM_ROWS && table->len - kept > kept / 2 &&
+	       timeline->android;
 }
 
 /* For a thread whose marks are added only at the end. Those with a job or a mark need no call. */

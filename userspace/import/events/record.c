@@ -95,7 +95,9 @@ static void on_call(struct gp_builder *builder, void *data, const struct gp_even
 	if (!stream)
 		return;
 	if (stream->index == state->owners->len)
-		g_array_append_vals(state->owners, &(struct owner){ mark.thread, call.role == GP_ROLE_PRESENT }, 1);
+		g_array_append_vals(state->owners,
+				    &(struct owner){ mark.thread, call.role == GP_ROLE_PRESENT },
+				    1);
 	mark.stream = stream->index;
 	g_array_append_val(state->marks, mark);
 }

@@ -139,7 +139,8 @@ const struct gp_decoder gp_vblank_decoder = {
 		(const struct gp_handler[]){
 			{ "drm_vblank_event", on_vblank, vblank_fields, GP_BIT(CRTC) },
 			{ "drm_vblank_event_queued", on_queued, request_fields, GP_BIT(CRTC) },
-			{ "drm_vblank_event_delivered", on_delivered, request_fields, GP_BIT(CRTC) },
+			{ "drm_vblank_event_delivered", on_delivered, request_fields,
+			  GP_BIT(CRTC) },
 			{},
 		},
 	.state_size = sizeof(struct state),

@@ -22,8 +22,8 @@ static enum gp_wait_kind kind_of(const struct gp_event *event)
 
 static void on_enter(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
-	*entry_of(*(GArray **)state, gp_event_thread(builder, event), kind_of(event)) =
-		event->time_ns;
+	*entry_of(*(GArray **)state, gp_event_thread(builder, event),
+		  kind_of(event)) = event->time_ns;
 }
 
 static void on_leave(struct gp_builder *builder, void *state, const struct gp_event *event)

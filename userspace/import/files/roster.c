@@ -88,8 +88,11 @@ static bool is_unspecialised(const char *name)
 static void name_after_layers(struct gp_timeline *timeline)
 {
 	gp_array_for_each(const struct gp_stream, stream, timeline->streams) {
-		char **comm = &g_array_index(timeline->processes, struct gp_process, stream->process).comm;
-		const char *end = stream->surface ? strchr(stream->surface, '/') : NULL, *start = end;
+		char **comm = &g_array_index(timeline->processes, struct gp_process,
+					     stream->process)
+				       .comm;
+		const char *end = stream->surface ? strchr(stream->surface, '/') : NULL,
+			   *start = end;
 		g_autofree char *package = NULL;
 
 		if (!end || strlen(*comm) != GPUPROF_COMM_LEN - 1)

@@ -5,7 +5,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	const struct gp_load_options options = { .frames = (const char *[]){ "mark:core_run", NULL } };
+	const struct gp_load_options options = { .frames = (const char *[]){ "mark:core_run",
+									     NULL } };
 	struct gp_timeline *timeline;
 	struct gp_input input;
 	GError *error = NULL;

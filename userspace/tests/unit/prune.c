@@ -41,9 +41,9 @@ static char *describe_paths(struct scene *scene)
 	for (size_t i = 0; i < FRAMES; i++) {
 		gp_frame_path(report, scene_stream_report(scene, 0), i, path);
 		gp_array_for_each(const struct gp_segment, segment, path)
-			g_string_append_printf(text, "%lld %d %d %d\n", (long long)segment->start_ns,
-					       segment->cause, segment->thread,
-					       segment->culprit.pid);
+			g_string_append_printf(text, "%lld %d %d %d\n",
+					       (long long)segment->start_ns, segment->cause,
+					       segment->thread, segment->culprit.pid);
 	}
 	return g_string_free(text, FALSE);
 }

@@ -66,7 +66,9 @@ static uint64_t time_of_event(struct gp_text event, bool *damaged)
 {
 	struct pf_field field;
 
-	pf_for_each(field, event, damaged) if (field.number == EVENT_TIMESTAMP) return field.value;
+	pf_for_each(field, event, damaged)
+		if (field.number == EVENT_TIMESTAMP)
+			return field.value;
 	return UINT64_MAX;
 }
 
@@ -75,8 +77,7 @@ static uint64_t first_compact_time(struct gp_text compact, bool *damaged)
 	uint64_t first = UINT64_MAX, time;
 	struct pf_field field;
 
-	pf_for_each(field, compact, damaged)
-	{
+	pf_for_each(field, compact, damaged) {
 		struct pf_message times = pf_open(field.bytes, damaged);
 
 		if ((field.number == COMPACT_SWITCH_TIME || field.number == COMPACT_WAKING_TIME) &&
@@ -92,8 +93,7 @@ static uint64_t scan(struct pf_reader *reader, struct gp_text bundle, struct pf_
 	uint64_t first = UINT64_MAX;
 	struct pf_field field;
 
-	pf_for_each(field, bundle, &reader->damaged)
-	{
+	pf_for_each(field, bundle, &reader->damaged) {
 		uint64_t time = UINT64_MAX;
 
 		if (field.number == BUNDLE_EVENT)

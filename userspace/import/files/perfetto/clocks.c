@@ -73,8 +73,7 @@ void pf_read_snapshot(struct pf_reader *reader, const struct pf_packet *packet,
 
 	/* First the clock to tie the others to, and then those. */
 	for (int pass = 0; pass < 2; pass++) {
-		pf_for_each(field, snapshot, &reader->damaged)
-		{
+		pf_for_each(field, snapshot, &reader->damaged) {
 			struct clock *clock;
 			uint32_t index;
 

@@ -63,8 +63,7 @@ static void read_descriptor(struct pf_reader *reader, struct pf_id id, struct gp
 {
 	struct pf_field field, spec[SPEC_FIELDS];
 
-	pf_for_each(field, bytes, &reader->damaged)
-	{
+	pf_for_each(field, bytes, &reader->damaged) {
 		const char *unit, *per;
 		struct gp_gauge *gauge;
 		struct gp_text name;
@@ -146,8 +145,7 @@ void pf_read_counters(struct pf_reader *reader, const struct pf_packet *packet,
 	read_descriptor(reader, id, event[COUNTERS_DESCRIPTOR].bytes);
 	if (event[COUNTERS_DESCRIPTOR_ID].number)
 		id = interned_id(packet, event[COUNTERS_DESCRIPTOR_ID].value);
-	pf_for_each(field, bytes, &reader->damaged)
-	{
+	pf_for_each(field, bytes, &reader->damaged) {
 		if (field.number != COUNTERS_SAMPLE)
 			continue;
 		pf_unpack(field.bytes, sample, &reader->damaged);

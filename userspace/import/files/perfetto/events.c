@@ -17,9 +17,9 @@
 
 /* The fields are in the order of their numbers. Events with none are named only for messages. */
 static const struct {
-	uint32_t number;
+	size_t number;
 	const char *name, *fields;
-	uint32_t last_number;
+	size_t last_number;
 } known[] = {
 	{ 3, "print", "ip buf" },
 	{ 4, "sched_switch",
@@ -184,8 +184,7 @@ void pf_describe_event(struct pf_reader *reader, struct gp_text descriptor)
 	pf_unpack(described[DESCRIBED_TYPE].bytes, type, &reader->damaged);
 	kind = add_kind(reader, type_of(reader, type[TYPE_NAME].bytes), "");
 	g_hash_table_insert(reader->events->described, key, kind);
-	pf_for_each(field, described[DESCRIBED_TYPE].bytes, &reader->damaged)
-	{
+	pf_for_each(field, described[DESCRIBED_TYPE].bytes, &reader->damaged) {
 		if (field.number != TYPE_MEMBER)
 			continue;
 		pf_unpack(field.bytes, member, &reader->damaged);
@@ -317,8 +316,7 @@ static struct kind *unpack_generic(struct pf_reader *reader, struct gp_text byte
 	if (!kind->type->handler)
 		return kind;
 	memset(values, 0, kind->count * sizeof(*values));
-	pf_for_each(field, bytes, &reader->damaged)
-	{
+	pf_for_each(field, bytes, &reader->damaged) {
 		struct gp_text name;
 
 		if (field.number != GENERIC_FIELD)

@@ -85,8 +85,7 @@ void pf_read_frame(struct pf_reader *reader, const struct pf_packet *packet, str
 	struct pf_field event, fields[FRAME_FIELDS];
 	struct open_frame *open;
 
-	pf_for_each(event, bytes, &reader->damaged)
-	{
+	pf_for_each(event, bytes, &reader->damaged) {
 		pf_unpack(event.bytes, fields, &reader->damaged);
 		if (event.number == TIMELINE_DISPLAY_START ||
 		    event.number == TIMELINE_SURFACE_START)

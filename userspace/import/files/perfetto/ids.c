@@ -53,8 +53,7 @@ static void read_process(struct pf_reader *reader, struct gp_text process)
 	struct pf_field field, command = {}, uid = {};
 	int32_t tgid = 0;
 
-	pf_for_each(field, process, &reader->damaged)
-	{
+	pf_for_each(field, process, &reader->damaged) {
 		if (field.number == PROCESS_PID)
 			tgid = field.value;
 		else if (field.number == PROCESS_COMMAND && !command.number)
@@ -71,8 +70,7 @@ void pf_read_process_tree(struct pf_reader *reader, struct gp_text tree)
 {
 	struct pf_field field, thread[THREAD_FIELDS];
 
-	pf_for_each(field, tree, &reader->damaged)
-	{
+	pf_for_each(field, tree, &reader->damaged) {
 		if (field.number == TREE_PROCESS) {
 			read_process(reader, field.bytes);
 		} else if (field.number == TREE_THREAD) {
@@ -87,8 +85,7 @@ void pf_read_packages(struct pf_reader *reader, struct gp_text packages)
 {
 	struct pf_field field, package[PACKAGE_FIELDS];
 
-	pf_for_each(field, packages, &reader->damaged)
-	{
+	pf_for_each(field, packages, &reader->damaged) {
 		if (field.number != PACKAGES_PACKAGE)
 			continue;
 		pf_unpack(field.bytes, package, &reader->damaged);

@@ -95,8 +95,7 @@ static struct pf_item unpack_event(struct gp_text event, bool *damaged)
 	struct pf_item item = { .time_ns = -1, .flags = -1 };
 	struct pf_field field;
 
-	pf_for_each(field, event, damaged)
-	{
+	pf_for_each(field, event, damaged) {
 		if (field.number == EVENT_TIMESTAMP) {
 			item.time_ns = field.value;
 		} else if (field.number == EVENT_PID) {
@@ -148,8 +147,7 @@ static void unpack_compact(struct pf_merge *merge, struct gp_text bytes, GArray 
 	g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(struct gp_text));
 	struct pf_field field, compact[COMPACT_FIELDS] = {};
 
-	pf_for_each(field, bytes, &merge->reader->damaged)
-	{
+	pf_for_each(field, bytes, &merge->reader->damaged) {
 		if (field.number == COMPACT_NAME && names->len < GP_MAX_THREADS)
 			g_array_append_val(names, field.bytes);
 		else if (field.number < COMPACT_FIELDS)
@@ -168,8 +166,7 @@ void pf_merge_add(struct pf_merge *merge, GBytes *bundle, uint16_t cpu)
 
 	for (int kind = 0; kind < PF_LISTS; kind++)
 		items[kind] = g_array_new(FALSE, FALSE, sizeof(struct pf_item));
-	pf_for_each(field, bytes, &reader->damaged)
-	{
+	pf_for_each(field, bytes, &reader->damaged) {
 		struct pf_item item;
 		bool damaged = false;
 

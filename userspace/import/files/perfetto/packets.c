@@ -44,7 +44,8 @@ bool gp_is_perfetto(const struct gp_input *input)
 		return false;
 	if (length >= head.length - header)
 		return true;
-	pf_for_each(field, ((struct gp_text){ head.at + header, length }), &damaged) continue;
+	pf_for_each(field, ((struct gp_text){ head.at + header, length }), &damaged)
+		continue;
 	return !damaged && head.at[header + length] == PACKET_TAG;
 }
 
@@ -77,8 +78,7 @@ static void read_interned(struct pf_reader *reader, const struct pf_packet *pack
 {
 	struct pf_field field;
 
-	pf_for_each(field, interned, &reader->damaged)
-	{
+	pf_for_each(field, interned, &reader->damaged) {
 		if (field.number == INTERNED_CONTEXT)
 			pf_read_context(reader, field.bytes);
 		else if (field.number == INTERNED_GPU_NAME)
@@ -93,17 +93,17 @@ static void read_defaults(struct pf_reader *reader, const struct pf_packet *pack
 {
 	struct pf_field field;
 
-	pf_for_each(field, defaults, &reader->damaged) if (field.number == PACKET_CLOCK)
-		pf_id_set(reader, (struct pf_id){ PF_ID_DEFAULT_CLOCK, packet->sequence },
-			  field.value);
+	pf_for_each(field, defaults, &reader->damaged)
+		if (field.number == PACKET_CLOCK)
+			pf_id_set(reader, (struct pf_id){ PF_ID_DEFAULT_CLOCK, packet->sequence },
+				  field.value);
 }
 
 static void read_stats(struct pf_reader *reader, struct gp_text stats)
 {
 	struct pf_field field, buffer[BUFFER_FIELDS];
 
-	pf_for_each(field, stats, &reader->damaged)
-	{
+	pf_for_each(field, stats, &reader->damaged) {
 		if (field.number != STATS_BUFFER)
 			continue;
 		pf_unpack(field.bytes, buffer, &reader->damaged);
@@ -148,8 +148,7 @@ static struct pf_field open_packet(struct pf_reader *reader, struct gp_text byte
 	struct pf_field field, content = {}, interned = {}, defaults = {};
 	bool elsewhere = false;
 
-	pf_for_each(field, bytes, &reader->damaged)
-	{
+	pf_for_each(field, bytes, &reader->damaged) {
 		switch (field.number) {
 		case PACKET_TIMESTAMP:
 			packet->time = field.value;

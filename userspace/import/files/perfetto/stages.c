@@ -47,8 +47,7 @@ static void read_specifications(struct pf_reader *reader, struct gp_text bytes)
 	struct pf_field field, queue[QUEUE_FIELDS];
 	uint64_t index = 0;
 
-	pf_for_each(field, bytes, &reader->damaged)
-	{
+	pf_for_each(field, bytes, &reader->damaged) {
 		if (field.number == SPECIFIED_CONTEXT) {
 			pf_read_context(reader, field.bytes);
 		} else if (field.number == SPECIFIED_QUEUE) {

@@ -53,5 +53,7 @@ void pf_unpack_fields(struct gp_text bytes, struct pf_field *fields, size_t coun
 	struct pf_field field;
 
 	memset(fields, 0, count * sizeof(*fields));
-	pf_for_each(field, bytes, damaged) if (field.number < count) fields[field.number] = field;
+	pf_for_each(field, bytes, damaged)
+		if (field.number < count)
+			fields[field.number] = field;
 }
