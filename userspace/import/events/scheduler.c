@@ -255,7 +255,7 @@ static void on_wakeup(struct gp_builder *builder, void *state, const struct gp_e
 		wake(builder, state, event, false);
 }
 
-/* Android's kernels tell at its end whether such a sleep was for storage. Most are for a driver. */
+/* Android's kernels tell at its end whether such a sleep was for storage. */
 static void on_blocked_reason(struct gp_builder *builder, void *state, const struct gp_event *event)
 {
 	uint32_t row = find_thread(builder,
@@ -265,11 +265,8 @@ static void on_blocked_reason(struct gp_builder *builder, void *state, const str
 
 	if (!thread || !thread->blocked_row || !gp_event_has(event, 1))
 		return;
-	rows[thread->blocked_row - 1].state = event->field[1].number ? GP_STATE_IO :
-								       GP_STATE_SLEEPING;
-	/* Otherwise it would pass for a timer's. */
-	if (rows[thread->last_row].wakeup == GP_WAKEUP_INTERRUPT)
-		rows[thread->last_row].wakeup = GP_WAKEUP_UNKNOWN;
+	if (event->field[1].number)
+		rows[thread->blocked_row - 1].state = GP_STATE_IO;
 	thread->blocked_row = 0;
 }
 
@@ -327,6 +324,25 @@ static void start(void *data, const struct gp_load_options *options)
 	state->threads = g_array_new(FALSE, TRUE, sizeof(struct thread));
 }
 
+/* On a phone, any other such sleep is for a driver. Its interrupt must not pass for a timer's. */
+static void doubt_storage(struct state *state, GArray *rows)
+{
+	gp_array_for_each(struct thread, thread, state->threads)
+		thread->blocked_row = 0;
+	for (uint32_t i = 0; i < rows->len; i++) {
+		struct gp_thread_state *row = &g_array_index(rows, struct gp_thread_state, i);
+		struct thread *thread = thread_at(state, row->thread);
+
+		if (row->cpu == GP_NO_CPU)
+			continue;
+		if (thread->blocked_row && row->wakeup == GP_WAKEUP_INTERRUPT)
+			row->wakeup = GP_WAKEUP_UNKNOWN;
+		thread->blocked_row = row->state == GP_STATE_BLOCKED ? i + 1 : 0;
+		if (thread->blocked_row)
+			row->state = GP_STATE_SLEEPING;
+	}
+}
+
 /* Wake-ups alone do not tell when a thread ran or slept. */
 static void finish(struct gp_builder *builder, void *data)
 {
@@ -335,6 +351,8 @@ static void finish(struct gp_builder *builder, void *data)
 	for (uint32_t row = 0; !state->first_switch_ns && row < state->threads->len; row++)
 		if (thread_at(state, row)->state)
 			amend(builder, thread_at(state, row), GP_STATE_UNKNOWN);
+	if (gp_build_timeline(builder)->android)
+		doubt_storage(state, gp_build_timeline(builder)->thread_states);
 }
 
 static void destroy(void *data)

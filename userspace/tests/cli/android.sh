@@ -108,6 +108,7 @@ equal "whose time is then unknown" "$(json '.streams[].gpu_busy_ms.mean' no_jobs
 sed s/iowait=1/iowait=0/ phone.txt >asleep.txt
 contains "a sleep that was not for storage is unknown, but for its section" "$(causes asleep.txt)" \
 	"31 unknown DrawFrames"
+contains "so is one whose reason is not told" "$(grep -v iowait phone.txt | causes -)" "31 unknown"
 
 phone 40 -v gpu_us=24000 >heavy.txt
 equal "a wait in queueBuffer is for the GPU" "$(json .verdict.bound heavy.txt)" gpu
