@@ -8,10 +8,10 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -65,16 +65,19 @@ static void run_process(const char *name, int policy)
 		err(1, "pipe");
 	if (!fork()) {
 		prctl(PR_SET_NAME, name);
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		if (sched_setscheduler(0, policy, &priority) || read(go[0], &byte, 1) != 1)
 			_exit(1);
 		spin();
-		_exit(write(done[1], "", 1) != 1);
+		/* To exit takes milliseconds under KASAN, so that is left until the end. */
+		if (write(done[1], "", 1) == 1)
+			pause();
+		_exit(1);
 	}
 	close(done[1]);
 	usleep(WAIT_US / 4);
 	if (write(go[1], "", 1) != 1 || read(done[0], &byte, 1) != 1)
 		errx(1, "%s failed", name);
-	wait(NULL);
 }
 
 static void wait_by(const char *kind)
