@@ -54,8 +54,8 @@ static void run_thread(void *(*run)(void *))
 		errx(1, "running a thread");
 }
 
-/* Waits for a process that uses no GPU, and that spins under that name and policy. */
-static void run_process(const char *name, int policy)
+/* Waits @times for a process that uses no GPU, and that spins under that name and policy. */
+static void run_process(const char *name, int policy, int times)
 {
 	struct sched_param priority = { policy == SCHED_FIFO };
 	int go[2], done[2];
@@ -63,21 +63,25 @@ static void run_process(const char *name, int policy)
 
 	if (pipe(go) || pipe(done))
 		err(1, "pipe");
+	/* To exit takes milliseconds under KASAN, so it stays until the end. */
 	if (!fork()) {
 		prctl(PR_SET_NAME, name);
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		if (sched_setscheduler(0, policy, &priority) || read(go[0], &byte, 1) != 1)
+		if (sched_setscheduler(0, policy, &priority))
 			_exit(1);
-		spin();
-		/* To exit takes milliseconds under KASAN, so that is left until the end. */
-		if (write(done[1], "", 1) == 1)
-			pause();
+		while (read(go[0], &byte, 1) == 1) {
+			spin();
+			if (write(done[1], "", 1) != 1)
+				break;
+		}
 		_exit(1);
 	}
 	close(done[1]);
-	usleep(WAIT_US / 4);
-	if (write(go[1], "", 1) != 1 || read(done[0], &byte, 1) != 1)
-		errx(1, "%s failed", name);
+	while (times--) {
+		usleep(WAIT_US / 4);
+		if (write(go[1], "", 1) != 1 || read(done[0], &byte, 1) != 1)
+			errx(1, "%s failed", name);
+	}
 }
 
 static void wait_by(const char *kind)
@@ -94,9 +98,9 @@ static void wait_by(const char *kind)
 	} else if (!strcmp(kind, "join")) {
 		run_thread(sibling);
 	} else if (!strcmp(kind, "pipe")) {
-		run_process("server", SCHED_BATCH);
+		run_process("server", SCHED_BATCH, 2);
 	} else if (!strcmp(kind, "starve")) {
-		run_process("hog", SCHED_FIFO);
+		run_process("hog", SCHED_FIFO, 1);
 	} else if (!strcmp(kind, "churn")) {
 		for (int i = 0; i < 100; i++)
 			run_thread(nothing);

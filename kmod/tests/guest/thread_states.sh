@@ -83,12 +83,13 @@ check() {
 	between "and the sibling's own wait is known" \
 		"$(ms waits.txt blocked_ns comm=sibling reason=timer)" 19 21
 	equal "a wait for another process names it" "$(waker_of pipe)" "$(pid_of server)"
-	between "and that process is seen to have run" "$(ms waits.txt ran_ns comm=server)" 10 25
-
-	between "a starved thread was runnable" "$(ms waits.txt runnable_ns comm=starve)" 19 26
-	between "behind the hog" "$(ms waits.txt held_ns event=thread_starved comm=hog)" 19 25
+	between "and it is seen to run in part of the first such wait, and all of the second" \
+		"$(ms waits.txt ran_ns comm=server)" 20 48
 
 	pid=$(pid_of fence)
+	between "a starved thread was runnable" "$(ms waits.txt runnable_ns comm=starve)" 19 26
+	between "behind the hog" "$(ms waits.txt held_ns event=thread_starved "pid=$pid" comm=hog)" 19 25
+
 	within "a thread's events add up to its time" "$(grep "event=thread .* pid=$pid " waits.txt |
 		tr '=' ' ' | awk 'NR > 1 { ns += $10 + $12 + $14 } END { print ns / 1e9 }')" \
 		"$(grep "event=thread .* pid=$pid " waits.txt | tr '=' ' ' |
