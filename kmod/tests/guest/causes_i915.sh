@@ -22,6 +22,6 @@ guest() {
 }
 
 check() {
-	score trace-cmd "marker:frame done"
+	score trace-cmd "marker:frame done" --frames "marker:frame done"
 	score gpuprof-record swap
 }

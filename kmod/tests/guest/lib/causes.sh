@@ -14,12 +14,13 @@ record_both() {
 		sh -c 'exec stutter "$@" >gpuprof-record.csv' - -s $((seed + 1)) "$@" 2>gpuprof-record.log
 }
 
-# score TOOL SOURCE: judge that tool's recording by the frames of that source.
+# score TOOL SOURCE [REPORT_OPTION...]: judge that tool's recording by the frames of that source.
 score() {
 	local tool="$1" source="$2" table="$1.score"
 
-	report --csv "$tool" "$tool.dat" >"$tool.txt"
-	equal "$tool: the recording has no gap" "$(report --json "$tool.dat" | jq -c .gaps)" "[]"
+	shift 2
+	report --json --csv "$tool" "$@" "$tool.dat" >"$tool.json"
+	equal "$tool: the recording has no gap" "$(jq -c .gaps "$tool.json")" "[]"
 	awk -F, -v source="$source" -f "$TOP/kmod/tests/guest/lib/causes.awk" \
 		"$tool.csv" "$tool/frames.csv" >"$table"
 	note "$tool:" "$(cat "$table")"
