@@ -58,7 +58,7 @@ module_names() {
 	local file
 
 	awk '$1 == "name:" { event = $2 }
-		/field:/ && !/common_/ { sub(/(\[.*)?;.*/, ""); print "event", event ":", $NF }' formats
+		/field:/ && !/common_/ { sub(/(\[[^] ]*\])?;.*/, ""); print "event", event ":", $NF }' formats
 	sed 's/^/parameter gpuprof: /' parameters
 	sed 's/^/debugfs gpuprof: /' files
 	sed 's/:.*//; s/^/debugfs backends: /' debugfs/backends
