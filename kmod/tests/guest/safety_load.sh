@@ -47,7 +47,7 @@ condition() {
 	case $backends in
 	*"drm_sched: not attached: the kernel refused a hook; attaching to "*) echo no-tracepoint ;;
 	*"kms: not attached: the kernel refused a hook; attaching to "*) echo no-kprobe ;;
-	*"; attaching to drm_sched_fini failed "*) echo no-kprobe ;;
+	*"; attaching to "*" failed "*) echo no-optional-hook ;;
 	"$whole") [ -e "$DEBUGFS/reset" ] && echo whole || echo silent ;;
 	*) echo silent && echo "$backends" >>silent ;;
 	esac
@@ -69,7 +69,7 @@ fail_each() {
 		echo "$n $result" >>outcomes
 		remains >>left
 		[ "${outcome#* }" = injected ] || break
-		[ -n "$GPUPROF_SOAK" ] || [ "$result" = whole ] || break
+		[ -n "$GPUPROF_SOAK" ] || [ "$result" = whole ] || [ "$result" = no-optional-hook ] || break
 	done
 }
 
@@ -99,7 +99,7 @@ check() {
 	local outcome
 
 	note "$(cut -d' ' -f2 outcomes | sort | uniq -c | xargs)"
-	for outcome in ENOMEM no-tracepoint no-kprobe no-debugfs; do
+	for outcome in ENOMEM no-tracepoint no-kprobe no-optional-hook no-debugfs; do
 		at_least "loads that ended in $outcome" "$(grep -c " $outcome\$" outcomes)" 1
 	done
 	equal "there is no other error, and no silent loss" \
