@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The drm_sched backend on the kernel's own gpu-sched.ko, against the times that
 # the fixture's hardware measured; and debugfs against the report.
-kernels="6.1 6.12 6.12-rt"
-more_kernels="5.10 7.3 arm64 armhf"
+kernels="6.12"
+more_kernels="6.1 6.12-rt 5.10 7.3 arm64 armhf"
 vm="--icount"
 fixtures="sched"
 
