@@ -10,6 +10,8 @@
 #include "analysis/steps.h"
 
 #define MAX_STEPS 256
+/* From handing a picture over to the return from the swap, while the thread runs. */
+#define RETURN_NS 100000
 
 static bool is_presented(const struct gp_report *report, const struct gp_stream_report *stream)
 {
@@ -84,6 +86,21 @@ static int64_t repaint_start(const struct gp_shown *shown, size_t index)
 	return start_ns;
 }
 
+/* A compositor that is handed a picture may take the CPU at once, and so delay the swap's return. */
+static int64_t handed_over(const struct gp_report *report, const struct gp_mark *swap)
+{
+	const struct gp_thread_state *states = (void *)report->timeline->thread_states->data;
+	struct gp_rows rows = gp_group(&report->index->states, swap->thread);
+	size_t count = gp_rows_before(report->timeline->thread_states, rows, swap->time_ns);
+	const struct gp_thread_state *wait = count > 2 ? &states[rows.at[count - 2]] : NULL;
+
+	if (wait && wait->state == GP_STATE_RUNNABLE && wait->time_ns > swap->begin_ns &&
+	    states[rows.at[count - 3]].state == GP_STATE_RUNNING &&
+	    states[rows.at[count - 1]].time_ns > swap->time_ns - RETURN_NS)
+		return wait->time_ns;
+	return swap->time_ns;
+}
+
 static int64_t shown_by_flip(struct gp_shown *shown, const struct gp_frame *frame)
 {
 	const struct gp_stream_report *stream = shown->stream, *flips = shown->flips;
@@ -94,7 +111,7 @@ static int64_t shown_by_flip(struct gp_shown *shown, const struct gp_frame *fram
 					     gp_stream_mark(shown->report, stream,
 							    frame->index + 2) :
 					     NULL;
-	int64_t ready_ns = own ? mark->begin_ns : mark->time_ns;
+	int64_t ready_ns = own ? mark->begin_ns : handed_over(shown->report, mark);
 
 	for (; shown->next_flip < flips->marks; shown->next_flip++, shown->taken_ns = 0) {
 		if (flips->marks_ns[shown->next_flip] < ready_ns)
@@ -104,7 +121,8 @@ static int64_t shown_by_flip(struct gp_shown *shown, const struct gp_frame *fram
 						repaint_start(shown, shown->next_flip);
 		if (shown->taken_ns < ready_ns)
 			continue;
-		if (next && !(next->flags & GP_MARK_OPEN) && next->time_ns <= shown->taken_ns)
+		if (next && !(next->flags & GP_MARK_OPEN) &&
+		    handed_over(shown->report, next) <= shown->taken_ns)
 			return GP_NEVER_SHOWN;
 		mark = gp_stream_mark(shown->report, flips, shown->next_flip);
 		return mark->flags ? 0 : mark->shown_ns;
