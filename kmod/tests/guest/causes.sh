@@ -5,6 +5,7 @@ more_kernels="6.1 6.12-rt"
 vm="--gpu gl --cpus 1"
 clients="stutter"
 guest_tools=yes
+guest_env=GPUPROF_SEED
 alone=yes
 
 . "$TOP/kmod/tests/guest/lib/causes.sh"

@@ -6,6 +6,7 @@ kernels="6.12"
 vm="--gpu intel-skl --icount"
 clients="stutter"
 guest_tools=yes
+guest_env=GPUPROF_SEED
 
 . "$TOP/kmod/tests/guest/lib/causes.sh"
 
