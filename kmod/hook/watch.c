@@ -123,10 +123,15 @@ static int on_device(struct notifier_block *block, unsigned long action, void *d
 
 /*
  * The kernel's own module notifiers make a module's tracepoints ready as it comes, and
- * warn if a probe is left on one as it goes. So gpuprof comes after them and goes first.
+ * warn if a probe is left on one as it goes. So gpuprof comes after them, and goes first
+ * where on_tracepoint_module() cannot. Elsewhere it goes last: an optimized kprobe that is
+ * removed just before its module stays in the kernel's table, and the next one there warns.
  */
 static struct notifier_block coming_block = { .notifier_call = on_module_coming, .priority = -1 };
-static struct notifier_block going_block = { .notifier_call = on_module_going, .priority = 2 };
+static struct notifier_block going_block = {
+	.notifier_call = on_module_going,
+	.priority = GPUPROF_SEES_EARLIER_MODULES ? -1 : 2,
+};
 static struct notifier_block tracepoint_block = { .notifier_call = on_tracepoint_module };
 static struct notifier_block platform_block = { .notifier_call = on_device };
 static struct notifier_block pci_block = { .notifier_call = on_device };
