@@ -13,11 +13,13 @@ static void print_rate(struct gp_doc *doc, const struct gp_stream_report *stream
 	gp_doc_paragraph(doc, "Program: ", "%s", title);
 	if (isnan(stream->fps))
 		return;
-	gp_doc_paragraph(doc, "Frames:  ", "%s%.2f FPS%s, 1%% low %s%.2f, over %zu frames, %" PRIu64 " late",
-			 tilde, stream->fps, stream->estimated ? " (an estimate)" : "", tilde,
+	gp_doc_paragraph(doc, "Frames:  ",
+			 "%s%.2f FPS%s, 1%% low %s%.2f, over %zu frames, %" PRIu64 " late", tilde,
+			 stream->fps, stream->estimated ? " (an estimate)" : "", tilde,
 			 stream->low_1pct_fps, stream->counted, stream->late_frames);
 	if (stream->pauses)
-		gp_doc_paragraph(doc, "Pauses:  ", "%" PRIu64 ", of %.1f s in all. Without them, %.2f FPS.",
+		gp_doc_paragraph(doc, "Pauses:  ",
+				 "%" PRIu64 ", of %.1f s in all. Without them, %.2f FPS.",
 				 stream->pauses, stream->paused_ns / 1e9, stream->unpaused_fps);
 }
 
@@ -30,7 +32,8 @@ static void print_display(struct gp_doc *doc, const struct gp_stream_report *str
 				       stream->variable_refresh ? "variable, up to " : "",
 				       stream->refresh_hz);
 	if (!isnan(stream->display_latency.p50_ns))
-		g_string_append_printf(text, "; %.1f ms from a frame's first work to the screen (median)",
+		g_string_append_printf(text,
+				       "; %.1f ms from a frame's first work to the screen (median)",
 				       stream->display_latency.p50_ns / 1e6);
 	if (stream->unshown_frames > 0)
 		g_string_append_printf(text, "; %.0f never shown", stream->unshown_frames);
@@ -46,7 +49,8 @@ static void print_others(struct gp_doc *doc, const struct gp_report *report)
 	gp_array_for_each(const struct gp_stream_report, stream, report->streams) {
 		g_autofree char *title = NULL;
 
-		if (stream == gp_main_stream(report) || isnan(stream->fps) || count++ >= SHOWN_OTHERS)
+		if (stream == gp_main_stream(report) || isnan(stream->fps) ||
+		    count++ >= SHOWN_OTHERS)
 			continue;
 		title = gp_stream_title(stream);
 		g_string_append_printf(text, "; %s, %s%.2f FPS", title, gp_tilde(stream->estimated),
