@@ -51,7 +51,7 @@ static inline const char *gp_json_string(const json_t *object, const char *key)
 /* Declare @item as each element of the array under @key. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define gp_json_for_each(item, object, key)                           \
-	for (json_t * item, *item##_index = NULL;                     \
+	for (json_t *item = NULL, *item##_index = NULL;               \
 	     (item = json_array_get(json_object_get(object, key),     \
 				    GPOINTER_TO_SIZE(item##_index))); \
 	     item##_index = GSIZE_TO_POINTER(GPOINTER_TO_SIZE(item##_index) + 1))
