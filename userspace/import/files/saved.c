@@ -6,22 +6,24 @@
 
 #define MAX_SAVED_MB 256
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* A report's, and the first of a comparison's when they are sorted. */
+#define KEYS                                                                                \
+	"version|recording|window|scope|cgroups|gaps|incomplete|verdict|devices|processes|" \
+	"streams|series|counters|gauges|headroom|advice|notes|warnings|after"
 
 struct reading {
 	struct gp_input *input;
 	GError *error;
 };
 
-/* A tool such as jq may have sorted the keys. */
+/* Other tools may have put the keys in any order. */
 bool gp_is_saved(const struct gp_input *input)
 {
 	const char *start = input->head;
 
 	if (g_str_has_prefix(start, BYTE_ORDER_MARK))
 		start += sizeof(BYTE_ORDER_MARK) - 1;
-	return g_regex_match_simple(
-		"^\\s*\\{\\s*\"(version\"\\s*:\\s*\\d|advice|after|cgroups|devices)", start,
-		G_REGEX_RAW, 0);
+	return g_regex_match_simple("^\\s*\\{\\s*\"(" KEYS ")\"\\s*:", start, G_REGEX_RAW, 0);
 }
 
 static size_t read_more(void *buffer, size_t size, void *data)
@@ -57,6 +59,8 @@ bool gp_read_saved(struct gp_input *input, json_t **report, GError **error)
 			       gp_json_number(json, "version"), GP_JSON_VERSION);
 	if (json_object_get(json, "changes"))
 		return gp_fail(error, "it is a saved comparison; save one run with --json");
+	if (!json_is_integer(json_object_get(json, "version")))
+		return gp_fail(error, "it is JSON, but its \"version\" is not a whole number");
 	if (!json_object_get(json, "window") || !json_is_array(json_object_get(json, "devices")) ||
 	    !json_is_array(json_object_get(json, "streams")))
 		return gp_fail(error,

@@ -64,12 +64,17 @@ gzip -k saved.json
 for file in {saved,sorted,marked,powershell}.json saved.json.gz; do
 	equal "$file serves as its recording" "$(json .changes --compare "$file" slow)" "${want:-changes}"
 done
+unread=$(for key in $(jq -r 'keys[]' saved.json); do
+	gpuprof-report --compare <(jq "{$key} + ." saved.json) $one &>/dev/null || echo "$key"
+done)
+equal "whichever key comes first" "$unread" ""
 equal "so does the JSON of release 1" "$(change fps .change_pct "$TOP"/userspace/tests/saved/format-1.{json,dat})" 0
 cp saved.json old/20000.json
 equal "JSON beside its recording is not another run" "$(json '.runs | length' --compare old slow)" 10
 head -c 900 saved.json >cut.json
 refused "JSON that is cut short" "damaged, at line" --compare cut.json $one
 refused "or from a later release" "a later gpuprof" --compare <(jq '.version = 2' saved.json) $one
+refused "or whose numbers became text" "not a whole number" --compare <(jq '.version = "1"' saved.json) $one
 refused "or of a comparison" "saved comparison" --compare <(gpuprof-report --json --compare $one $one) $one
 refused "or outside a comparison" "only --compare reads" saved.json
 exits "JSON of the wrong shape does no harm" 0 gpuprof-report --compare --any-program --json $one \
