@@ -106,12 +106,26 @@ static void sort_marks(struct gp_stream_report *stream)
 	}
 }
 
+static bool ends_job_on(const struct gp_report *report, const struct gp_run *run,
+			unsigned int engine)
+{
+	int64_t from_ns, to_ns;
+
+	return run->engine == engine && gp_run_clip(report, run, &from_ns, &to_ns) &&
+	       gp_run_ends_job(report, run);
+}
+
+static uint64_t *context_of(const struct gp_report *report, const struct gp_run *run)
+{
+	return &g_array_index(report->timeline->jobs, struct gp_job, run->job).ctx;
+}
+
 /*
  * A stream for each process that has jobs on @engine, and one for all that have no pid. Or with
- * @only, just that process's.
+ * @only, just that process's, and with @ctx, just that context's jobs.
  */
 static void add_engine_streams(struct gp_report *report, unsigned int engine,
-			       const struct gp_process_report *only)
+			       const struct gp_process_report *only, const uint64_t *ctx)
 {
 	g_autofree char *source = g_strconcat(ENGINE_PREFIX, report->engines[engine].name, NULL);
 	g_autoptr(GHashTable) by_owner = g_hash_table_new(NULL, NULL);
@@ -144,10 +158,9 @@ static void add_engine_streams(struct gp_report *report, unsigned int engine,
 
 	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
 		struct gp_stream_report *stream = by_thread[run->thread];
-		int64_t from_ns, to_ns;
 
-		if (stream && run->engine == engine && gp_run_clip(report, run, &from_ns, &to_ns) &&
-		    gp_run_ends_job(report, run))
+		if (stream && ends_job_on(report, run, engine) &&
+		    (!ctx || *ctx == *context_of(report, run)))
 			stream->marks_ns[stream->marks++] = run->end_ns;
 	}
 	for (unsigned int i = first; i < report->streams->len; i++)
@@ -172,20 +185,55 @@ static const struct gp_engine_share *frame_engine(const struct gp_report *report
 	return best;
 }
 
+/* The context in which a process ended the most jobs on @engine; of equals, the last to do so. */
+static const uint64_t *main_context(const struct gp_report *report, unsigned int engine,
+				    const struct gp_process_report *process)
+{
+	g_autoptr(GHashTable) counts = g_hash_table_new(g_int64_hash, g_int64_equal);
+	void *owner = gp_owner_key(report, process->row);
+	const uint64_t *best = NULL;
+	size_t most = 0;
+
+	gp_array_for_each(const struct gp_run, run, report->timeline->runs) {
+		uint64_t *ctx;
+		size_t count;
+
+		if (!ends_job_on(report, run, engine) ||
+		    gp_thread_owner(report, run->thread) != owner)
+			continue;
+		ctx = context_of(report, run);
+		count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, ctx)) + 1;
+		g_hash_table_insert(counts, ctx, GSIZE_TO_POINTER(count));
+		if (count >= most) {
+			most = count;
+			best = ctx;
+		}
+	}
+	return best;
+}
+
 static void estimate_for(struct gp_report *report, const struct gp_process_report *process)
 {
 	const struct gp_engine_share *share = frame_engine(report, process);
-	const char *name = share ? report->engines[share->engine].name : NULL;
 	struct gp_stream_report *stream;
+	const char *name;
 
 	if (!share)
 		return;
-	add_engine_streams(report, share->engine, process);
+	/*
+	 * A video engine's job is a picture, however those come: encoders take them in pairs. But
+	 * a transcoder's decoder and encoder, each with its own context, see the same pictures.
+	 */
+	name = report->engines[share->engine].name;
+	if (gp_engine_kind(name).ends_frames &&
+	    g_str_has_prefix(gp_engine_kind(name).role ?: "video", "video")) {
+		add_engine_streams(report, share->engine, process,
+				   main_context(report, share->engine, process));
+		return;
+	}
+	add_engine_streams(report, share->engine, process, NULL);
 	stream = stream_at(report, report->streams->len - 1);
-	/* A video engine's job is a picture, however unevenly those come. */
-	if (!gp_keep_repeating(stream->marks_ns, &stream->marks) &&
-	    !(gp_engine_kind(name).ends_frames &&
-	      g_str_has_prefix(gp_engine_kind(name).role ?: "video", "video")))
+	if (!gp_keep_repeating(stream->marks_ns, &stream->marks))
 		g_array_set_size(report->streams, report->streams->len - 1);
 }
 
@@ -253,7 +301,7 @@ static void add_engine_source(struct gp_report *report, const char *source)
 		return;
 	for (size_t i = 0; i < report->n_engines; i++) {
 		if (!strcmp(report->engines[i].name, source + strlen(ENGINE_PREFIX)))
-			add_engine_streams(report, i, NULL);
+			add_engine_streams(report, i, NULL, NULL);
 	}
 }
 

@@ -73,9 +73,14 @@ static void explain_path(const struct gp_stream_report *stream, GString *text)
 static void explain_bound(const struct gp_stream_report *stream, GString *text)
 {
 	const struct gp_verdict *verdict = &stream->verdict;
+	double refreshes = round(gp_ratio(stream->frame.p50_ns, stream->period_ns));
 
 	if (verdict->bound == GP_BOUND_UNKNOWN)
 		g_string_append(text, "The time of its GPU jobs cannot be seen.");
+	else if (verdict->bound == GP_BOUND_DISPLAY && refreshes > 1 && !stream->variable_refresh)
+		g_string_append_printf(text,
+				       "It draws once in %.0f refreshes of a %.4g Hz display.",
+				       refreshes, stream->refresh_hz);
 	else if (verdict->bound == GP_BOUND_DISPLAY && stream->period_ns)
 		g_string_append_printf(text, "It keeps the pace of a %.4g Hz display.",
 				       stream->refresh_hz);

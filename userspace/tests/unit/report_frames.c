@@ -156,6 +156,25 @@ static void estimates_frames_from_a_video_engine(void **state)
 	assert_non_null(strstr(scene->error->message, "engine:gfx, engine:vcs1"));
 }
 
+static void counts_each_picture_of_a_transcoder_once(void **state)
+{
+	struct scene *scene = *state;
+	unsigned int vcs;
+
+	start(scene, NULL);
+	vcs = scene_engine(scene, "vcs0", 1);
+	/* Every 20 ms it decodes two pictures, and then encodes them. */
+	for (int job = 0; job < 4 * 50; job++) {
+		int ms = job / 4 * 20 + job % 4 * 2;
+		struct gp_run *run = scene_run(scene, vcs, GAME, ms, ms, ms + 2);
+
+		g_array_index(scene->timeline->jobs, struct gp_job, run->job).ctx = job % 4 / 2;
+	}
+	assert_int_equal(main_stream(scene)->marks, 100);
+	assert_int_equal(main_stream(scene)->marks_ns[99], MS(988));
+	assert_near(main_stream(scene)->fps, 99 / 0.982);
+}
+
 static void processes_with_no_pid_keep_their_names_and_share_a_stream(void **state)
 {
 	struct scene *scene = *state;
@@ -225,6 +244,26 @@ static void judges_steady_frames(void **state)
 		assert_int_equal(scene->report->verdict.engine, engine);
 		scene_teardown((void **)&scene);
 	}
+}
+
+static void says_that_a_program_skips_refreshes(void **state)
+{
+	struct scene *scene = *state;
+
+	start(scene, "swap");
+	render(scene, 30, 3 * VSYNC_MS, 1);
+	for (int i = 0; i < 30; i++) {
+		const struct gp_thread_state rows[] = {
+			{ MS(i * 3 * VSYNC_MS), GAME, GP_NO_ROW, 0, GP_STATE_RUNNING,
+			  GP_WAKEUP_DISPLAY },
+			{ MS(i * 3 * VSYNC_MS + 2), GAME, GP_NO_ROW, 0, GP_STATE_SLEEPING },
+		};
+
+		g_array_append_vals(scene->timeline->thread_states, rows, G_N_ELEMENTS(rows));
+	}
+	scene->options.refresh_hz = 60;
+	assert_non_null(strstr(main_stream(scene)->verdict.evidence,
+			       "It draws once in 3 refreshes of a 60 Hz display."));
 }
 
 static void judges_each_missed_refresh(void **state)
@@ -300,9 +339,11 @@ int main(void)
 		scene_test(a_job_goes_to_its_threads_next_mark),
 		scene_test(a_video_function_owns_the_jobs_of_its_calls),
 		scene_test(estimates_frames_from_a_video_engine),
+		scene_test(counts_each_picture_of_a_transcoder_once),
 		scene_test(processes_with_no_pid_keep_their_names_and_share_a_stream),
 		scene_test(the_recorded_program_comes_first),
 		cmocka_unit_test(judges_steady_frames),
+		scene_test(says_that_a_program_skips_refreshes),
 		scene_test(judges_each_missed_refresh),
 		scene_test(blames_another_process_only_if_it_held_the_frame_up),
 		scene_test(a_frame_that_waits_for_the_last_ones_job_is_bound_by_the_gpu),
