@@ -23,7 +23,7 @@ function job(engine, tgid, comm, end, run, wait, flags) {
 
 function thread(us, pid, comm, ran, blocked, reason, waker) {
 	event(us, sprintf("gpuprof_thread: tgid=100 pid=%d ran_ns=%d blocked_ns=%d runnable_ns=0 " \
-			  "reason=%s waker=%d fence_ctx=0 fence_seqno=0 flags=0 comm=%s",
+			  "reason=%s waker=%d flags=0 comm=%s",
 			  pid, ran * 1000, blocked * 1000, reason, waker, comm))
 }
 
