@@ -63,6 +63,15 @@ static inline struct gpuprof_ring gp_engine_kind(const char *name)
 	return ring;
 }
 
+/* Whether the engine of this name or label decodes or encodes. The media profiler's have no role. */
+static inline bool gp_is_codec(const char *engine)
+{
+	const char *slash = strrchr(engine, '/');
+	struct gpuprof_ring ring = gp_engine_kind(slash ? slash + 1 : engine);
+
+	return ring.ends_frames && g_str_has_prefix(ring.role ?: "video", "video");
+}
+
 static inline bool gp_has_warning(const GArray *warnings, const char *kind)
 {
 	gp_array_for_each(const struct gp_warning, warning, warnings)

@@ -216,7 +216,6 @@ static void estimate_for(struct gp_report *report, const struct gp_process_repor
 {
 	const struct gp_engine_share *share = frame_engine(report, process);
 	struct gp_stream_report *stream;
-	const char *name;
 
 	if (!share)
 		return;
@@ -224,9 +223,7 @@ static void estimate_for(struct gp_report *report, const struct gp_process_repor
 	 * A video engine's job is a picture, however those come: encoders take them in pairs. But
 	 * a transcoder's decoder and encoder, each with its own context, see the same pictures.
 	 */
-	name = report->engines[share->engine].name;
-	if (gp_engine_kind(name).ends_frames &&
-	    g_str_has_prefix(gp_engine_kind(name).role ?: "video", "video")) {
+	if (gp_is_codec(report->engines[share->engine].name)) {
 		add_engine_streams(report, share->engine, process,
 				   main_context(report, share->engine, process));
 		return;

@@ -189,6 +189,9 @@ static char *advise_on(const struct gp_report *report, const struct gp_stream_re
 	if (cause == GP_CAUSE_UNKNOWN)
 		return g_strdup(
 			"Record what wakes its threads too: add -e sched -e irq -e timer to trace-cmd.");
+	if (cause == GP_CAUSE_GPU && culprit.name && gp_is_codec(culprit.name))
+		return g_strdup(
+			"Use a faster preset or a lower resolution. If the video engine has idle time, keep more frames in flight.");
 	if (!culprit.name || !advice[cause].before)
 		return g_strdup(advice[cause].plain);
 	text = g_string_new(advice[cause].before);

@@ -175,6 +175,18 @@ static void counts_each_picture_of_a_transcoder_once(void **state)
 	assert_near(main_stream(scene)->fps, 99 / 0.982);
 }
 
+static void a_codec_gets_no_advice_on_shaders(void **state)
+{
+	struct scene *scene = *state;
+	unsigned int vcs;
+
+	start(scene, NULL);
+	vcs = scene_engine(scene, "vcs0", 1);
+	for (int ms = 0; ms < 200; ms += 5)
+		scene_run(scene, vcs, GAME, MAX(ms - 5, 0), ms, ms + 5);
+	assert_non_null(strstr(main_stream(scene)->verdict.advice, "a faster preset"));
+}
+
 static void processes_with_no_pid_keep_their_names_and_share_a_stream(void **state)
 {
 	struct scene *scene = *state;
@@ -340,6 +352,7 @@ int main(void)
 		scene_test(a_video_function_owns_the_jobs_of_its_calls),
 		scene_test(estimates_frames_from_a_video_engine),
 		scene_test(counts_each_picture_of_a_transcoder_once),
+		scene_test(a_codec_gets_no_advice_on_shaders),
 		scene_test(processes_with_no_pid_keep_their_names_and_share_a_stream),
 		scene_test(the_recorded_program_comes_first),
 		cmocka_unit_test(judges_steady_frames),
