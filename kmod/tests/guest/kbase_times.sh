@@ -33,7 +33,7 @@ guest() {
 }
 
 check() {
-	local name
+	local name jobs
 
 	check_scenes
 	for name in $plain $mixes; do
@@ -41,10 +41,13 @@ check() {
 			same "$name" engines engines preemptions
 		fi
 		if is_wanted "event-$name"; then
-			# The tracepoint shows a job that faulted as one that finished.
+			# To the tracepoint, a job that faulted and the one that is then
+			# cancelled in second place both look like jobs that finished.
 			compare "event-$name"
 			holds "event-$name" process engine job
-			same "event-$name" engines engines jobs
+			jobs=$(field "event-$name/model/engines" jobs)
+			between "$GPU event-$name: jobs" "$(field "event-$name/engines" jobs)" "$jobs" \
+				$((jobs + $(field "event-$name/model/engines" errors)))
 		fi
 	done
 	if is_wanted preempted; then
