@@ -37,7 +37,7 @@ long_job() {
 	local before_ns
 
 	echo 1 >"$DEBUGFS/reset"
-	trace-cmd start -e gpuprof
+	trace-cmd start -e gpuprof:gpuprof_job_complete
 	before_ns=$(field "$TRUTH/engines" busy_ns)
 	fx 'hang 0 0'
 	sleep 3
@@ -91,11 +91,11 @@ unloading() {
 # The allocator gives each of these schedulers the address of the one before.
 reused_addresses() {
 	unload sched
-	load sched queue_name=ring#
+	load sched queue_name=unit#
 	echo 1 >"$DEBUGFS/reset"
 	fx 'queues 0 0 0 3' 'queues 1 0 0 3'
 	equal "a scheduler at a freed one's address has its own name" \
-		"$(grep -c ' engine=ring[1-6] .*jobs=1 ' "$DEBUGFS/engines")" 6
+		"$(grep -c ' engine=unit[1-6] .*jobs=1 ' "$DEBUGFS/engines")" 6
 	equal "and its own GPU" "$(grep -c ' finished=3 ' "$DEBUGFS/devices")" 2
 }
 

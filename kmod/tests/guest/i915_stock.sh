@@ -55,7 +55,13 @@ guest() {
 }
 
 check() {
-	as_true rivals
+	if [ "$KERNEL" = 5.10 ]; then
+		# No function of its i915 shows every switch, so preempted jobs are estimates.
+		compare rivals
+		holds rivals engine job count
+	else
+		as_true rivals
+	fi
 	contains "backends names the mode" "$(cat rivals/backends)" execlists
 	[ "$KERNEL" = 6.12-rt ] || return 0
 	at_least "the driver's own sleeping locks are traced" "$(grep -c '=> i915_request_retire' locks)" 8

@@ -7,6 +7,12 @@
 
 #include "model.h"
 
+#ifdef CONFIG_X86_PAT
+int caching_init(void)
+{
+	return 0;
+}
+#else
 static int after_pat_enabled(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	if (get_kretprobe_retaddr(instance) >= MODULES_VADDR)
@@ -21,5 +27,6 @@ int caching_init(void)
 		.handler = after_pat_enabled,
 	};
 
-	return IS_ENABLED(CONFIG_X86_PAT) ? 0 : register_kretprobe(&probe);
+	return register_kretprobe(&probe);
 }
+#endif
