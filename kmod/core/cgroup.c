@@ -18,10 +18,11 @@ static char *prepend(char *at, const char *limit, const char *name)
 		if (at - limit <= 4)
 			return NULL;
 		if (gpuprof_needs_escape(*c)) {
-			*--at = hex_asc_lo(*c);
-			*--at = hex_asc_hi(*c);
-			*--at = 'x';
-			*--at = '\\';
+			char escaped[sizeof("\\xNN")];
+			int len = scnprintf(escaped, sizeof(escaped), "\\x%02x", *c);
+
+			at -= len;
+			memcpy(at, escaped, len);
 		} else {
 			*--at = *c;
 		}
