@@ -7,7 +7,7 @@
 
 #include "util/words.h"
 
-static enum gp_dat_layout layout_of(const struct tep_format_field *field, enum gp_field_type type)
+static enum gp_dat_layout layout_of(const struct gp_dat_field *field, enum gp_field_type type)
 {
 	bool number = field->size == 1 || field->size == 2 || field->size == 4 || field->size == 8;
 
@@ -28,12 +28,15 @@ static enum gp_dat_layout layout_of(const struct tep_format_field *field, enum g
 	return number ? GP_DAT_POINTER : GP_DAT_ABSENT;
 }
 
-static struct gp_dat_place place_of(struct tep_event *event, const char *name,
-				    enum gp_field_type type)
+static struct gp_dat_place place_of(const struct gp_dat_event *event, size_t field_count,
+				    const char *name, enum gp_field_type type)
 {
-	const struct tep_format_field *field = event ? tep_find_any_field(event, name) : NULL;
 	struct gp_dat_place place = { GP_DAT_ABSENT };
+	const struct gp_dat_field *field = NULL;
 
+	for (size_t i = 0; i < field_count && !field; i++)
+		if (!strncmp(event->fields[i].name, name, sizeof(field->name)))
+			field = &event->fields[i];
 	if (!field || field->offset < 0 || field->size < 0)
 		return place;
 	place.layout = layout_of(field, type);
@@ -62,28 +65,32 @@ static void add_if_number(struct gp_dat_format *format, unsigned int field)
 }
 
 static void lay_out(struct gp_dat_format *format, struct gp_event_type *type,
-		    struct tep_event *event, bool swapped)
+		    const struct gp_dat_event *event, size_t field_count, bool swapped)
 {
 	bool big_endian = swapped != (G_BYTE_ORDER == G_BIG_ENDIAN);
 
-	*format = (struct gp_dat_format){ type, swapped, place_of(event, "common_pid", GP_NUMBER) };
+	*format = (struct gp_dat_format){ type, swapped,
+					  place_of(event, field_count, "common_pid", GP_NUMBER) };
 	for (unsigned int i = 0; i < type->field_count; i++) {
-		format->places[i] = place_of(event, type->fields[i].name, type->fields[i].type);
+		format->places[i] = place_of(event, field_count, type->fields[i].name,
+					     type->fields[i].type);
 		if (!big_endian)
 			add_if_number(format, i);
 	}
 	if (type->next) {
 		format->next = g_new(struct gp_dat_format, 1);
-		lay_out(format->next, type->next, event, swapped);
+		lay_out(format->next, type->next, event, field_count, swapped);
 	}
 }
 
 void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
-			struct tep_event *event, bool swapped)
+			const struct gp_dat_event *event, size_t field_count, bool swapped)
 {
-	lay_out(format,
-		gp_decode_type(decode, gp_text_of(event ? event->name : "events of no format")),
-		event, swapped);
+	struct gp_text name = gp_text_of("events of no format");
+
+	if (event)
+		name = (struct gp_text){ event->name, strnlen(event->name, sizeof(event->name)) };
+	lay_out(format, gp_decode_type(decode, name), event, event ? field_count : 0, swapped);
 }
 
 void gp_dat_format_clear(struct gp_dat_format *format)

@@ -7,6 +7,18 @@
 
 #include "import/decode.h"
 
+struct gp_dat_field {
+	int32_t offset, size;
+	uint32_t flags; /* TEP_FIELD_* */
+	char name[64];
+};
+
+/* A format as the recording gives it. Longer names are cut. */
+struct gp_dat_event {
+	char name[256];
+	struct gp_dat_field fields[];
+};
+
 enum gp_dat_layout {
 	GP_DAT_ABSENT,
 	GP_DAT_UNSIGNED,
@@ -49,7 +61,7 @@ struct gp_dat_format {
 
 /* @event is NULL if the recording has no format for it. */
 void gp_dat_format_init(struct gp_dat_format *format, struct gp_decode *decode,
-			struct tep_event *event, bool swapped);
+			const struct gp_dat_event *event, size_t field_count, bool swapped);
 void gp_dat_format_clear(struct gp_dat_format *format);
 /* Fills in @event's pid and fields, and decodes it. A field outside the @size bytes is absent. */
 void gp_dat_format_decode(struct gp_dat_format *format, struct gp_decode *decode, uint32_t buffer,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The child sends its timeline through a socket, array by array. The one pointer
- * that crosses as it is, a warning's kind, is to a string literal.
+ * Messages go in batches through a ring of shared slots, each message after its size. A socket
+ * carries the turns: from the child, how much of the next slot it has filled; from the parent,
+ * that a slot is free again, or a question. The socket also tells each when the other has gone.
  */
 
 #include "import/files/sandbox.h"
@@ -15,144 +16,103 @@
 #include <sys/time.h>
 #include <sys/wait.h>
 
-#include "timeline/tables.h"
 #include "util/error.h"
 #include "util/io.h"
-#include "util/pages.h"
 
-#define CHUNK_BYTES (1 << 18)
+#define SLOTS 4
+/* A batch is sent at this size, so that the ring stays in the CPUs' caches. */
+#define BATCH_BYTES (256 << 10)
+#define SLOT_BYTES (BATCH_BYTES + sizeof(uint64_t) + GP_SANDBOX_MAX_MESSAGE)
+#define SLOT_IS_FREE UINT64_MAX
 #define NO_MEMORY_STATUS 2
-#define NO_STRING UINT64_MAX
-
-/* Any lower number is progress. */
-#define SENDING_TIMELINE UINT64_MAX
-#define SENDING_ERROR (UINT64_MAX - 1)
 
 struct gp_sandbox {
 	int fd;
+	pid_t child;
+	char *ring;
+	uint64_t batches; /* sent, or received */
+	char *at; /* in the current slot */
+	char *end; /* of the batch; for the child, where it is full enough. NULL with no slot. */
+	unsigned int free_slots; /* the child's */
+	bool gone; /* the parent has seen the child's end */
 };
 
-static void send_bytes(int fd, const void *bytes, size_t size)
+static size_t room_for(uint32_t size)
 {
-	if (!gp_write_all(fd, bytes, size))
-		_exit(1);
+	return sizeof(uint64_t) + (size + 7UL) / 8 * 8;
 }
 
-static void send_number(int fd, uint64_t number)
+static char *current_slot(const struct gp_sandbox *sandbox)
 {
-	send_bytes(fd, &number, sizeof(number));
+	return sandbox->ring + sandbox->batches % SLOTS * SLOT_BYTES;
 }
 
-static void send_string(int fd, const char *string)
+/* If the other side has gone, the next read shows it. */
+static void put_word(struct gp_sandbox *sandbox, uint64_t word)
 {
-	send_number(fd, string ? strlen(string) : NO_STRING);
-	if (string)
-		send_bytes(fd, string, strlen(string));
+	TEMP_FAILURE_RETRY(send(sandbox->fd, &word, sizeof(word), MSG_NOSIGNAL));
 }
 
-/* Gives the memory back as it goes, so that the two processes never both hold the runs. */
-static void send_and_release(int fd, char *bytes, size_t size)
+static bool get_word(struct gp_sandbox *sandbox, uint64_t *word)
 {
-	while (size) {
-		size_t part = MIN(size, CHUNK_BYTES - (uintptr_t)bytes % CHUNK_BYTES);
-
-		send_bytes(fd, bytes, part);
-		if (part == CHUNK_BYTES)
-			madvise(bytes, part, MADV_DONTNEED);
-		bytes += part;
-		size -= part;
-	}
-}
-
-static void send_timeline(int fd, struct gp_timeline *timeline)
-{
-	send_bytes(fd, timeline, sizeof(*timeline));
-	for (const struct gp_table *table = gp_tables; table < gp_tables + GP_TABLES; table++) {
-		GArray *array = *gp_table_array(timeline, table);
-
-		send_number(fd, array->len);
-		if (table->strings)
-			send_bytes(fd, array->data, array->len * table->row_size);
-		else
-			send_and_release(fd, array->data, array->len * table->row_size);
-		for (unsigned int i = 0; i < table->strings; i++)
-			for (unsigned int row = 0; row < array->len; row++)
-				send_string(fd, *gp_table_string(table, array, row, i));
-	}
-}
-
-static bool receive_bytes(int fd, void *bytes, size_t size)
-{
-	return gp_read_all(fd, bytes, size) == (ssize_t)size;
-}
-
-static bool receive_string(int fd, char **string)
-{
-	uint64_t length;
-
-	if (!receive_bytes(fd, &length, sizeof(length)))
-		return false;
-	if (length == NO_STRING)
-		return true;
-	*string = g_malloc0(length + 1);
-	return receive_bytes(fd, *string, length);
-}
-
-static bool receive_table(int fd, const struct gp_table *table, GArray *array)
-{
-	uint64_t rows;
-	bool ok;
-
-	if (!receive_bytes(fd, &rows, sizeof(rows)))
-		return false;
-	g_array_set_size(array, rows);
-	gp_want_huge_pages(array->data);
-	ok = receive_bytes(fd, array->data, rows * table->row_size);
-	for (unsigned int i = 0; i < table->strings; i++) {
-		for (unsigned int row = 0; row < rows; row++) {
-			char **string = gp_table_string(table, array, row, i);
-
-			*string = NULL;
-			ok = ok && receive_string(fd, string);
-		}
-	}
-	return ok;
-}
-
-static struct gp_timeline *receive_timeline(int fd)
-{
-	struct gp_timeline *timeline = gp_timeline_new();
-	struct gp_timeline sent;
-	bool ok = receive_bytes(fd, &sent, sizeof(sent));
-
-	for (const struct gp_table *table = gp_tables; ok && table < gp_tables + GP_TABLES;
-	     table++) {
-		*gp_table_array(&sent, table) = *gp_table_array(timeline, table);
-		ok = receive_table(fd, table, *gp_table_array(timeline, table));
-	}
-	if (!ok) {
-		gp_timeline_free(timeline);
-		return NULL;
-	}
-	*timeline = sent;
-	return timeline;
+	return gp_read_all(sandbox->fd, word, sizeof(*word)) == sizeof(*word);
 }
 
 /* CPU time, so that a slow disk or a busy machine is no stall. */
-static void set_watchdog(int seconds)
+static void reset_watchdog(void)
 {
-	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = seconds }, NULL);
+	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = GP_SANDBOX_STALL_S }, NULL);
 }
 
-void gp_sandbox_progress(struct gp_sandbox *sandbox, uint64_t done_bytes)
+static void send_batch(struct gp_sandbox *sandbox)
 {
-	set_watchdog(GP_SANDBOX_STALL_S);
-	send_number(sandbox->fd, MIN(done_bytes, SENDING_ERROR - 1));
+	if (!sandbox->end)
+		return;
+	put_word(sandbox, sandbox->at - current_slot(sandbox));
+	sandbox->batches++;
+	sandbox->at = NULL;
+	sandbox->end = NULL;
+	reset_watchdog();
 }
 
-void gp_sandbox_trust(struct gp_sandbox *sandbox)
+static uint64_t hear_parent(struct gp_sandbox *sandbox)
 {
-	set_watchdog(0);
+	uint64_t word;
+
+	if (!get_word(sandbox, &word))
+		_exit(0);
+	sandbox->free_slots += word == SLOT_IS_FREE;
+	return word;
+}
+
+void *gp_sandbox_send(struct gp_sandbox *sandbox, uint32_t size)
+{
+	uint64_t *header;
+
+	g_assert(size <= GP_SANDBOX_MAX_MESSAGE);
+	if ((uintptr_t)sandbox->at >= (uintptr_t)sandbox->end) {
+		send_batch(sandbox);
+		while (!sandbox->free_slots)
+			hear_parent(sandbox);
+		sandbox->free_slots--;
+		sandbox->at = current_slot(sandbox);
+		sandbox->end = sandbox->at + BATCH_BYTES;
+	}
+	header = (uint64_t *)sandbox->at;
+	*header = size;
+	sandbox->at += room_for(size);
+	return header + 1;
+}
+
+uint32_t gp_sandbox_listen(struct gp_sandbox *sandbox)
+{
+	uint64_t word;
+
+	send_batch(sandbox);
+	do
+		word = hear_parent(sandbox);
+	while (word == SLOT_IS_FREE);
+	return word;
 }
 
 /* A library that is refused memory may crash on the null pointer. */
@@ -162,13 +122,10 @@ static void leave_quietly(int number)
 	_exit(errno == ENOMEM ? NO_MEMORY_STATUS : 1);
 }
 
-static void G_GNUC_NORETURN run_child(int fd, gp_sandbox_fn *work, void *data)
+static void G_GNUC_NORETURN run_child(struct gp_sandbox *sandbox, gp_sandbox_fn *work, void *data)
 {
 	static const int fatal[] = { SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGTRAP, SIGPROF };
-	struct gp_sandbox sandbox = { fd };
 	int null = open("/dev/null", O_WRONLY);
-	struct gp_timeline *timeline;
-	GError *error = NULL;
 
 	/* No core dump, no line in the kernel's log, and none of the library's printing. */
 	for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
@@ -177,54 +134,87 @@ static void G_GNUC_NORETURN run_child(int fd, gp_sandbox_fn *work, void *data)
 	dup2(null, STDOUT_FILENO);
 	dup2(null, STDERR_FILENO);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	set_watchdog(GP_SANDBOX_STALL_S);
+	reset_watchdog();
 
-	timeline = work(&sandbox, data, &error);
-	set_watchdog(0);
-	send_number(fd, timeline ? SENDING_TIMELINE : SENDING_ERROR);
-	if (timeline)
-		send_timeline(fd, timeline);
-	else
-		send_string(fd, error->message);
+	work(sandbox, data);
+	send_batch(sandbox);
 	_exit(0);
 }
 
-struct gp_timeline *gp_sandbox_run(gp_sandbox_fn *work, void *data,
-				   const struct gp_load_options *options, uint64_t total_bytes,
-				   const char *if_dead, GError **error)
+struct gp_sandbox *gp_sandbox_start(gp_sandbox_fn *work, void *data, GError **error)
 {
-	struct gp_timeline *timeline = NULL;
-	g_autofree char *message = NULL;
-	int ends[2] = { -1, -1 }, status = 0;
-	uint64_t word = 0;
-	pid_t child;
+	struct gp_sandbox sandbox = { .free_slots = SLOTS };
+	int ends[2] = { -1, -1 };
 
-	/* A pipe has one lock for both ends, on which each would spin while the other copies. */
-	child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) ? -1 : fork();
-	if (child == 0) {
-		close(ends[0]);
-		run_child(ends[1], work, data);
-	}
-	if (child < 0)
-		gp_fail(error, "cannot start a process to read it: %s", g_strerror(errno));
-	close(ends[1]);
-	while (receive_bytes(ends[0], &word, sizeof(word)) && word < SENDING_ERROR)
-		if (options->progress)
-			options->progress(word, total_bytes, options->progress_data);
-	if (word == SENDING_TIMELINE)
-		timeline = receive_timeline(ends[0]);
-	else if (word == SENDING_ERROR)
-		receive_string(ends[0], &message);
-	close(ends[0]);
-	if (child < 0)
-		return NULL;
-
-	TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-	if (!timeline && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-		gp_fail(error, "the process reading it was killed, most likely for lack of memory");
-	else if (!timeline && WIFEXITED(status) && WEXITSTATUS(status) == NO_MEMORY_STATUS)
+	sandbox.ring = mmap(NULL, SLOTS * SLOT_BYTES, PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (sandbox.ring == MAP_FAILED) {
 		gp_fail(error, GP_NO_MEMORY);
-	else if (!timeline)
-		gp_fail(error, "%s", message ?: if_dead);
-	return timeline;
+		return NULL;
+	}
+	sandbox.child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) ? -1 : fork();
+	if (sandbox.child < 0) {
+		gp_fail(error, "cannot start a process to read it: %s", g_strerror(errno));
+		close(ends[0]);
+		close(ends[1]);
+		munmap(sandbox.ring, SLOTS * SLOT_BYTES);
+		return NULL;
+	}
+	sandbox.fd = ends[!sandbox.child];
+	close(ends[!!sandbox.child]);
+	if (!sandbox.child)
+		run_child(&sandbox, work, data);
+	return g_memdup2(&sandbox, sizeof(sandbox));
+}
+
+static bool receive_batch(struct gp_sandbox *sandbox)
+{
+	uint64_t filled;
+
+	if (sandbox->end) {
+		put_word(sandbox, SLOT_IS_FREE);
+		sandbox->batches++;
+	}
+	sandbox->gone |= !get_word(sandbox, &filled);
+	if (sandbox->gone || !filled || filled > SLOT_BYTES || filled % 8)
+		return false;
+	sandbox->at = current_slot(sandbox);
+	sandbox->end = sandbox->at + filled;
+	return true;
+}
+
+/* A library that has gone wrong may have written anywhere, so sizes are checked. */
+const void *gp_sandbox_receive(struct gp_sandbox *sandbox, uint32_t *size)
+{
+	const uint64_t *header;
+
+	if (sandbox->at == sandbox->end && !receive_batch(sandbox))
+		return NULL;
+	header = (const uint64_t *)sandbox->at;
+	*size = MIN(*header, GP_SANDBOX_MAX_MESSAGE);
+	if (room_for(*size) > (size_t)(sandbox->end - sandbox->at))
+		return NULL;
+	sandbox->at += room_for(*size);
+	return header + 1;
+}
+
+void gp_sandbox_ask(struct gp_sandbox *sandbox, uint32_t question)
+{
+	put_word(sandbox, question);
+}
+
+const char *gp_sandbox_end(struct gp_sandbox *sandbox)
+{
+	bool gone = sandbox->gone;
+	int status = 0;
+
+	if (!gone)
+		kill(sandbox->child, SIGKILL);
+	close(sandbox->fd);
+	TEMP_FAILURE_RETRY(waitpid(sandbox->child, &status, 0));
+	munmap(sandbox->ring, SLOTS * SLOT_BYTES);
+	g_free(sandbox);
+	if (gone && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+		return "the process reading it was killed, most likely for lack of memory";
+	return WIFEXITED(status) && WEXITSTATUS(status) == NO_MEMORY_STATUS ? GP_NO_MEMORY : NULL;
 }

@@ -1,63 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * trace.dat, versions 6 and 7. libtracecmd crashes on some damaged files, so it
- * runs in a sandbox, whose end also frees all that is opened here.
+ * runs in a sandbox. This side decodes what that sends.
  */
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "import/files/dat_format.h"
-#include "import/files/dat_repair.h"
-#include "import/files/libtracecmd.h"
-#include "import/files/sandbox.h"
+#include "import/files/dat_records.h"
 #include "import/files/source.h"
 #include "timeline/limits.h"
-#include "util/array.h"
 #include "util/error.h"
 
 #define MAGIC "\x17\x08\x44tracing"
 #define MAGIC_BYTES (sizeof(MAGIC) - 1)
 #define EVENTS_PER_PROGRESS 65536
-#define MAX_EVENT_BYTES (1 << 20)
-#define RELEASE_BYTES (4 << 20)
-#define CACHE_LINE_BYTES 64
-#define DAMAGED "it is a trace.dat that is cut short or damaged; copy or record it again"
-
-/* One CPU of one instance. */
-struct buffer {
-	struct tep_record *next;
-	struct tracecmd_input *handle;
-	int cpu;
-	uint32_t number;
-};
-
-/* What is kept of a buffer outside the heap, which copies its entries. */
-struct progress {
-	int64_t last_ns; /* 0 before its first event */
-	int cpu;
-	uint64_t page_bytes;
-	uint64_t kept_offset; /* in the file, of the earliest record that may still be in memory */
-	const char *kept;
-};
+#define EVENT_HEADER_BYTES 4
 
 struct reader {
-	struct gp_input *input;
 	const struct gp_load_options *options;
 	struct gp_sandbox *sandbox;
 	struct gp_decode *decode;
 	struct gp_builder *builder;
-	struct tep_handle *tep;
-	bool swapped;
-	struct gp_dat_format *formats[UINT16_MAX + 1];
-	struct buffer heap[GP_MAX_BUFFERS]; /* those with events left, the earliest on top */
-	size_t heap_size;
-	struct progress progress[GP_MAX_BUFFERS];
-	uint32_t buffers;
-	uint64_t events;
-	uint64_t bytes;
+	GPtrArray *formats; /* struct gp_dat_format, by id */
+	uint64_t events, bytes, total_bytes;
+	bool mended;
+	bool broken; /* the sandbox has gone, or has sent nonsense */
+	char *comm; /* the last that was asked for */
 	struct gp_event event;
 };
 
@@ -66,247 +35,139 @@ bool gp_is_trace_dat(const struct gp_input *input)
 	return !memcmp(input->head, MAGIC, MIN(input->head_length, MAGIC_BYTES));
 }
 
-static struct gp_dat_format *add_format(struct reader *reader, uint16_t id)
+static void free_format(void *format)
 {
+	if (format)
+		gp_dat_format_clear(format);
+	g_free(format);
+}
+
+static void take_format(struct reader *reader, const struct gp_dat_message *message, uint32_t size)
+{
+	const struct gp_dat_event *event = (const void *)message->bytes;
 	struct gp_dat_format *format = g_new(struct gp_dat_format, 1);
+	uint16_t id = message->id;
 
-	gp_dat_format_init(format, reader->decode, tep_find_event(reader->tep, id),
-			   reader->swapped);
-	reader->formats[id] = format;
-	return format;
+	gp_dat_format_init(format, reader->decode, size < sizeof(*event) ? NULL : event,
+			   (size - sizeof(*event)) / sizeof(*event->fields), message->number);
+	if (id >= reader->formats->len)
+		g_ptr_array_set_size(reader->formats, id + 1);
+	free_format(reader->formats->pdata[id]);
+	reader->formats->pdata[id] = format;
 }
 
-static void read_record(struct reader *reader, const struct tep_record *record, uint32_t buffer)
+static void take_record(struct reader *reader, const struct gp_dat_message *message, uint32_t size)
 {
-	struct gp_dat_format *format;
-	uint16_t id;
+	const struct gp_load_options *options = reader->options;
+	uint16_t id = message->id;
 
-	/* The next page of each buffer is what the library will next wait for. */
-	for (int at = 0; at < record->size; at += CACHE_LINE_BYTES)
-		gp_read_ahead((char *)record->data + at);
-	if (record->missed_events)
-		gp_build_lost(reader->builder, buffer, MAX(record->missed_events, 0));
-
-	memcpy(&id, record->data, sizeof(id));
-	id = reader->swapped ? GUINT16_SWAP_LE_BE(id) : id;
-	format = reader->formats[id] ?: add_format(reader, id);
-	reader->event.time_ns = record->ts;
-	reader->event.cpu = record->cpu;
-	gp_dat_format_decode(format, reader->decode, buffer, record->data, record->size,
-			     &reader->event);
-
-	reader->bytes += record->record_size;
-	if (++reader->events % EVENTS_PER_PROGRESS == 0)
-		gp_sandbox_progress(reader->sandbox, reader->bytes);
-}
-
-/* The library maps a CPU's data in large pieces, and would keep all that it has read in memory. */
-static void release_behind(struct progress *progress, const struct tep_record *record)
-{
-	uintptr_t from = (uintptr_t)progress->kept, to = (uintptr_t)record->data;
-	uintptr_t page = sysconf(_SC_PAGESIZE);
-
-	/* Only within one mapping do addresses keep step with the file, give or take a header. */
-	if (from && to - from - (record->offset - progress->kept_offset) + 16 < 32)
-		madvise((void *)((from + page) & -page),
-			(to & -page) - ((from + page) & -page) - page, MADV_DONTNEED);
-	progress->kept = record->data;
-	progress->kept_offset = record->offset;
-}
-
-/* The library passes over a page of zeros, and also one of padding, which a sound buffer may give. */
-static bool skipped_zeros(const struct reader *reader, uint64_t page_bytes, uint64_t from,
-			  uint64_t to)
-{
-	for (uint64_t page = from / page_bytes + 1; page < to / page_bytes; page++) {
-		uint64_t header[2];
-
-		if (pread(reader->input->fd, header, sizeof(header), page * page_bytes) !=
-		    sizeof(header))
-			break;
-		if (!header[0] && !header[1])
-			return true;
-	}
-	return false;
-}
-
-/*
- * Reads the record after the one at @offset, which is 0 at first. The library gives NULL alike for
- * the end of the data and for a failure, skips pages of zeros, and goes in circles on a bad length.
- */
-static void read_next(struct reader *reader, struct buffer *buffer, uint64_t offset)
-{
-	struct progress *progress = &reader->progress[buffer->number];
-	struct tep_record *next;
-
-	errno = 0;
-	next = buffer->next = tracecmd_read_data(buffer->handle, buffer->cpu);
-	if (!next && errno == ENOMEM)
-		gp_build_fail(reader->builder, GP_NO_MEMORY);
-	else if (!next && (errno == EIO || errno == ENOSPC))
-		gp_build_fail(reader->builder, "%s", g_strerror(errno));
-	if (!next)
-		return;
-	if (next->offset <= offset || next->size < 2 || next->size > MAX_EVENT_BYTES) {
-		gp_build_cut(reader->builder, buffer->cpu, progress->last_ns ?: INT64_MIN);
-		buffer->next = NULL;
+	if (id >= reader->formats->len || !reader->formats->pdata[id]) {
+		reader->broken = true;
 		return;
 	}
-	if (next->offset - offset > progress->page_bytes && offset &&
-	    skipped_zeros(reader, progress->page_bytes, offset, next->offset))
-		gp_build_lost(reader->builder, buffer->number, 0);
-	if (next->offset - progress->kept_offset >= RELEASE_BYTES)
-		release_behind(progress, next);
+	reader->event.time_ns = message->number;
+	reader->event.cpu = message->cpu;
+	gp_dat_format_decode(reader->formats->pdata[id], reader->decode, message->buffer,
+			     message->bytes, size, &reader->event);
+
+	reader->bytes += EVENT_HEADER_BYTES + size;
+	if (++reader->events % EVENTS_PER_PROGRESS == 0 && options->progress)
+		options->progress(reader->bytes, reader->total_bytes, options->progress_data);
 }
 
-static inline bool comes_before(const struct buffer *a, const struct buffer *b)
-{
-	return a->next->ts != b->next->ts ? a->next->ts < b->next->ts : a->number < b->number;
-}
-
-/* Puts @buffer at @place in the heap, or as far below as it belongs. */
-static inline void sink(struct reader *reader, size_t place, struct buffer buffer)
-{
-	struct buffer *heap = reader->heap;
-
-	for (size_t child; (child = 2 * place + 1) < reader->heap_size; place = child) {
-		if (child + 1 < reader->heap_size && comes_before(&heap[child + 1], &heap[child]))
-			child++;
-		if (!comes_before(&heap[child], &buffer))
-			break;
-		heap[place] = heap[child];
-	}
-	heap[place] = buffer;
-}
-
-/* The library's own merge looks at every CPU for each event. */
-static void merge_buffers(struct reader *reader)
-{
-	for (size_t place = reader->heap_size / 2; place--;)
-		sink(reader, place, reader->heap[place]);
-	while (reader->heap_size && !gp_build_failed(reader->builder)) {
-		struct buffer top = reader->heap[0];
-		uint64_t offset = top.next->offset;
-
-		read_record(reader, top.next, top.number);
-		reader->progress[top.number].last_ns = top.next->ts;
-		tracecmd_free_record(top.next);
-		read_next(reader, &top, offset);
-		sink(reader, 0, top.next ? top : reader->heap[--reader->heap_size]);
-	}
-}
-
-static const char *comm_of(void *data, int32_t pid)
-{
-	struct reader *reader = data;
-
-	return tep_is_pid_registered(reader->tep, pid) ? tep_data_comm_from_pid(reader->tep, pid) :
-							 NULL;
-}
-
-static void check_clock(struct reader *reader, struct tracecmd_input *handle)
+static void take_instance(struct reader *reader, const struct gp_dat_message *message,
+			  uint32_t size)
 {
 	static const char *const in_ns[] = { "local", "global", "perf",	    "mono", "mono_raw",
 					     "boot",  "tai",	"tsc2nsec", "",	    NULL };
-	const char *clock = tracecmd_get_trace_clock(handle);
+	g_autofree char *clock = g_strndup(message->bytes, size);
 
-	if (clock && !g_strv_contains(in_ns, clock))
+	if (!g_strv_contains(in_ns, clock))
 		gp_build_fail(
 			reader->builder,
 			"its trace clock is '%.32s', which does not count nanoseconds; record with 'trace-cmd record -C mono'",
 			clock);
+	gp_build_within(reader->builder, message->number, GP_MAX_BUFFERS, "CPU buffers");
 }
 
-/* A buffer that may not overwrite drops its newest events, and marks no page. */
-static void check_drops(struct reader *reader, struct tracecmd_input *handle)
+static void take_message(struct reader *reader, const struct gp_dat_message *message, uint32_t size)
 {
-	static const char key[] = "dropped events: ";
-	const char *at = tracecmd_get_cpustats(handle);
-	uint64_t dropped = 0;
-
-	while (at && (at = strstr(at, key))) {
-		at += strlen(key);
-		dropped += g_ascii_strtoull(at, NULL, 10);
-	}
-	if (dropped)
+	switch (message->kind) {
+	case GP_DAT_RECORD:
+		take_record(reader, message, size);
+		break;
+	case GP_DAT_FORMAT:
+		take_format(reader, message, size);
+		break;
+	case GP_DAT_LOST:
+		gp_build_lost(reader->builder, message->buffer, message->number);
+		break;
+	case GP_DAT_CUT:
+		gp_build_cut(reader->builder, message->cpu, message->number);
+		break;
+	case GP_DAT_INSTANCE:
+		take_instance(reader, message, size);
+		break;
+	case GP_DAT_DROPPED:
 		gp_build_warn(
 			reader->builder, "lost-events",
 			"full buffers dropped %" PRIu64
 			" events at times unknown, so counts and busy times may be too low. Record with larger buffers (trace-cmd record -b KB)",
-			dropped);
-}
-
-static bool find_buffers(struct reader *reader, struct tracecmd_input *top)
-{
-	for (int i = -1; i < tracecmd_buffer_instances(top); i++) {
-		struct tracecmd_input *handle = i < 0 ? top :
-							tracecmd_buffer_instance_handle(top, i);
-
-		if (!handle)
-			return false;
-		check_clock(reader, handle);
-		for (int cpu = 0; cpu < tracecmd_cpus(handle); cpu++) {
-			struct buffer buffer = { NULL, handle, cpu, reader->buffers };
-
-			if (!gp_build_within(reader->builder, reader->buffers + 1, GP_MAX_BUFFERS,
-					     "CPU buffers"))
-				return false;
-			reader->progress[reader->buffers++] = (struct progress){
-				.cpu = cpu,
-				.page_bytes = MAX(tracecmd_page_size(handle), 1)
-			};
-			read_next(reader, &buffer, 0);
-			if (buffer.next)
-				reader->heap[reader->heap_size++] = buffer;
-		}
-	}
-	return true;
-}
-
-static void add_cuts(struct reader *reader, GArray *cpus)
-{
-	gp_array_for_each(const uint16_t, cpu, cpus) {
-		int64_t from_ns = INT64_MAX;
-
-		for (uint32_t i = 0; i < reader->buffers; i++)
-			if (reader->progress[i].cpu == *cpu)
-				from_ns = MIN(from_ns, reader->progress[i].last_ns);
-		gp_build_cut(reader->builder, *cpu,
-			     from_ns && from_ns != INT64_MAX ? from_ns : INT64_MIN);
+			(uint64_t)message->number);
+		break;
+	case GP_DAT_MENDED:
+		reader->mended = true;
+		break;
+	case GP_DAT_FAILURE:
+		gp_build_fail(reader->builder, "%.*s", (int)size, message->bytes);
+		break;
+	default:
+		reader->broken = true;
 	}
 }
 
-static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GError **error)
+/* Gives the @size of its bytes. */
+static const struct gp_dat_message *next_message(struct reader *reader, uint32_t *size)
 {
-	g_autoptr(GArray) cut_cpus = g_array_new(FALSE, FALSE, sizeof(uint16_t));
+	const struct gp_dat_message *message;
+
+	if (reader->broken)
+		return NULL;
+	message = gp_sandbox_receive(reader->sandbox, size);
+	reader->broken = !message || *size < sizeof(*message);
+	if (reader->broken)
+		return NULL;
+	*size -= sizeof(*message);
+	return message;
+}
+
+static const char *comm_of(void *data, int32_t pid)
+{
+	const struct gp_dat_message *message;
 	struct reader *reader = data;
-	int mended = gp_dat_repair(reader->input->fd, reader->input->size, cut_cpus, error);
-	struct gp_timeline *timeline;
-	struct tracecmd_input *top;
+	uint32_t size;
 
-	if (*error)
+	gp_sandbox_ask(reader->sandbox, pid);
+	message = next_message(reader, &size);
+	g_free(reader->comm);
+	reader->comm = message && message->number ? g_strndup(message->bytes, size) : NULL;
+	return reader->comm;
+}
+
+/* If the sandbox breaks, neither what this returns nor its error counts. */
+static struct gp_timeline *take_messages(struct reader *reader, GError **error)
+{
+	const struct gp_dat_message *message;
+	struct gp_timeline *timeline;
+	uint32_t size;
+
+	while (!gp_build_failed(reader->builder) && (message = next_message(reader, &size)) &&
+	       message->kind != GP_DAT_END)
+		take_message(reader, message, size);
+	if (reader->broken)
 		return NULL;
-	errno = 0;
-	top = tracecmd_open_fd(mended < 0 ? reader->input->fd : mended,
-			       TRACECMD_FL_LOAD_NO_PLUGINS);
-	if (!top) {
-		gp_fail(error, errno == ENOMEM ? GP_NO_MEMORY : DAMAGED);
-		return NULL;
-	}
-	reader->sandbox = sandbox;
-	reader->decode = gp_decode_new(reader->options);
-	reader->builder = gp_decode_builder(reader->decode);
-	reader->tep = tracecmd_get_tep(top);
-	reader->swapped = tep_is_file_bigendian(reader->tep) != (G_BYTE_ORDER == G_BIG_ENDIAN);
-	reader->event.tgid = GPUPROF_TGID_UNKNOWN;
-	if (!find_buffers(reader, top))
-		gp_build_fail(reader->builder, errno == ENOMEM ? GP_NO_MEMORY : DAMAGED);
-	check_drops(reader, top);
-	merge_buffers(reader);
-	add_cuts(reader, cut_cpus);
-	gp_sandbox_trust(sandbox);
 	timeline = gp_decode_finish(reader->decode, comm_of, reader, error);
-	if (!timeline && cut_cpus->len)
+	if (!timeline && reader->mended)
 		g_prefix_error(error, "it is cut short or damaged, and of what is left: ");
 	return timeline;
 }
@@ -314,8 +175,10 @@ static struct gp_timeline *read_file(struct gp_sandbox *sandbox, void *data, GEr
 struct gp_timeline *gp_read_trace_dat(struct gp_input *input, const struct gp_load_options *options,
 				      GError **error)
 {
-	g_autofree struct reader *reader = g_new0(struct reader, 1);
+	struct reader reader = { options, .event.tgid = GPUPROF_TGID_UNKNOWN };
 	uint64_t version = g_ascii_strtoull(input->head + MAGIC_BYTES, NULL, 10);
+	struct gp_timeline *timeline;
+	const char *why_gone;
 
 	if (version > 7) {
 		gp_fail(error,
@@ -326,7 +189,23 @@ struct gp_timeline *gp_read_trace_dat(struct gp_input *input, const struct gp_lo
 	}
 	if (!gp_input_make_seekable(input, error))
 		return NULL;
-	reader->input = input;
-	reader->options = options;
-	return gp_sandbox_run(read_file, reader, options, input->size, DAMAGED, error);
+	reader.sandbox = gp_sandbox_start(gp_dat_send_records, input, error);
+	if (!reader.sandbox)
+		return NULL;
+	reader.total_bytes = input->size;
+	reader.decode = gp_decode_new(options);
+	reader.builder = gp_decode_builder(reader.decode);
+	reader.formats = g_ptr_array_new_with_free_func(free_format);
+
+	timeline = take_messages(&reader, error);
+	why_gone = gp_sandbox_end(reader.sandbox);
+	if (reader.broken) {
+		g_clear_pointer(&timeline, gp_timeline_free);
+		g_clear_error(error);
+		gp_fail(error, "%s", why_gone ?: GP_DAT_DAMAGED);
+	}
+	g_ptr_array_unref(reader.formats);
+	gp_decode_free(reader.decode);
+	g_free(reader.comm);
+	return timeline;
 }

@@ -33,13 +33,12 @@ static const struct gp_handler *handler_at(unsigned int kind)
 	return NULL;
 }
 
-static void lay_out(struct tep_format_field *field, const char *name, struct bytes *bytes)
+static void lay_out(struct gp_dat_field *field, const char *name, struct bytes *bytes)
 {
 	static const int sizes[] = { 1, 2, 4, 8, 0, 16, INT_MAX, -1 };
 	int offset = take(bytes), shape = take(bytes);
 
-	*field = (struct tep_format_field){
-		.name = (char *)name,
+	*field = (struct gp_dat_field){
 		.offset = offset == UINT8_MAX ? INT_MAX : offset,
 		.size = sizes[shape & 7],
 		.flags = (shape & 8 ? TEP_FIELD_IS_SIGNED : 0) |
@@ -47,23 +46,23 @@ static void lay_out(struct tep_format_field *field, const char *name, struct byt
 			 (shape & 32 ? TEP_FIELD_IS_DYNAMIC : 0) |
 			 (shape & 64 ? TEP_FIELD_IS_RELATIVE : 0),
 	};
+	g_strlcpy(field->name, name, sizeof(field->name));
 }
 
 static void make_format(struct gp_dat_format *format, struct gp_decode *decode,
 			const struct gp_handler *handler, struct bytes *bytes, bool swapped)
 {
-	struct tep_format_field fields[1 + GP_MAX_FIELDS];
+	g_autofree struct gp_dat_event *event =
+		g_malloc0(sizeof(*event) + (1 + GP_MAX_FIELDS) * sizeof(*event->fields));
 	const struct gp_field *field = handler ? handler->fields : NULL;
-	struct tep_event event = { .name = handler ? (char *)handler->name : NULL,
-				   .format.fields = fields };
 
-	lay_out(fields, "common_pid", bytes);
+	g_strlcpy(event->name, handler ? handler->name : "", sizeof(event->name));
+	lay_out(event->fields, "common_pid", bytes);
 	for (size_t i = 0; i < GP_MAX_FIELDS; i++) {
 		field = field && field->name ? field : NULL;
-		lay_out(&fields[i + 1], field ? field++->name : "unused", bytes);
-		fields[i].next = &fields[i + 1];
+		lay_out(&event->fields[i + 1], field ? field++->name : "unused", bytes);
 	}
-	gp_dat_format_init(format, decode, handler ? &event : NULL, swapped);
+	gp_dat_format_init(format, decode, handler ? event : NULL, 1 + GP_MAX_FIELDS, swapped);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
