@@ -43,6 +43,9 @@ static const unsigned int *const given_widths[GPUPROF_INTEL_NONE] = {
 /* How far each search looks. */
 #define QUEUE_BEFORE_SCHEDULER 4
 #define QUEUE_HEAD_WORDS 16
+#define QUEUE_WORDS 128
+#define CONTEXT_HEAD_WORDS 16
+#define BUFFER_WORDS 128
 #define JOB_TAIL_WORDS 4
 #define FENCE_TAIL_WORDS 8
 #define GT_HEAD_DWORDS 32
@@ -50,7 +53,9 @@ static const unsigned int *const given_widths[GPUPROF_INTEL_NONE] = {
 
 #define QUEUE_NAME_LEN 16
 
-/* A job's seqno is written this far into a page, and the next has the context's registers. */
+/* A context's buffer holds its ring, a status page, and then a page of its registers. */
+#define RING_BYTES SZ_16K
+/* Older xe writes a job's seqno this far into that status page. */
 #define SEQNO_OFFSET 512
 
 /* How struct xe_hw_engine begins. A GT has an array of them, zeroed where it lacks one. */
@@ -59,11 +64,19 @@ struct hw_engine {
 	const char *name;
 };
 
+/* How struct xe_hw_fence_ctx begins. Each context holds one, for its jobs' hardware fences. */
+struct fence_context {
+	const void *gt;
+	const void *irq;
+	u64 number;
+};
+
 /*
  * What is known of a struct xe_exec_queue. @mask has a bit for each engine that it may use,
  * and @width is how many batches each of its jobs runs at once.
  */
 struct queue {
+	const void *const *words;
 	const void *gt;
 	const void *engine;
 	u32 mask;
@@ -101,6 +114,7 @@ static bool read_queue(const void *candidate, const char *name, struct queue *qu
 			break;
 	if (i * sizeof(u32) + size > sizeof(head) || !head.dwords[i - 1])
 		return false;
+	queue->words = candidate;
 	queue->mask = head.dwords[i - 1];
 	if (!gpuprof_intel_peek(&queue->width, candidate + i * sizeof(u32) + QUEUE_NAME_LEN,
 				sizeof(queue->width)))
@@ -183,7 +197,7 @@ static struct gt gt_of(const struct drm_gpu_scheduler *sched)
 }
 
 /* xe's hardware fence has the address at which the GPU writes the job's seqno. */
-static const void *saved_context_of(const struct dma_fence *candidate)
+static const void *saved_context_by_seqno(const struct dma_fence *candidate)
 {
 	const void *words[FENCE_TAIL_WORDS], *page;
 	unsigned int i;
@@ -195,6 +209,56 @@ static const void *saved_context_of(const struct dma_fence *candidate)
 		if (gpuprof_intel_is_saved_context(page))
 			return page;
 	}
+	return NULL;
+}
+
+/* Whether @candidate is the struct xe_lrc whose fences have that context number. */
+static bool is_context(const void *const *candidate, const struct queue *queue, u64 number)
+{
+	const void *head[CONTEXT_HEAD_WORDS];
+	struct fence_context fences;
+	unsigned int i;
+
+	if (!gpuprof_intel_peek_slab(head, candidate, sizeof(head)))
+		return false;
+	for (i = 0; i < ARRAY_SIZE(head); i++)
+		if (head[i] == queue->gt &&
+		    gpuprof_intel_peek(&fences, &candidate[i], sizeof(fences)) &&
+		    fences.number == number)
+			return true;
+	return false;
+}
+
+/* A context begins with its buffer, which has the address at which it is mapped. */
+static const void *saved_context_in(const void *context)
+{
+	const void *const *buffer;
+	const void *mapping;
+	unsigned int i;
+
+	if (!gpuprof_intel_peek(&buffer, context, sizeof(buffer)))
+		return NULL;
+	for (i = 0; i < BUFFER_WORDS; i++)
+		if (gpuprof_intel_peek_slab(&mapping, &buffer[i], sizeof(mapping)) && mapping &&
+		    gpuprof_intel_is_saved_context(mapping + RING_BYTES + SZ_4K))
+			return mapping + RING_BYTES + SZ_4K;
+	return NULL;
+}
+
+/* Newer xe keeps seqnos in a buffer of their own. Its queue ends with pointers to its contexts. */
+static const void *saved_context_by_queue(const struct dma_fence *candidate,
+					  const struct queue *queue)
+{
+	const void *context;
+	unsigned int i;
+	u64 number;
+
+	if (!candidate || !gpuprof_intel_peek_slab(&number, &candidate->context, sizeof(number)))
+		return NULL;
+	for (i = 0; i < QUEUE_WORDS; i++)
+		if (gpuprof_intel_peek(&context, &queue->words[i], sizeof(context)) &&
+		    is_context(context, queue, number))
+			return saved_context_in(context);
 	return NULL;
 }
 
@@ -222,8 +286,12 @@ static void find_meter(const void *handle, struct gpuprof_meter *meter)
 		meter->further = queue.width - 1;
 	else if (is_power_of_2(queue.mask))
 		meter->instance = __ffs(queue.mask);
-	for (i = 1; i < ARRAY_SIZE(tail) && !meter->where; i++)
-		meter->where = saved_context_of(meter->further ? last_batch_of(tail[i]) : tail[i]);
+	for (i = 1; i < ARRAY_SIZE(tail) && !meter->where; i++) {
+		const struct dma_fence *fence = meter->further ? last_batch_of(tail[i]) : tail[i];
+
+		meter->where = saved_context_by_seqno(fence) ?:
+							       saved_context_by_queue(fence, &queue);
+	}
 }
 
 static const struct gpuprof_engine_ops ops = {
