@@ -12,6 +12,8 @@
 #define GPUPROF_RUN_UNMEASURED 0x40 /* the job's time cannot be seen: not 0, but unknown */
 /* The job held the engine but waited for another: not busy time. Its event is gpuprof_job_stall. */
 #define GPUPROF_RUN_STALLED 0x80
+/* Firmware shared the engine out and no meter was read, so the time may be another process's. */
+#define GPUPROF_RUN_GUESSED 0x100
 
 /* Values of "tgid" that name no process. */
 #define GPUPROF_TGID_DRIVER 0

@@ -155,7 +155,7 @@ struct gpuprof_model {
 	__u8 lanes;
 	__u8 running;
 	__u8 order;
-	__u8 flags;
+	__u16 flags;
 	struct gpuprof_lane lane[GPUPROF_MAX_WIDTH];
 };
 

@@ -79,6 +79,7 @@ static noinline struct gpuprof_engine *name_engine(const struct drm_gpu_schedule
 		.width = ring.width,
 		.order = ring.order,
 		.estimate = ring.estimate,
+		.timesliced = ring.kind == GPUPROF_RING_QUEUE,
 		.reports_ends = true,
 		.backend = NAME,
 	};

@@ -77,6 +77,7 @@ static void describe_engine(const struct gpuprof_i915_engine *hw, const char *na
 		.order = GPUPROF_ORDER_IMPLIED,
 		.estimate = mode != GPUPROF_I915_MODE_RING &&
 			    !(mode == GPUPROF_I915_MODE_EXECLISTS && ways->sees_switches),
+		.timesliced = mode == GPUPROF_I915_MODE_GUC,
 		.reports_ends = true,
 		.backend = "i915",
 		.ops = ways->ops,

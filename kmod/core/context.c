@@ -81,7 +81,6 @@ void gpuprof_contexts_init(struct gpuprof_engine *engine)
 		.read_meter = read_meter,
 	};
 	engine->spare = (struct gpuprof_share){ .instance = GPUPROF_ANY_INSTANCE };
-	engine->unmetered = false;
 	engine->lone.job = NULL;
 }
 
@@ -144,7 +143,7 @@ struct gpuprof_share *gpuprof_context_share(struct gpuprof_device *dev, struct g
 		share->excess_ns = 0;
 	}
 	if (unlikely(!share->metered))
-		engine->unmetered = true;
+		engine->model.flags |= GPUPROF_RUN_GUESSED;
 	return share;
 }
 

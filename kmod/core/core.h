@@ -65,11 +65,12 @@ struct gpuprof_engine_ops {
  * @width: how many jobs it runs at once; 0 if unknown
  * @order: what one completion says of earlier jobs
  * @estimate: how its time is split among jobs cannot be seen
+ * @timesliced: firmware switches it among contexts unseen
  * @reports_ends: the end of every job is reported, so a silent one is never given up
  * @backend: the name of the backend that feeds it
  * @ops: optional
  * @meter_khz: the rate at which its contexts' meters tick, or 0 if they cannot be read
- * @shared: firmware schedules it, so its time is shared out by those; see common/shares.h
+ * @shared: it is timesliced, and its time is shared out by those; see common/shares.h
  */
 struct gpuprof_engine_desc {
 	char name[GPUPROF_ENGINE_LEN];
@@ -77,6 +78,7 @@ struct gpuprof_engine_desc {
 	unsigned int width;
 	enum gpuprof_order order;
 	bool estimate;
+	bool timesliced;
 	bool reports_ends;
 	const char *backend;
 	const struct gpuprof_engine_ops *ops;

@@ -223,6 +223,8 @@ static void describe_engine(struct gpuprof_engine *engine, const struct gpuprof_
 	gpuprof_model_init(&engine->model, desc->width, desc->order, gpuprof_run_emit);
 	if (desc->estimate)
 		engine->model.flags |= GPUPROF_RUN_ESTIMATE;
+	if (desc->timesliced && !desc->shared)
+		engine->model.flags |= GPUPROF_RUN_GUESSED;
 	gpuprof_contexts_init(engine);
 }
 
@@ -230,7 +232,8 @@ static bool same_kind(const struct gpuprof_engine_desc *a, const struct gpuprof_
 {
 	return a->width == b->width && a->order == b->order && a->estimate == b->estimate &&
 	       a->backend == b->backend && a->role == b->role && a->ops == b->ops &&
-	       a->meter_khz == b->meter_khz && a->shared == b->shared;
+	       a->meter_khz == b->meter_khz && a->shared == b->shared &&
+	       a->timesliced == b->timesliced;
 }
 
 static struct gpuprof_engine *engine_named(struct gpuprof_device *dev,

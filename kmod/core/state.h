@@ -154,7 +154,6 @@ struct gpuprof_job {
  * @desc: as the backend gave it, the name padded with zeroes
  * @in_flight: jobs meant for it or on it
  * @busy: whether it is counted in the device's @level
- * @unmetered: it has had a context with no meter
  * @serial: how many runs and stalls it has had
  * @finished_ns: when it last finished a job
  * @lone: the last job that found it idle, if it has meters and is not shared
@@ -169,7 +168,6 @@ struct gpuprof_engine {
 	struct gpuprof_engine_desc desc;
 	unsigned int in_flight;
 	bool busy;
-	bool unmetered;
 	u32 serial;
 	u64 finished_ns;
 	struct gpuprof_lone_job lone;

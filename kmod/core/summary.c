@@ -76,7 +76,7 @@ static void show_engine(struct seq_file *m, const struct gpuprof_engine_view *vi
 
 static void show_engines(struct seq_file *m, struct gpuprof_device *dev, struct scratch *s)
 {
-	bool estimated = false;
+	bool estimated = false, guessed = false;
 	unsigned int i;
 
 	seq_printf(m, "  %-15s%9s%8s%10s%10s%10s%10s\n", "engine", "jobs", "busy %", "run ms",
@@ -84,10 +84,13 @@ static void show_engines(struct seq_file *m, struct gpuprof_device *dev, struct 
 	for (i = 0; gpuprof_view_engine(dev, i, &s->engine); i++) {
 		show_engine(m, &s->engine);
 		estimated |= s->engine.estimated;
+		guessed |= s->engine.guessed;
 	}
 	if (estimated)
 		seq_puts(m,
 			 "  estimate: how the time is split among jobs was not always observed\n");
+	if (guessed)
+		seq_puts(m, "  processes that shared an engine may have each other's time\n");
 
 	seq_puts(m, "  engines busy at once:");
 	for (i = 0; i <= s->device.engine_count; i++) {

@@ -107,7 +107,8 @@ bool gpuprof_view_engine(struct gpuprof_device *dev, unsigned int index,
 		view->in_flight = engine->in_flight;
 		view->running = engine->model.running;
 		view->estimated = (engine->sum.flags | engine->model.flags) & GPUPROF_RUN_ESTIMATE;
-		view->metered = engine->shares.model && !engine->unmetered;
+		view->guessed = engine->model.flags & GPUPROF_RUN_GUESSED;
+		view->metered = engine->shares.model && !view->guessed;
 	}
 	gpuprof_unlock(dev, flags);
 	return exists;

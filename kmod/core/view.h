@@ -30,7 +30,7 @@ struct gpuprof_device_view {
 
 /*
  * @estimated: how its time is split among jobs was not always seen. @metered: firmware
- * schedules it, and every context's time came from a meter.
+ * schedules it, and every context's time came from a meter. @guessed: some did not.
  */
 struct gpuprof_engine_view {
 	struct gpuprof_instant at;
@@ -41,6 +41,7 @@ struct gpuprof_engine_view {
 	unsigned int running;
 	bool estimated;
 	bool metered;
+	bool guessed;
 };
 
 struct gpuprof_client_view {

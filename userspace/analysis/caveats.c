@@ -77,6 +77,10 @@ static void check_engines(struct gp_report *report, unsigned int index)
 			     engine->stalled_on == GP_NONE ?
 				     "another engine" :
 				     report->engines[engine->stalled_on].name);
+		if (engine->shares_guessed)
+			note(report,
+			     "Firmware shared %s on %s among processes unseen, so each may have been given another's time. To be sure of one, record it alone.",
+			     engine->name, device->name);
 		if (engine->width > 1)
 			note(report,
 			     "%s on %s is a class of %s%u engines. Which of them ran a job is unknown, and 100%% busy means all of them.",

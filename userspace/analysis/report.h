@@ -48,6 +48,7 @@ struct gp_engine_report {
 	bool width_known;
 	bool used; /* it has a run in the window and the scope; outputs skip it otherwise */
 	bool estimated;
+	bool shares_guessed; /* processes had work on it at once, and nothing saw whose ran */
 	bool activity; /* processes' active time on no known engine: not in concurrency */
 	uint64_t jobs, errors, preemptions, unmeasured;
 	int64_t busy_ns;

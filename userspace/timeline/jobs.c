@@ -162,6 +162,8 @@ uint32_t gp_build_ring_engine(struct gp_builder *builder, enum gp_witness witnes
 		model->order = ring->order;
 		model->flags |= GPUPROF_RUN_ESTIMATE;
 	}
+	if (ring->kind == GPUPROF_RING_QUEUE)
+		model->flags |= GPUPROF_RUN_GUESSED;
 	return index;
 }
 

@@ -170,6 +170,7 @@ check() {
 	# shellcheck disable=SC2086 # one argument per scene
 	as_true $plain semaphore alone exited hang $mixes
 	! is_wanted shares || check_fdinfo
+	! is_wanted shares || lacks "$GPU: the report does not doubt those shares" "$(report shares/trace)" "Firmware shared"
 	for name in parallel semaphore alone exited hang loaded_late; do
 		! is_wanted "$name" || "check_$name"
 	done

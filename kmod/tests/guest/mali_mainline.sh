@@ -44,6 +44,7 @@ panfrost() {
 	run_as 'driver=other names=fragment,gp,pp' 'job 0 0 1000' 'job 0 1 1000'
 	equal "another driver keeps its names" "$(engines)" "fragment:1:1 gp:1:1"
 	equal "and gets no role" "$(role gp)" ""
+	lacks "its processes' times are not in doubt" "$(cat "$DEBUGFS/summary")" "each other's time"
 }
 
 panthor() {
@@ -57,6 +58,7 @@ panthor() {
 		"panthor:0:107~"
 	within "it is busy while any queue is" "$(field "$DEBUGFS/engines" busy_ns)" "$busy_ns" 3
 	equal "no job is lost" "$(total dropped) $(total unmatched) $(total engines_refused)" "0 0 0"
+	contains "nothing meters its processes" "$(cat "$DEBUGFS/summary")" "may have each other's time"
 }
 
 guest() {

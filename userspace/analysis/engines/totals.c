@@ -18,6 +18,7 @@ struct engine_sums {
 	struct mean wait;
 	struct mean run;
 	int64_t max_run_ns;
+	const struct gp_run *last_guessed;
 };
 
 struct process_sums {
@@ -35,6 +36,14 @@ static void mean_add(struct mean *mean, double value)
 static bool wait_counts(const struct gp_report *report, const struct gp_run *run)
 {
 	return gp_run_has_wait(run) && run->start_ns >= report->start_ns;
+}
+
+/* Whether @run's job was there before an earlier run of another process had ended. */
+static bool contended(const struct gp_timeline *timeline, const struct gp_run *earlier,
+		      const struct gp_run *run)
+{
+	return earlier && gp_queued_ns(timeline, run) < earlier->end_ns &&
+	       gp_process_of(timeline, run->thread) != gp_process_of(timeline, earlier->thread);
 }
 
 static void add_to_engine(struct gp_report *report, struct engine_sums *sums,
@@ -253,6 +262,12 @@ void gp_sum_runs(struct gp_report *report)
 		int64_t from_ns, to_ns;
 		double cycles;
 
+		/* The rival may be out of scope. */
+		if (run->flags & GPUPROF_RUN_GUESSED) {
+			engine->shares_guessed |= contended(report->timeline,
+							    sums[run->engine].last_guessed, run);
+			sums[run->engine].last_guessed = run;
+		}
 		if (!gp_run_clip(report, run, &from_ns, &to_ns))
 			continue;
 		if (!process->report.engines)

@@ -38,6 +38,8 @@ $shared"
 equal "so may those of a ring that should keep it" "$(rivals job sdma0 sdma0 | figures -)" \
 	"gpu/sdma0: 6 jobs, 24000 us, estimated
 $shared"
+contains "where firmware picks among queues, the rivals' shares are called a guess" \
+	"$(rivals job panthor-queue-10-1-0 panthor-queue-20-1-0 | gpuprof-report -)" "Firmware shared"
 equal "panthor's queues are one engine" \
 	"$(rivals job panthor-queue-10-1-0 panthor-queue-20-1-0 | figures -)" \
 	"gpu/panthor: 6 jobs, 24000 us, estimated

@@ -173,6 +173,37 @@ static void unmeasured_is_not_idle(void **state)
 	assert_true(scene_warns(*state, "unmeasured"));
 }
 
+static bool says_shares_are_guessed(void **state, double rival_queued_ms, unsigned int flags)
+{
+	unsigned int rcs = scene_engine(*state, "rcs", 1);
+	const struct gp_report *report;
+
+	scene_run(*state, rcs, scene_thread(*state, 1, 1, "a"), 0, 0, 10)->flags = flags;
+	scene_run(*state, rcs, scene_thread(*state, 2, 2, "b"), rival_queued_ms, 12, 13)->flags =
+		flags;
+	report = scene_report(*state);
+	for (unsigned int i = 0; i < report->notes->len; i++)
+		if (strstr(report->notes->pdata[i], "another's time"))
+			return true;
+	return false;
+}
+
+static void rivals_with_no_meter_have_guessed_shares(void **state)
+{
+	assert_true(says_shares_are_guessed(state, 1, GPUPROF_RUN_ESTIMATE | GPUPROF_RUN_GUESSED));
+}
+
+static void rivals_with_meters_do_not(void **state)
+{
+	assert_false(says_shares_are_guessed(state, 1, GPUPROF_RUN_ESTIMATE));
+}
+
+static void nor_do_processes_that_take_turns(void **state)
+{
+	assert_false(
+		says_shares_are_guessed(state, 11, GPUPROF_RUN_ESTIMATE | GPUPROF_RUN_GUESSED));
+}
+
 static void follows_the_clock_in_mid_job(void **state)
 {
 	unsigned int js0 = scene_engine(*state, "js0", 1), thread = scene_thread(*state, 1, 1, "a");
@@ -248,6 +279,9 @@ int main(void)
 		scene_test(an_unknown_width_is_what_was_seen),
 		scene_test(activity_is_never_concurrency),
 		scene_test(unmeasured_is_not_idle),
+		scene_test(rivals_with_no_meter_have_guessed_shares),
+		scene_test(rivals_with_meters_do_not),
+		scene_test(nor_do_processes_that_take_turns),
 		scene_test(follows_the_clock_in_mid_job),
 		scene_test(prefers_recorded_cycles_and_owns_up_to_a_guess),
 		scene_test(reads_the_pmu_over_the_window),
