@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A real OpenGL program on virtio-gpu is made late in every way, and the report names each.
 kernels="6.12"
-more_kernels="6.1 6.12-rt"
+more_kernels="6.1 6.12-rt 7.3"
 vm="--gpu gl --cpus 1"
 clients="stutter"
 guest_tools=yes

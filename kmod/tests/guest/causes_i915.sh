@@ -3,6 +3,7 @@
 # by another process's, and the report names each. i915 waits for a job as if for I/O, so a real
 # read is planted too.
 kernels="6.12"
+more_kernels="7.3"
 vm="--gpu intel-skl --icount"
 clients="stutter"
 guest_tools=yes

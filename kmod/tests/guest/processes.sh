@@ -2,6 +2,7 @@
 # What gpuprof says of processes and cgroups, and of its own state, on the stock i915 under
 # GuC, where the processes' times can only come from the hardware's meters.
 kernels="6.12"
+more_kernels="7.3"
 gpus="intel-adl-guc"
 vm="--icount"
 

@@ -2,7 +2,7 @@
 # The flight recorder catches one stutter in a long run, and two cgroups get the
 # GPU time that they used.
 kernels="6.12"
-more_kernels="6.1"
+more_kernels="6.1 7.3"
 vm="--icount"
 fixtures="sched"
 clients="swapper"

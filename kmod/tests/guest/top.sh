@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # gpuprof-top against the module, on work whose true length the fixture measured.
 kernels="6.12"
-more_kernels="6.1"
+more_kernels="6.1 7.3"
 vm="--gpu kms --icount"
 fixtures="sched"
 clients="flips presents stub_vulkan"

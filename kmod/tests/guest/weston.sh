@@ -2,6 +2,7 @@
 # Under a real compositor, a client's display latency and unshown frames agree with the feedback
 # that the compositor gives it, and a client that the compositor paces is not bound by the CPU.
 kernels="6.12"
+more_kernels="7.3"
 vm="--gpu gl --icount"
 guest_tools=yes
 
