@@ -167,6 +167,24 @@ static bool skipped_zeros(const struct reader *reader, uint64_t page_bytes, uint
 	return false;
 }
 
+/* A record whose length is damaged may reach past its page, and past all that is mapped. */
+static struct tep_record *read_within_page(struct reader *reader, const struct buffer *buffer,
+					   uint64_t offset)
+{
+	uint64_t page_bytes = reader->progress[buffer->number].page_bytes;
+
+	for (;;) {
+		struct tep_record *record = tracecmd_read_data(buffer->handle, buffer->cpu);
+
+		if (!record || record->offset <= offset || record->size < 0 ||
+		    record->offset % page_bytes + record->size <= page_bytes)
+			return record;
+		send_lost(reader, buffer->number, 0);
+		offset = record->offset;
+		tracecmd_free_record(record);
+	}
+}
+
 /*
  * Reads the record after the one at @offset, which is 0 at first. The library gives NULL alike for
  * the end of the data and for a failure, skips pages of zeros, and goes in circles on a bad length.
@@ -177,7 +195,7 @@ static void read_next(struct reader *reader, struct buffer *buffer, uint64_t off
 	struct tep_record *next;
 
 	errno = 0;
-	next = buffer->next = tracecmd_read_data(buffer->handle, buffer->cpu);
+	next = buffer->next = read_within_page(reader, buffer, offset);
 	if (!next && errno == ENOMEM)
 		fail(reader, GP_NO_MEMORY);
 	else if (!next && (errno == EIO || errno == ENOSPC))

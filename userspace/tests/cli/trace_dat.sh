@@ -82,6 +82,15 @@ table=$(grep -abo flyrecord instances.dat | tail -n 1)
 head -c $((${table%:*} + 30)) instances.dat >cut.dat
 contains "a file cut in an instance's table of CPUs" "$(gpuprof-report cut.dat 2>&1)" "cut short or damaged"
 
+for ((n = 1; n <= 2000; n++)); do
+	echo "0 $((1000000 + n * 100)) 0 gpuprof_job_complete gpu gfx 1 $n 10 10 1 0 0 $((1000000 + n * 100))000 0 50000 0 0 app"
+done | make_dat long.dat
+# The first event of a page comes after 16 bytes. This one says that it has half a megabyte.
+printf '\0\0\0\0\0\0\10\0' |
+	dd of=long.dat bs=1 seek=$(($(stat -c %s long.dat) - 10 * 4096 + 16)) conv=notrunc status=none
+between "an event with a wrong length costs only its page" "$(json '.devices[0].jobs' long.dat)" 1960 1999
+equal "which is a gap" "$(json '.gaps | length' long.dat)" 1
+
 # Files of a few pages, which differ little from one length to the next. --soak tries every length.
 make_tools "$BUILD" "$BUILD/helpers/try_damage" || exit
 for file in v6.dat v7.dat zstd.dat instances.dat instances.v7; do
