@@ -77,6 +77,13 @@ finished_well() {
 	echo $(($(field counted jobs) + 0 - ($(field counted errors) + 0)))
 }
 
+# If panfrost is given a job just as it begins a reset, it may signal the job without running it.
+# That leaves a hole in the numbers of the jobs that the model has run.
+skipped_jobs() {
+	awk '{ sub(/.*=/, "", $3); last[$2] = $3 + 0 > last[$2] ? $3 + 0 : last[$2]; ran++ }
+		END { for (context in last) all += last[context]; print all - ran }' "$MODEL/jobs"
+}
+
 # A closed file's jobs may still be running.
 is_still() {
 	local before
@@ -103,6 +110,10 @@ round() {
 	case $1 in reload | unbind*) return 0 ;; esac
 	true_jobs=$(finished_well "$MODEL/engines") jobs_seen=$(finished_well "$DEBUGFS/engines")
 	total_jobs=$((total_jobs + true_jobs))
+	if [ "$GPU $1" = "mali-panfrost hang" ] && [ "$jobs_seen" -gt "$true_jobs" ]; then
+		note "$GPU, round $rounds: the driver skipped $(skipped_jobs) jobs"
+		true_jobs=$((true_jobs + $(skipped_jobs)))
+	fi
 	equal "$GPU, round $rounds, $1: $true_jobs jobs finished well" "$jobs_seen" "$true_jobs"
 	[ "$jobs_seen" = "$true_jobs" ] || keep "round$rounds"
 }
@@ -137,7 +148,9 @@ stress() {
 		pick "$@"
 		round "$picked" "$jobs"
 	done
+	goal=$((total_jobs + 3 * jobs))
 	round true "$jobs"
+	at_least "$GPU: with nothing wrong, all three floods ran" $total_jobs $goal
 }
 
 check_stress() {

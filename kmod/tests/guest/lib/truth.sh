@@ -18,7 +18,7 @@ is_wanted() {
 
 # seed N, then random COUNT: leave a number below COUNT in $random.
 seed() {
-	random_state=$((${GPUPROF_SEED:-1} * 7919 + $1 * 104729))
+	random_state=$(((${GPUPROF_SEED:-1} * 7919 + $1 * 104729) % 2147483648))
 }
 
 random() {
