@@ -28,6 +28,9 @@ hang() {
 }
 
 guest() {
+	# Under the sanitizers, execlists takes longer to answer a semaphore's interrupt than the
+	# usual pause before the next. Two jobs that spin would keep its tasklet going for ever.
+	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
 	begin_stress
 	stress 2000000 200 reset_gpu hang kill_floods unbind
 	end_stress
