@@ -27,7 +27,14 @@ hang() {
 	intel_load -t 4 -n 1 -H -e vcs0 2>>floods.log || true
 }
 
+# A flood of low priority can starve. i915 then fails its jobs after 20 s, even some that go on to run.
+let_jobs_wait() {
+	echo 0 >/sys/module/i915/parameters/request_timeout_ms
+	echo 0 >/sys/kernel/debug/dri/0000:00:02.0/i915_params/request_timeout_ms
+}
+
 guest() {
+	[ "$(driver)" = xe ] || let_jobs_wait
 	# Under the sanitizers, execlists takes longer to answer a semaphore's interrupt than the
 	# usual pause before the next. Two jobs that spin would keep its tasklet going for ever.
 	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
