@@ -11,8 +11,6 @@
 #define SPARED_STREAMS 8
 #define SPARED_RUNS_PER_FRAME 500
 
-#define FLAG_FAILED 0x100
-
 /* The short runs of one colour that start within one bin on one engine. */
 struct block {
 	const struct gp_run *first;
@@ -179,8 +177,8 @@ static void add_runs(const struct lanes *lanes, json_t *object)
 		gp_html_row(table, run->start_ns - last_ns, run->end_ns - run->start_ns,
 			    run->start_ns - gp_queued_ns(report->timeline, run), run->engine,
 			    place[run->thread] - 1,
-			    (uint32_t)gp_job_of(report->timeline, run)->seqno,
-			    run->flags | (run->failed ? FLAG_FAILED : 0));
+			    (uint32_t)gp_job_of(report->timeline, run)->seqno, run->flags,
+			    run->failed);
 		last_ns = run->start_ns;
 	}
 	json_object_set_new(object, "runs", table);

@@ -9,14 +9,15 @@ const report = JSON.parse(byId("report").textContent || "");
 const packed = JSON.parse(byId("lanes").textContent || "");
 const { names } = packed;
 
-const FLAGS = { partial: 0x1, estimate: 0x2, preempted: 0x4, continued: 0x8, waitUnknown: 0x10, failed: 0x100 };
+const FLAGS = { partial: 0x1, estimate: 0x2, preempted: 0x4, continued: 0x8, waitUnknown: 0x10 };
 const FRAME_FLAGS = { late: 0x1, leftOut: 0x2 };
 
 /**
  * @typedef {{start: number, end: number}} Span
  * @typedef {{name: string, words: string, colour: string}} Cause
  * @typedef {{tgid: number, name: string, colour: number}} Task
- * @typedef {Span & {wait: number, engine: number, task: Task, seqno: number, flags: number, row: number}} Run
+ * @typedef {Span & {wait: number, engine: number, task: Task, seqno: number, flags: number, failed: number,
+ *                   row: number}} Run
  * @typedef {Span & {busy: number, engine: number, colour: number, runs: number}} Block
  * @typedef {Span & {engine: number, on: number, owner: string, row: number}} Stall
  * @typedef {Span & {place: string, tgid: number, name: string, row: number}} Region
@@ -48,8 +49,8 @@ const causes = packed.causes.map((cause) => ({ ...cause, colour: "cause-" + caus
 const tasks = packed.tasks.map(([tgid, name, colour]) => ({ tgid, name, colour }));
 
 /** @type {Run[]} */
-const runs = unpack(packed.runs, 7, (start, [length, wait, engine, task, seqno, flags]) =>
-	({ start, end: start + length, wait, engine, task: tasks[task], seqno, flags, row: 0 }));
+const runs = unpack(packed.runs, 8, (start, [length, wait, engine, task, seqno, flags, failed]) =>
+	({ start, end: start + length, wait, engine, task: tasks[task], seqno, flags, failed, row: 0 }));
 
 /** @type {Block[]} */
 const blocks = unpack(packed.blocks, 6, (start, [length, busy, engine, colour, count]) =>
@@ -144,9 +145,9 @@ function ownedRuns({ owners }, frame) {
 const isEstimate = (run) => !!(run.flags & FLAGS.estimate);
 
 /** @param {Run} run */
-const runNotes = ({ flags, start, end }) => joined([
+const runNotes = ({ flags, failed, start, end }) => joined([
 	flags & FLAGS.continued && "resumed", flags & FLAGS.preempted && "preempted",
-	(flags & (FLAGS.partial | FLAGS.preempted)) === FLAGS.partial && "not yet finished", flags & FLAGS.failed && "failed",
+	(flags & (FLAGS.partial | FLAGS.preempted)) === FLAGS.partial && "not yet finished", failed && "failed",
 	start < 0 && "began before the window", end > packed.window_ns && "ended after the window",
 ], ", ");
 

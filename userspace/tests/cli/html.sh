@@ -33,6 +33,7 @@ page_and_text names '<i>&work.txt' --bin 0.1 --expr 'load=$gfx_busy_ns / 1e7 / $
 page_and_text counters before.txt --to +2.3 --target-mhz max --target-fps 60 --resolution 1920x1080
 page streams work.txt --frames swap --frames engine:copy
 page cut work.txt --from +0.21 --to +0.4
+page flagged <(sed '/ engine=copy /s/error=0/error=-5/; s/flags=0/flags=258/' work.txt)
 page one-process work.txt --pid 100
 page no-frames <(grep -m 2 'engine=copy' work.txt)
 # One frame of 2 s, in 60,000 regions.

@@ -208,6 +208,11 @@ module.exports = {
 		expect("a job that it cuts keeps its run time", await hover("gfx", 2), /^Job \d+ of hog \(300\)\nRan 20 ms on gfx, began before the window/);
 	},
 
+	async flagged() {
+		expect("a job is called failed for its error, and not for its flags", await value(`[...new Set(runs.filter((run) =>
+			runNotes(run).includes("failed")).map((run) => packed.engines[run.engine].name))]`), ["copy"]);
+	},
+
 	async counters() {
 		await open("counters");
 		expect("overlap is in ms", await column(".device", "overlap ms"), ["368.00"]);
