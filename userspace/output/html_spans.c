@@ -28,6 +28,12 @@ static int64_t shortest_kept(const struct gp_report *report, GArray *table, size
 	return 0;
 }
 
+static bool is_kept(const struct gp_report *report, int64_t start_ns, int64_t end_ns,
+		    int64_t shortest_ns)
+{
+	return gp_span_drawn(report, start_ns, end_ns) && end_ns - start_ns >= shortest_ns;
+}
+
 static void add_regions(struct gp_html_data *data)
 {
 	const struct gp_report *report = data->report;
@@ -40,8 +46,7 @@ static void add_regions(struct gp_html_data *data)
 		g_autofree char *thread = NULL;
 		int64_t place;
 
-		if (!gp_span_drawn(report, region->start_ns, region->end_ns) ||
-		    region->end_ns - region->start_ns < shortest_ns)
+		if (!is_kept(report, region->start_ns, region->end_ns, shortest_ns))
 			continue;
 		thread = gp_thread_title(timeline, region->thread);
 		place = gp_html_name(data, thread);
@@ -67,8 +72,7 @@ static void add_stalls(struct gp_html_data *data)
 	gp_array_for_each(const struct gp_stall, stall, timeline->stalls) {
 		g_autofree char *owner = NULL;
 
-		if (!gp_span_drawn(report, stall->start_ns, stall->end_ns) ||
-		    stall->end_ns - stall->start_ns < shortest_ns)
+		if (!is_kept(report, stall->start_ns, stall->end_ns, shortest_ns))
 			continue;
 		owner = gp_stall_owner(timeline, stall);
 		gp_html_row(table, stall->start_ns - last_ns, stall->end_ns - stall->start_ns,
