@@ -36,7 +36,8 @@ let_jobs_wait() {
 guest() {
 	[ "$(driver)" = xe ] || let_jobs_wait
 	# Under the sanitizers, execlists takes longer to answer a semaphore's interrupt than the
-	# usual pause before the next. Two jobs that spin would keep its tasklet going for ever.
+	# usual pause before the next. Two jobs that spin then keep its tasklet going; this pause
+	# makes that rarer, but a soak can still stall.
 	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
 	begin_stress
 	stress 2000000 200 reset_gpu hang kill_floods unbind
