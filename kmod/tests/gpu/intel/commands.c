@@ -234,8 +234,10 @@ bool command_execute(struct engine *e)
 	if (opcode <= BATCH_BUFFER_START || opcode == PIPE_CONTROL)
 		for (int i = 1; i < length && i < ARRAY_SIZE(command); i++)
 			command[i] = fetch(e, i);
-	if (opcode == SEMAPHORE_WAIT && !semaphore_passes(e, command))
+	if (opcode == SEMAPHORE_WAIT && !semaphore_passes(e, command)) {
+		e->paused = execlists_is_pause(e, command[2]);
 		return false;
+	}
 
 	execute_store(e, opcode, command);
 	if (e->at.depth)

@@ -139,8 +139,12 @@ void engine_wake(struct engine *e, u64 when_ns)
 static void wait_on_semaphore(struct engine *e, u64 poll_ns)
 {
 	set_waiting(e, true);
-	/* Not at once: the driver's own pauses are short, and would start a timeslice each. */
-	if (!guc_schedules() && !e->wait_announced && e->now - e->wait_start_ns >= poll_ns) {
+	/*
+	 * The driver answers this interrupt with a pause. Were that announced too, a slow CPU could
+	 * open each pause and close the next between two of our polls, and no job would run again.
+	 */
+	if (!guc_schedules() && !e->paused && !e->wait_announced &&
+	    e->now - e->wait_start_ns >= poll_ns) {
 		e->wait_announced = true;
 		interrupt_engine(e, IRQ_SEMAPHORE);
 	}

@@ -19,6 +19,7 @@
 #define STATUS_ENTRIES 0x10
 #define GEN9_STATUS_WRITTEN 0x1f
 #define GEN12_STATUS_WRITTEN 0x2f
+#define STATUS_PAUSE 0x32
 
 /* Gen9's words for what happened. */
 enum switch_kind {
@@ -98,6 +99,12 @@ void execlists_reset(struct engine *e)
 	e->execlists.has_pending = false;
 	e->execlists.port_write_count = 0;
 	e->execlists.status_index = status_count() - 1;
+}
+
+/* Each job ends at a semaphore that the driver closes while it chooses what to run next. */
+bool execlists_is_pause(const struct engine *e, u32 semaphore)
+{
+	return semaphore == *reg(e->info->base + STATUS_PAGE) + 4 * STATUS_PAUSE;
 }
 
 static void submit(struct engine *e, u64 first, u64 second)

@@ -103,8 +103,8 @@ struct engine {
 	u32 timestamp_offset;
 	struct progress at;
 	bool working;
-	/* It waits on a semaphore, and since when. */
-	bool waiting, wait_announced;
+	/* It waits on a semaphore, and since when. The semaphore may be the driver's own pause. */
+	bool waiting, wait_announced, paused;
 	u64 wait_start_ns;
 
 	struct {
@@ -171,6 +171,7 @@ bool command_execute(struct engine *e);
 void execlists_schedule(struct engine *e);
 void execlists_complete(struct engine *e);
 void execlists_reset(struct engine *e);
+bool execlists_is_pause(const struct engine *e, u32 semaphore);
 bool execlists_write(struct engine *e, u32 offset, u32 value);
 
 /* caching.c */
