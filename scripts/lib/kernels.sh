@@ -32,7 +32,7 @@ cross_prefix() {
 install_for_kernel() {
 	kernel_row "$1" >/dev/null
 	case $1 in
-	test | lean) install_packages guests harness ;;
+	test | lean | soak) install_packages guests harness ;;
 	arm* | 7.*) install_packages guests all-kernels ;;
 	*) install_packages guests ;;
 	esac
@@ -58,17 +58,18 @@ cached() {
 
 # Print the options of a kernel that is built here.
 kernel_options() {
-	local without=/dev/null
+	local changes=$TOP/scripts/kernels/$1
 
-	[ "$1" != lean ] || without=$TOP/scripts/kernels/lean.without
-	grep ^CONFIG "$TOP/scripts/kernels/test.config" | grep -vFf <(entries "$without")
+	grep ^CONFIG "$TOP/scripts/kernels/test.config" |
+		grep -vFf <([ ! -e "$changes.without" ] || entries "$changes.without")
+	[ ! -e "$changes.with" ] || entries "$changes.with"
 }
 
 # Print a kernel's folder, fetching or building the kernel first if need be.
 kernel_dir() {
 	local row dir options scripts=$TOP/scripts/kernels
 
-	if [[ $1 = test || $1 = lean ]]; then
+	if [[ $1 =~ ^(test|lean|soak)$ ]]; then
 		options=$(kernel_options "$1")
 		dir=$CACHE/kernels/$1-$(short_hash <<<"$options")
 		cached "$dir" "building the $1 kernel (up to 25 CPU-minutes, once)" \

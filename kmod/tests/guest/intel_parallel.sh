@@ -3,6 +3,7 @@
 # code after the kernel has patched itself, so all that patches is done on one CPU.
 kernels="6.12"
 more_kernels="test"
+soak_kernels="soak"
 gpus="intel-skl-gt3 ${GPUPROF_SOAK:+intel-adl-guc intel-adl-xe}"
 
 . "$TOP/kmod/tests/guest/lib/intel.sh"

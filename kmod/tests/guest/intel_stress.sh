@@ -4,6 +4,7 @@
 # for under GuC i915 leaks its own scheduler when it is unbound.
 kernels="test"
 more_kernels="6.12"
+soak_kernels="soak"
 gpus="intel-skl-gt3 ${GPUPROF_SOAK:+intel-adl} intel-adl-guc intel-adl-xe"
 
 . "$TOP/kmod/tests/guest/lib/intel.sh"
@@ -36,11 +37,10 @@ let_jobs_wait() {
 guest() {
 	[ "$(driver)" = xe ] || let_jobs_wait
 	# Under the sanitizers, execlists takes longer to answer a semaphore's interrupt than the
-	# usual pause before the next. Two jobs that spin then keep its tasklet going; this pause
-	# makes that rarer, but a soak can still stall.
+	# usual pause before the next. Two jobs that spin would keep its tasklet going.
 	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
 	begin_stress
-	stress 2000000 200 reset_gpu hang kill_floods unbind
+	stress "$(under_guc && echo 3000000 || echo 1000000)" 200 reset_gpu hang kill_floods unbind
 	end_stress
 }
 

@@ -3,11 +3,13 @@
 # CPUs: faults, hangs, killed clients, unbinding, and reloads of gpuprof, under load.
 kernels="test"
 more_kernels="6.12"
+soak_kernels="soak"
 gpus="mali-panfrost ${GPUPROF_SOAK:+mali-lima}"
 
 . "$TOP/kmod/tests/guest/lib/stress.sh"
 
-vm="--icount --busybox --cpus 2 --memory 320 --append kmemleak=on"
+vm="--icount --busybox --cpus 2 --memory 320"
+[ "$KERNEL" != test ] || vm="$vm --append kmemleak=on"
 
 # panfrost warns if one process fills both places of two slots.
 flood() {

@@ -52,16 +52,19 @@ mix() {
 	done
 }
 
-# For stress.sh. It does not count the copy engine.
+# For stress.sh. It does not count the copy engine. A burst costs little more than one job, so a
+# flood has as many bursts as it was asked for jobs.
 flood() {
+	local burst
+
+	pick 1 1 4 8 && burst=$picked
 	pick rcs0 rcs0 vcs0 balanced vecs0 && options="-e $picked"
-	pick 0 50 500 2000 && options="$options -u $picked"
+	pick 0 50 500 2000 && options="$options -u $((picked / burst))"
 	pick 1 4 8 && options="$options -d $picked"
-	pick 1 1 4 && options="$options -b $picked"
 	pick 0 0 500 -500 && options="$options -p $picked"
 	pick '' '' '-k 2' '-c rcs0 -U 100'
 	# shellcheck disable=SC2086 # one argument per option
-	exec intel_load -t "$1" -n "$2" $options $picked
+	exec intel_load -t "$1" -n $(($2 * burst)) -b "$burst" $options $picked
 }
 
 keep_busy() {

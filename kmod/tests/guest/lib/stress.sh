@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Floods of short jobs on a software GPU, upset at seeded random moments. A test gives:
 #
-#   flood TAG JOBS    exec a load client with that many jobs, and random options
+#   flood TAG JOBS    exec a load client with that many jobs or more, and random options
 #   keep_busy         exec one that runs until it is killed
 #
 # STRESS_JOBS=N and STRESS_RELOADS=N change the totals for each GPU. Only the jobs of rounds
@@ -34,7 +34,7 @@ random_moment() {
 	random $(($1 / 2 + 1))
 	for _ in $(seq 1000); do
 		has_run $random && return
-		sleep 0.005
+		sleep "$(size 0.005 0.05)"
 	done
 	fail "$GPU: the floods run" "$(tail floods.log)"
 	return 1
