@@ -23,9 +23,9 @@ guest() {
 	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
 	begin_stress
 	echo 1 >$second_cpu
-	round read_files 500
+	round read_files 100
 	while [ $total_jobs -lt "${STRESS_JOBS:-$(size 0 250000)}" ]; do
-		round read_files 2000
+		round read_files 500
 	done
 	equal "$GPU: both CPUs were up" "$(grep -c '^cpu[01] ' /proc/stat)" 2
 	echo 0 >$second_cpu

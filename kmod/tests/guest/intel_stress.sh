@@ -40,7 +40,8 @@ guest() {
 	# usual pause before the next. Two jobs that spin would keep its tasklet going.
 	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
 	begin_stress
-	stress "$(under_guc && echo 3000000 || echo 1000000)" 200 reset_gpu hang kill_floods unbind
+	stress "$(size 10 500)" "$(under_guc && echo 3000000 || echo 1000000)" 200 \
+		reset_gpu hang kill_floods unbind
 	end_stress
 }
 

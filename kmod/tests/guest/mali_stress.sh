@@ -53,7 +53,7 @@ check_clock() {
 guest() {
 	begin_stress
 	[ "$GPU:$KERNEL" != mali-panfrost:test ] || check_clock
-	stress 1000000 125 fault hang kill_floods unbind_when_still
+	stress "$(size 30 3000)" 1000000 125 fault hang kill_floods unbind_when_still
 	end_stress
 	no_leaks
 }

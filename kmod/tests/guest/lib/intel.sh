@@ -57,7 +57,7 @@ mix() {
 flood() {
 	local burst
 
-	pick 1 1 4 8 && burst=$picked
+	pick 1 4 16 16 && burst=$picked
 	pick rcs0 rcs0 vcs0 balanced vecs0 && options="-e $picked"
 	pick 0 50 500 2000 && options="$options -u $((picked / burst))"
 	pick 1 4 8 && options="$options -d $picked"

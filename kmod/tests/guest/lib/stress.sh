@@ -107,7 +107,7 @@ round() {
 	rounds=$((rounds + 1))
 	cat "$DEBUGFS/devices" >>devices
 	# These two lose the figures so far. A later round shows that counting goes on.
-	case $1 in reload | unbind*) return 0 ;; esac
+	case $1 in reload | unbind*) note "$GPU, round $rounds, $1" && return 0 ;; esac
 	true_jobs=$(finished_well "$MODEL/engines") jobs_seen=$(finished_well "$DEBUGFS/engines")
 	total_jobs=$((total_jobs + true_jobs))
 	if [ "$GPU $1" = "mali-panfrost hang" ] && [ "$jobs_seen" -gt "$true_jobs" ]; then
@@ -120,6 +120,8 @@ round() {
 
 begin_stress() {
 	cp "$MODULES/gpuprof.ko" /run/
+	# Shorter grace periods make a reload quicker, and a use after one likelier.
+	echo 1 >/sys/kernel/rcu_expedited
 	load gpuprof
 	echo 64 >"$TRACEFS/buffer_size_kb"
 	echo 1 >"$TRACEFS/events/gpuprof/enable"
@@ -131,18 +133,18 @@ end_stress() {
 	unload gpuprof
 }
 
-# stress SOAK_JOBS SOAK_RELOADS UPSET...: a round of each upset, and in a soak more at random.
+# stress JOBS SOAK_JOBS SOAK_RELOADS UPSET...: a round of each upset, with floods of that many
+# jobs, and in a soak more at random.
 stress() {
-	local goal="${STRESS_JOBS:-$(size 0 "$1")}" reload_goal="${STRESS_RELOADS:-$(size 1 "$2")}"
-	local jobs upset
+	local goal="${STRESS_JOBS:-$(size 0 "$2")}" reload_goal="${STRESS_RELOADS:-$(size 1 "$3")}"
+	local jobs="$1" upset
 
-	shift 2
-	jobs=$(size 30 2000)
+	shift 3
 	for upset; do
 		round "$upset" "$jobs"
 	done
 	while [ $reloads -lt "$reload_goal" ]; do
-		round reload "$jobs"
+		round reload $((jobs / 5))
 	done
 	while [ $total_jobs -lt "$goal" ]; do
 		pick "$@"
