@@ -60,7 +60,8 @@ flood() {
 	pick 1 4 16 16 && burst=$picked
 	pick rcs0 rcs0 vcs0 balanced vecs0 && options="-e $picked"
 	pick 0 50 500 2000 && options="$options -u $((picked / burst))"
-	pick 1 4 8 && options="$options -d $picked"
+	# Execlists takes back every queued job at each timeslice, so a deeper queue would crawl.
+	pick 1 4 8 32 && options="$options -d $(((picked + burst - 1) / burst))"
 	pick 0 0 500 -500 && options="$options -p $picked"
 	pick '' '' '-k 2' '-c rcs0 -U 100'
 	# shellcheck disable=SC2086 # one argument per option
