@@ -39,8 +39,11 @@ bool gpuprof_job_reset(struct gpuprof_device *dev, struct gpuprof_key key)
 	if (job && gpuprof_model_holds(&job->model)) {
 		struct gpuprof_model *model = &job->engine->model;
 
-		while (model->first)
+		while (model->first) {
+			/* i915 may signal one of these now, and only then run it. */
+			gpuprof_job_of(model->first)->preempted = true;
 			gpuprof_model_recall(model, model->first);
+		}
 		gpuprof_job_take_off(dev, job, 0);
 	}
 	gpuprof_unlock(dev, flags);

@@ -68,6 +68,13 @@ hang() {
 	intel_load -t 2 -n 3 -u 1000 -s 20000
 }
 
+# At a reset, execlists signals a balanced job that it has handed over, and only then runs it.
+hang_before_balanced() {
+	intel_load -t 1 -n 1 -e vcs0 -H &
+	intel_load -t 2 -n 1 -e vcs1 -H &
+	intel_load -t 3 -n 1 -e balanced -p 1000 -s 100000 -x 2000000
+}
+
 # i915 runs the jobs of a process that has gone, and xe cancels them.
 exited() {
 	intel_load -n 8 -d 8 -u 20000 -x 30000
@@ -97,6 +104,7 @@ guest() {
 		scene "$name" mix "${name#mix}"
 	done
 	scene hang
+	under_guc || scene hang_before_balanced
 	scene loaded_late
 	unload gpuprof
 }
@@ -150,6 +158,14 @@ check_hang() {
 		"$(field hang/engines errors) $(reported hang '[.devices[].engines[].errors] | add')" "1 1"
 }
 
+check_hang_before_balanced() {
+	local scene=hang_before_balanced
+
+	under_guc || equal "$GPU $scene: the job behind the hang is counted, and flagged" \
+		"$(field $scene/clients jobs comm=load3) $(field $scene/devices dropped) $(
+			grep -c ' gpuprof_job_complete: .* flags=2 .* comm=load3' $scene/trace)" "1 0 1"
+}
+
 # The jobs in flight at the start cannot be known, but must not be billed to another.
 check_loaded_late() {
 	local true_ns
@@ -171,7 +187,7 @@ check() {
 	as_true $plain semaphore alone exited hang $mixes
 	! is_wanted shares || check_fdinfo
 	! is_wanted shares || lacks "$GPU: the report does not doubt those shares" "$(report shares/trace)" "Firmware shared"
-	for name in parallel semaphore alone exited hang loaded_late; do
+	for name in parallel semaphore alone exited hang hang_before_balanced loaded_late; do
 		! is_wanted "$name" || "check_$name"
 	done
 }
