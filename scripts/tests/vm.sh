@@ -18,6 +18,10 @@ equal "the guest has no network device" "$(cat "a, b/net")" lo
 exits "a warning in the kernel's log fails a command that succeeded" 125 \
 	vm --busybox -- sh -c 'echo "<4>WARNING: possible recursive locking detected" >/dev/kmsg'
 contains "the warning is shown" "$output" "recursive locking"
+warn='printf "<4>%s\n" "WARNING: suspicious RCU usage" driver.c:1 >/dev/kmsg'
+exits "a known fault is no failure" 0 vm --busybox --known driver.c:1 -- sh -c "$warn"
+exits "but the next is" 125 vm --busybox --known driver.c:1 -- \
+	sh -c "$warn; echo '<4>BUG: another' >/dev/kmsg"
 exits "a panic is a failure" 125 vm --busybox -- sh -c 'echo c >/proc/sysrq-trigger'
 exits "a guest that hangs is stopped" 124 vm --timeout 1 -- sleep 1000
 exits "the checkout can be hidden" 0 vm --hide-checkout -- test ! -e "$TOP/scripts"

@@ -10,7 +10,8 @@ gpus="intel-skl-gt3 ${GPUPROF_SOAK:+intel-adl} intel-adl-guc intel-adl-xe"
 . "$TOP/kmod/tests/guest/lib/intel.sh"
 . "$TOP/kmod/tests/guest/lib/stress.sh"
 
-vm="--icount --busybox --cpus 2 --memory 640 --timeout 900"
+# Execlists warns there, with or without gpuprof, when a reset has made it signal a balanced job early.
+vm="--icount --busybox --cpus 2 --memory 640 --timeout 900 --known gt/gen8_engine_cs.c:"
 
 # Debian 12's xe warns at every reset of the whole GPU, for xe_gt_idle_disable_c6() mistakes
 # success for failure. A hang resets one engine.
