@@ -4,17 +4,23 @@
 
 . "$TOP/scripts/benchmarks/lib/instructions.sh"
 
-jobs=1000
+jobs=1000 rounds=5
 
-# per_job COMMAND...: for each of its jobs, print the instructions and the GPU's interrupts,
-# in thousandths. The least of three rounds is the one that the kernel's chores disturbed least.
+# per_job FILE COMMAND...: add a line to the file, with the instructions and the GPU's interrupts, in
+# thousandths, for each of the command's jobs.
 # At a real-time priority the command and the driver's workers always take turns in one order.
 per_job() {
-	for _ in 1 2 3; do
-		echo 1 >"$MODEL/reset"
-		echo $(($(instructions chrt -f 1 "$@") / jobs)) \
-			$(($(field "$MODEL/device" interrupts) * 1000 / jobs))
-	done | sort -n | head -n 1
+	local file="$1"
+
+	shift
+	echo 1 >"$MODEL/reset"
+	echo $(($(instructions chrt -f 1 "$@") / jobs)) \
+		$(($(field "$MODEL/device" interrupts) * 1000 / jobs)) >>"$file"
+}
+
+# The round that the kernel's chores disturbed least.
+least() {
+	sort -n "$1" | head -n 1
 }
 
 # added WHAT "BARE" "WITH" [TARGET]: a row, from two results of per_job.
@@ -25,17 +31,25 @@ added() {
 
 # job_costs TITLE "DRIVER_EVENT..." COMMAND...: the table for one load.
 job_costs() {
-	local title="$1" events="$2" bare peer accounting completions recording
+	local title="$1" events="$2" seen=0 bare peer accounting completions recording
 
 	shift 2
-	bare=$(per_job "$@")
-	peer=$(with_events "$events" per_job "$@")
-	load gpuprof
-	accounting=$(per_job "$@")
-	completions=$(with_events gpuprof_job_complete per_job "$@")
-	recording=$(with_events 'gpuprof:*' per_job "$@")
-	at_least "gpuprof saw every job" "$(field "$DEBUGFS/engines" jobs)" $((9 * jobs))
-	unload gpuprof
+	rm -f ./*.rounds
+	# The ways take turns, since the driver's own cost drifts as a guest runs.
+	for _ in $(seq $rounds); do
+		per_job bare.rounds "$@"
+		with_events "$events" per_job peer.rounds "$@"
+		load gpuprof
+		per_job accounting.rounds "$@"
+		with_events gpuprof_job_complete per_job completions.rounds "$@"
+		with_events 'gpuprof:*' per_job recording.rounds "$@"
+		seen=$((seen + $(field "$DEBUGFS/engines" jobs)))
+		unload gpuprof
+	done
+	at_least "gpuprof saw every job" $seen $((3 * rounds * jobs))
+	paste ./*.rounds
+	bare=$(least bare.rounds) peer=$(least peer.rounds) accounting=$(least accounting.rounds)
+	completions=$(least completions.rounds) recording=$(least recording.rounds)
 
 	printf '%-44s %8s %12s\n' "$GPU, $title" instr. interrupts
 	added "  a job, with no profiler" "0 0" "$bare"

@@ -84,6 +84,11 @@ skipped_jobs() {
 		END { for (context in last) all += last[context]; print all - ran }' "$MODEL/jobs"
 }
 
+# And a job that ends while the reset is under way gets an error from the scheduler.
+failed_by_driver() {
+	echo $(($(field "$DEBUGFS/engines" errors) - $(field "$MODEL/engines" errors)))
+}
+
 # A closed file's jobs may still be running.
 is_still() {
 	local before
@@ -110,9 +115,10 @@ round() {
 	case $1 in reload | unbind*) note "$GPU, round $rounds, $1" && return 0 ;; esac
 	true_jobs=$(finished_well "$MODEL/engines") jobs_seen=$(finished_well "$DEBUGFS/engines")
 	total_jobs=$((total_jobs + true_jobs))
-	if [ "$GPU $1" = "mali-panfrost hang" ] && [ "$jobs_seen" -gt "$true_jobs" ]; then
-		note "$GPU, round $rounds: the driver skipped $(skipped_jobs) jobs"
-		true_jobs=$((true_jobs + $(skipped_jobs)))
+	if [ "$GPU $1" = "mali-panfrost hang" ] && [ "$jobs_seen" != "$true_jobs" ]; then
+		note "$GPU, round $rounds: the driver skipped $(skipped_jobs) jobs, and failed $(failed_by_driver)"
+		between "the reset struck only jobs in the slots" "$(failed_by_driver)" 0 4
+		true_jobs=$((true_jobs + $(skipped_jobs) - $(failed_by_driver)))
 	fi
 	equal "$GPU, round $rounds, $1: $true_jobs jobs finished well" "$jobs_seen" "$true_jobs"
 	[ "$jobs_seen" = "$true_jobs" ] || keep "round$rounds"
