@@ -4,7 +4,7 @@
 
 . "$TOP/scripts/benchmarks/lib/instructions.sh"
 
-jobs=1000 rounds=5
+jobs=3000 rounds=3
 
 # per_job FILE COMMAND...: add a line to the file, with the instructions and the GPU's interrupts, in
 # thousandths, for each of the command's jobs.
@@ -13,6 +13,8 @@ per_job() {
 	local file="$1"
 
 	shift
+	# Loading a module and ending a process both leave work for later.
+	sleep 5
 	echo 1 >"$MODEL/reset"
 	echo $(($(instructions chrt -f 1 "$@") / jobs)) \
 		$(($(field "$MODEL/device" interrupts) * 1000 / jobs)) >>"$file"
@@ -47,7 +49,6 @@ job_costs() {
 		unload gpuprof
 	done
 	at_least "gpuprof saw every job" $seen $((3 * rounds * jobs))
-	paste ./*.rounds
 	bare=$(least bare.rounds) peer=$(least peer.rounds) accounting=$(least accounting.rounds)
 	completions=$(least completions.rounds) recording=$(least recording.rounds)
 
