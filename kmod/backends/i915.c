@@ -10,6 +10,7 @@
 #include "compat/fence_signaling.h"
 #include "compat/kprobe_caller.h"
 #include "hook/hook.h"
+#include "hook/probe.h"
 #include "i915.h"
 #include "i915_engines.h"
 #include "intel_meter.h"
@@ -424,6 +425,17 @@ static noinline void complete_unknown(struct gpuprof_i915_gpu *gpu, struct gpupr
 		gpuprof_job_unmatched(gpu->dev);
 }
 
+/* The kernel skips a kprobe in an interrupt that came during another, such as on_semaphore(). */
+static noinline void allow_for_missed_submit(struct gpuprof_i915_gpu *gpu,
+					     struct gpuprof_i915_request *rq)
+{
+	const struct gpuprof_i915_engine *hw = gpuprof_i915_engine_of(rq, layout);
+	struct gpuprof_engine *engine = gpuprof_i915_engine_find(gpu, hw);
+
+	if (engine)
+		gpuprof_job_has_run(engine, key_of(&rq->fence));
+}
+
 static noinline void complete_request(struct gpuprof_i915_request *rq)
 {
 	struct gpuprof_i915_gpu *gpu = gpu_of(rq);
@@ -435,6 +447,8 @@ static noinline void complete_request(struct gpuprof_i915_request *rq)
 	/* Off the engine, a failed job implies no others, which would lose their errors. */
 	if (error && gpu->mode != GPUPROF_I915_MODE_GUC)
 		gpuprof_job_withdraw(gpu->dev, key_of(fence));
+	if (!error && hooks && unlikely(gpuprof_probe_missed(&hooks[SUBMIT_HOOK])))
+		allow_for_missed_submit(gpu, rq);
 	/* First, for another CPU may signal an implied request at any moment. */
 	account_before(fence->context, fence->seqno);
 	if (!gpuprof_job_complete(gpu->dev, key_of(fence), error))

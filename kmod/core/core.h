@@ -254,6 +254,9 @@ bool gpuprof_job_submit(struct gpuprof_device *dev, struct gpuprof_engine *engin
  */
 bool gpuprof_job_complete(struct gpuprof_device *dev, struct gpuprof_key key, int error);
 
+/* The job is about to be completed. It ran on @engine, even if its hand-over was missed. */
+void gpuprof_job_has_run(struct gpuprof_engine *engine, struct gpuprof_key key);
+
 /* The job was reported finished, but runs on unseen. It counts, with no time. */
 bool gpuprof_job_unmeasured(struct gpuprof_device *dev, struct gpuprof_key key);
 /* The job will never finish. */

@@ -217,17 +217,24 @@ static struct gpuprof_job stand_in(struct gpuprof_engine *engine, const struct g
 	};
 }
 
-void gpuprof_run_give_away(struct gpuprof_engine *engine, struct gpuprof_key fence)
+/* Gives a job that the engine does not hold the time since its last run ended. */
+static void give_run(struct gpuprof_engine *engine, struct gpuprof_job *job)
 {
-	struct gpuprof_job job = stand_in(engine, &gpuprof_owner_unknown, fence.major, fence.minor);
 	u64 now_ns = engine->dev->now_ns;
 
 	if (engine->shares.model)
 		gpuprof_shares_give_run(&engine->shares,
-					gpuprof_context_working(engine, fence.major), &job.model,
-					now_ns);
+					gpuprof_context_working(engine, job->model.ctx),
+					&job->model, now_ns);
 	else
-		gpuprof_model_give_run(&engine->model, &job.model, now_ns);
+		gpuprof_model_give_run(&engine->model, &job->model, now_ns);
+}
+
+void gpuprof_run_give_away(struct gpuprof_engine *engine, struct gpuprof_key fence)
+{
+	struct gpuprof_job job = stand_in(engine, &gpuprof_owner_unknown, fence.major, fence.minor);
+
+	give_run(engine, &job);
 }
 
 void gpuprof_activity(struct gpuprof_engine *engine, const struct gpuprof_owner *owner, u64 ctx,
@@ -492,6 +499,21 @@ bool gpuprof_job_submit(struct gpuprof_device *dev, struct gpuprof_engine *engin
 		submit(dev, engine ?: job->engine, job);
 	gpuprof_unlock(dev, flags);
 	return job;
+}
+
+void gpuprof_job_has_run(struct gpuprof_engine *engine, struct gpuprof_key key)
+{
+	struct gpuprof_device *dev = engine->dev;
+	unsigned long flags = gpuprof_lock(dev);
+	struct gpuprof_job *job = find(dev, key);
+
+	if (job && job->model.state == GPUPROF_JOB_OFF && !job->preempted) {
+		prepare_resubmit(dev, engine, job);
+		job->preempted = true;
+		job->model.flags |= GPUPROF_RUN_ESTIMATE | GPUPROF_RUN_WAIT_UNKNOWN;
+		give_run(engine, job);
+	}
+	gpuprof_unlock(dev, flags);
 }
 
 static struct gpuprof_job *start(struct gpuprof_engine *engine, const struct gpuprof_job_desc *desc,

@@ -118,7 +118,7 @@ struct gpuprof_await {
  * @owner: who queued it
  * @error: set just before its last run is emitted
  * @overdue: it was already overtaken at the last tick
- * @preempted: a preemption or a reset has taken it off the hardware, running or not
+ * @preempted: it has been on the hardware, running or not, and has left it again
  * @uncounted: its time counts, but it is no job of the device's: it was queued before
  *	accounting began, or was counted as dropped when the table was full
  * @early: it was accepted in order to await another, and is yet to be queued

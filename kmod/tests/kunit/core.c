@@ -272,6 +272,26 @@ static void a_job_is_not_given_the_time_of_one_never_seen(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, totals(test)->sum.unmatched, 1);
 }
 
+static void a_job_whose_hand_over_was_missed_counts(struct kunit *test)
+{
+	queue(1);
+	queue(3);
+	start(gfx, 2);
+	spin_ms(2);
+	gpuprof_job_has_run(gfx, key(1));
+	gpuprof_job_complete(dev, key(1), 0);
+	KUNIT_EXPECT_GE(test, engine_view(0)->sum.max_run_ns, 2 * NSEC_PER_MSEC);
+	KUNIT_EXPECT_TRUE(test, engine_view(0)->estimated);
+	gpuprof_job_has_run(gfx, key(2));
+	gpuprof_job_complete(dev, key(2), 0);
+	gpuprof_job_has_run(copy, key(3));
+	gpuprof_job_complete(dev, key(3), 0);
+	KUNIT_EXPECT_EQ(test, engine_view(0)->sum.jobs, 2);
+	KUNIT_EXPECT_EQ(test, engine_view(1)->sum.jobs, 1);
+	KUNIT_EXPECT_TRUE(test, engine_view(1)->estimated);
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.finished, 3);
+}
+
 static void a_job_that_meets_a_full_table_counts_once(struct kunit *test)
 {
 	u64 count = 0, seqno;
@@ -357,6 +377,7 @@ static struct kunit_case core_cases[] = {
 	KUNIT_CASE(engines_and_displays_past_the_limit_are_counted),
 	KUNIT_CASE(cycles_follow_the_clock_in_mid_job),
 	KUNIT_CASE(a_job_is_not_given_the_time_of_one_never_seen),
+	KUNIT_CASE(a_job_whose_hand_over_was_missed_counts),
 	KUNIT_CASE(a_job_that_meets_a_full_table_counts_once),
 	KUNIT_CASE(a_stall_is_neither_busy_time_nor_overlap),
 	KUNIT_CASE(only_a_job_whose_end_may_be_missed_times_out),
