@@ -29,6 +29,29 @@ hang() {
 	intel_load -t 4 -n 1 -H -e vcs0 2>>floods.log || true
 }
 
+# While another kprobe runs, the kernel skips gpuprof's in any interrupt, and execlists hands jobs
+# over in those. A kprobe lets interrupts in only once it has been optimized.
+beside_other_kprobes() {
+	local name tag
+
+	for name in drm_ioctl drm_ioctl_kernel dma_resv_add_fence; do
+		echo "p:$name $name" >>"$TRACEFS/kprobe_events"
+		echo stacktrace >"$TRACEFS/events/kprobes/$name/trigger"
+	done
+	sleep 1
+	for tag in 1 2 3; do
+		intel_load -t $tag -n 150 -u 300 -d 4 -e balanced &
+	done
+	wait
+	wait_until is_still
+	note "$GPU: $(($(field "$DEBUGFS/engines" jobs) - $(field "$DEBUGFS/engines" waits))) missed hand-overs"
+	equal "$GPU: beside other kprobes, every job counts" "$(finished_well "$DEBUGFS/engines")" 450
+	for name in "$TRACEFS"/events/kprobes/*/trigger; do
+		echo '!stacktrace' >"$name"
+	done
+	: >"$TRACEFS/kprobe_events"
+}
+
 # A flood of low priority can starve. i915 then fails its jobs after 20 s, even some that go on to run.
 let_jobs_wait() {
 	echo 0 >/sys/module/i915/parameters/request_timeout_ms
@@ -41,6 +64,7 @@ guest() {
 	# usual pause before the next. Two jobs that spin would keep its tasklet going.
 	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
 	begin_stress
+	under_guc || beside_other_kprobes
 	stress "$(size 10 500)" "$(under_guc && echo 3000000 || echo 1000000)" 200 \
 		reset_gpu hang kill_floods unbind
 	end_stress
