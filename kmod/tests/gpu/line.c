@@ -4,10 +4,17 @@
 #include "line.h"
 #include "truth.h"
 
+/* The kernel drops an interrupt whose handler is running on another CPU, so that CPU takes it too. */
 static void deliver(struct irq_work *work)
 {
-	truth_count_interrupt();
-	generic_handle_irq(container_of(work, struct line, work)->irq);
+	struct line *line = container_of(work, struct line, work);
+
+	if (atomic_fetch_inc(&line->due))
+		return;
+	do {
+		truth_count_interrupt();
+		generic_handle_irq(line->irq);
+	} while (atomic_dec_return(&line->due));
 }
 
 int line_init(struct line *line)

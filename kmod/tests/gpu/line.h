@@ -9,6 +9,7 @@ struct line {
 	/* For the driver's request_irq(). */
 	unsigned int irq;
 	struct irq_work work;
+	atomic_t due;
 };
 
 int line_init(struct line *line);
