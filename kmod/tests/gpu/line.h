@@ -14,7 +14,7 @@ struct line {
 
 int line_init(struct line *line);
 
-/* An edge, from any context. The handler runs on this CPU, once it takes interrupts. */
+/* An edge, from any context. The handler runs on this CPU, unless another is still in it. */
 void line_raise(struct line *line);
 
 #endif
