@@ -329,7 +329,7 @@ static __always_inline struct gpuprof_job *new_job(struct gpuprof_device *dev,
 	job->run_ns = 0;
 	job->error = 0;
 	job->overdue = false;
-	job->preempted = false;
+	job->may_have_run = false;
 	job->uncounted = false;
 	job->early = false;
 	job->in_await = false;
@@ -507,9 +507,9 @@ void gpuprof_job_has_run(struct gpuprof_engine *engine, struct gpuprof_key key)
 	unsigned long flags = gpuprof_lock(dev);
 	struct gpuprof_job *job = find(dev, key);
 
-	if (job && job->model.state == GPUPROF_JOB_OFF && !job->preempted) {
+	if (job && job->model.state == GPUPROF_JOB_OFF && !job->may_have_run) {
 		prepare_resubmit(dev, engine, job);
-		job->preempted = true;
+		job->may_have_run = true;
 		job->model.flags |= GPUPROF_RUN_ESTIMATE | GPUPROF_RUN_WAIT_UNKNOWN;
 		give_run(engine, job);
 	}
@@ -628,7 +628,7 @@ static noinline void finish_other(struct gpuprof_device *dev, struct gpuprof_job
 {
 	struct gpuprof_engine *engine = job->engine;
 	/* Hardware runs on until it sees a preemption, and may finish a job that seemed to wait. */
-	bool began = !error && job->preempted;
+	bool began = !error && job->may_have_run;
 
 	if (job->model.state == GPUPROF_JOB_SHARED) {
 		/* It is either the job that failed, or one that the failure swept away. */
@@ -713,7 +713,7 @@ bool gpuprof_job_unmeasured(struct gpuprof_device *dev, struct gpuprof_key key)
 		if (job->model.state == GPUPROF_JOB_WAITING ||
 		    job->model.state == GPUPROF_JOB_SHARED) {
 			gpuprof_job_take_off(dev, job, 0);
-			job->preempted = true;
+			job->may_have_run = true;
 		}
 		finish_other(dev, job, 0);
 		/* One that was never handed over is dropped instead. */

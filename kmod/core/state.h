@@ -118,7 +118,7 @@ struct gpuprof_await {
  * @owner: who queued it
  * @error: set just before its last run is emitted
  * @overdue: it was already overtaken at the last tick
- * @preempted: it has been on the hardware, running or not, and has left it again
+ * @may_have_run: it has been on the hardware, so an end with no error counts though no run was seen
  * @uncounted: its time counts, but it is no job of the device's: it was queued before
  *	accounting began, or was counted as dropped when the table was full
  * @early: it was accepted in order to await another, and is yet to be queued
@@ -141,7 +141,7 @@ struct gpuprof_job {
 	struct gpuprof_owner owner;
 	int error;
 	bool overdue;
-	bool preempted;
+	bool may_have_run;
 	bool uncounted;
 	bool early;
 	bool in_await;

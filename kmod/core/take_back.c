@@ -12,7 +12,7 @@ static bool take_back(struct gpuprof_device *dev, struct gpuprof_key key, unsign
 	struct gpuprof_job *job = gpuprof_job_find(dev, key);
 
 	if (job) {
-		job->preempted |= run_flags && gpuprof_model_holds(&job->model);
+		job->may_have_run |= run_flags && gpuprof_model_holds(&job->model);
 		gpuprof_job_take_off(dev, job, run_flags);
 		/* One that was overtaken has now been heard of. */
 		job->model.state = GPUPROF_JOB_OFF;
@@ -41,7 +41,7 @@ bool gpuprof_job_reset(struct gpuprof_device *dev, struct gpuprof_key key)
 
 		while (model->first) {
 			/* i915 may signal one of these now, and only then run it. */
-			gpuprof_job_of(model->first)->preempted = true;
+			gpuprof_job_of(model->first)->may_have_run = true;
 			gpuprof_model_recall(model, model->first);
 		}
 		gpuprof_job_take_off(dev, job, 0);
@@ -78,7 +78,7 @@ bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key)
 
 static void recall(struct gpuprof_device *dev, struct gpuprof_job *job, struct gpuprof_switch leave)
 {
-	job->preempted = true;
+	job->may_have_run = true;
 	gpuprof_model_recall(&job->engine->model, &job->model);
 	if (gpuprof_model_recalled(&job->model)) {
 		job->engine->recalled = leave;
