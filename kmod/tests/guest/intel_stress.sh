@@ -32,20 +32,25 @@ hang() {
 # While another kprobe runs, the kernel skips gpuprof's in any interrupt, and execlists hands jobs
 # over in those. A kprobe lets interrupts in only once it has been optimized.
 beside_other_kprobes() {
-	local name tag
+	local name tag batch missed
 
 	for name in drm_ioctl drm_ioctl_kernel dma_resv_add_fence; do
 		echo "p:$name $name" >>"$TRACEFS/kprobe_events"
 		echo stacktrace >"$TRACEFS/events/kprobes/$name/trigger"
 	done
 	sleep 1
-	for tag in 1 2 3; do
-		intel_load -t $tag -n 150 -u 300 -d 4 -e balanced &
+	for batch in $(seq 20); do
+		for tag in 1 2 3; do
+			intel_load -t $tag -n 150 -u 300 -d 4 -e balanced &
+		done
+		wait
+		wait_until is_still
+		missed=$(($(field "$DEBUGFS/engines" jobs) - $(field "$DEBUGFS/engines" waits)))
+		[ $missed = 0 ] || break
 	done
-	wait
-	wait_until is_still
-	note "$GPU: $(($(field "$DEBUGFS/engines" jobs) - $(field "$DEBUGFS/engines" waits))) missed hand-overs"
-	equal "$GPU: beside other kprobes, every job counts" "$(finished_well "$DEBUGFS/engines")" 450
+	at_least "$GPU: hand-overs were missed" $missed 1
+	equal "$GPU: beside other kprobes, every job counts" \
+		"$(finished_well "$DEBUGFS/engines")" $((450 * batch))
 	for name in "$TRACEFS"/events/kprobes/*/trigger; do
 		echo '!stacktrace' >"$name"
 	done

@@ -100,7 +100,7 @@ is_still() {
 
 # round UPSET JOBS: run the command UPSET during floods of that many jobs each.
 round() {
-	local true_jobs jobs_seen
+	local true_jobs jobs_seen skipped failed
 
 	echo 1 >"$MODEL/reset"
 	echo 1 >"$DEBUGFS/reset"
@@ -116,9 +116,10 @@ round() {
 	true_jobs=$(finished_well "$MODEL/engines") jobs_seen=$(finished_well "$DEBUGFS/engines")
 	total_jobs=$((total_jobs + true_jobs))
 	if [ "$GPU $1" = "mali-panfrost hang" ] && [ "$jobs_seen" != "$true_jobs" ]; then
-		note "$GPU, round $rounds: the driver skipped $(skipped_jobs) jobs, and failed $(failed_by_driver)"
-		between "the reset struck only jobs in the slots" "$(failed_by_driver)" 0 4
-		true_jobs=$((true_jobs + $(skipped_jobs) - $(failed_by_driver)))
+		skipped=$(skipped_jobs) failed=$(failed_by_driver)
+		note "$GPU, round $rounds: the driver skipped $skipped jobs, and failed $failed"
+		between "the reset struck only jobs in the slots" "$failed" 0 4
+		true_jobs=$((true_jobs + skipped - failed))
 	fi
 	equal "$GPU, round $rounds, $1: $true_jobs jobs finished well" "$jobs_seen" "$true_jobs"
 	[ "$jobs_seen" = "$true_jobs" ] || keep "round$rounds"
