@@ -29,6 +29,17 @@ hang() {
 	intel_load -t 4 -n 1 -H -e vcs0 2>>floods.log || true
 }
 
+# With or without gpuprof, execlists waits for ever for balanced jobs that are queued at an unbind.
+unbind_in_flight() {
+	if ! under_guc; then
+		drain_floods
+		intel_load -t 4 -n 1000000 -u 20000 -d 8 2>>floods.log &
+		floods=$!
+		wait_until grep -q ' in_flight=[2-9]' "$DEBUGFS/devices"
+	fi
+	unbind
+}
+
 # While another kprobe runs, the kernel skips gpuprof's in any interrupt, and execlists hands jobs
 # over in those. A kprobe lets interrupts in only once it has been optimized.
 beside_other_kprobes() {
@@ -72,7 +83,7 @@ guest() {
 	begin_stress
 	under_guc || beside_other_kprobes
 	stress "$(size 10 500)" "$(under_guc && echo 3000000 || echo 1000000)" 200 \
-		reset_gpu hang kill_floods unbind
+		reset_gpu hang kill_floods unbind_in_flight
 	end_stress
 }
 

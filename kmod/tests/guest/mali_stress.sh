@@ -33,9 +33,7 @@ keep_busy() {
 
 # drm_sched_fini() leaks the jobs that are still in flight.
 unbind_when_still() {
-	kill_floods
-	wait
-	wait_until is_still
+	drain_floods
 	unbind
 }
 

@@ -98,6 +98,12 @@ is_still() {
 	[ "$(field "$MODEL/device" busy_ns)" = "$before" ] && ! grep -q ' in_flight=[1-9]' "$DEBUGFS/devices"
 }
 
+drain_floods() {
+	kill_floods
+	wait
+	wait_until is_still
+}
+
 # round UPSET JOBS: run the command UPSET during floods of that many jobs each.
 round() {
 	local true_jobs jobs_seen skipped failed
