@@ -40,6 +40,22 @@ unbind_in_flight() {
 	unbind
 }
 
+# Jobs that began while their context ran on another engine.
+overlapping_jobs() {
+	awk '{ sub(/.*=/, "", $5); sub(/.*=/, "", $6); count += $5 + 0 < end[$2]; end[$2] = $6 + 0 }
+		END { print count + 0 }' "$MODEL/jobs"
+}
+
+# Once execlists has signalled a balanced job early, it may run it on two engines at once.
+allow_for_driver() {
+	local twice=$((true_jobs - jobs_seen))
+
+	if ! under_guc && [ $twice -gt 0 ] && [ $twice -le "$(overlapping_jobs)" ]; then
+		note "$GPU: the driver ran $twice jobs twice"
+		true_jobs=$jobs_seen
+	fi
+}
+
 # While another kprobe runs, the kernel skips gpuprof's in any interrupt, and execlists hands jobs
 # over in those. A kprobe lets interrupts in only once it has been optimized.
 beside_other_kprobes() {

@@ -37,6 +37,28 @@ unbind_when_still() {
 	unbind
 }
 
+# If panfrost is given a job just as it begins a reset, it may signal the job without running it.
+# That leaves a hole in the numbers of the jobs that the model has run.
+skipped_jobs() {
+	awk '{ sub(/.*=/, "", $3); last[$2] = $3 + 0 > last[$2] ? $3 + 0 : last[$2]; ran++ }
+		END { for (context in last) all += last[context]; print all - ran }' "$MODEL/jobs"
+}
+
+# And a job that ends while the reset is under way gets an error from the scheduler.
+failed_by_driver() {
+	echo $(($(field "$DEBUGFS/engines" errors) - $(field "$MODEL/engines" errors)))
+}
+
+allow_for_driver() {
+	local skipped failed
+
+	[ "$GPU $1" = "mali-panfrost hang" ] || return 0
+	skipped=$(skipped_jobs) failed=$(failed_by_driver)
+	note "$GPU: the driver skipped $skipped jobs, and failed $failed"
+	between "the reset struck only jobs in the slots" "$failed" 0 4
+	true_jobs=$((true_jobs + skipped - failed))
+}
+
 # Only the test kernel has the device tree that gives panfrost its steps. A floor holds the top one.
 check_clock() {
 	echo 800000000 >/sys/class/devfreq/mali.0/min_freq

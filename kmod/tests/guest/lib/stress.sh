@@ -77,18 +77,6 @@ finished_well() {
 	echo $(($(field counted jobs) + 0 - ($(field counted errors) + 0)))
 }
 
-# If panfrost is given a job just as it begins a reset, it may signal the job without running it.
-# That leaves a hole in the numbers of the jobs that the model has run.
-skipped_jobs() {
-	awk '{ sub(/.*=/, "", $3); last[$2] = $3 + 0 > last[$2] ? $3 + 0 : last[$2]; ran++ }
-		END { for (context in last) all += last[context]; print all - ran }' "$MODEL/jobs"
-}
-
-# And a job that ends while the reset is under way gets an error from the scheduler.
-failed_by_driver() {
-	echo $(($(field "$DEBUGFS/engines" errors) - $(field "$MODEL/engines" errors)))
-}
-
 # A closed file's jobs may still be running.
 is_still() {
 	local before
@@ -96,6 +84,11 @@ is_still() {
 	before=$(field "$MODEL/device" busy_ns)
 	sleep 0.2
 	[ "$(field "$MODEL/device" busy_ns)" = "$before" ] && ! grep -q ' in_flight=[1-9]' "$DEBUGFS/devices"
+}
+
+# allow_for_driver UPSET: a test's own may correct $true_jobs for what the driver got wrong.
+allow_for_driver() {
+	:
 }
 
 drain_floods() {
@@ -106,7 +99,7 @@ drain_floods() {
 
 # round UPSET JOBS: run the command UPSET during floods of that many jobs each.
 round() {
-	local true_jobs jobs_seen skipped failed
+	local true_jobs jobs_seen
 
 	echo 1 >"$MODEL/reset"
 	echo 1 >"$DEBUGFS/reset"
@@ -121,12 +114,7 @@ round() {
 	case $1 in reload | unbind*) note "$GPU, round $rounds, $1" && return 0 ;; esac
 	true_jobs=$(finished_well "$MODEL/engines") jobs_seen=$(finished_well "$DEBUGFS/engines")
 	total_jobs=$((total_jobs + true_jobs))
-	if [ "$GPU $1" = "mali-panfrost hang" ] && [ "$jobs_seen" != "$true_jobs" ]; then
-		skipped=$(skipped_jobs) failed=$(failed_by_driver)
-		note "$GPU, round $rounds: the driver skipped $skipped jobs, and failed $failed"
-		between "the reset struck only jobs in the slots" "$failed" 0 4
-		true_jobs=$((true_jobs + skipped - failed))
-	fi
+	[ "$jobs_seen" = "$true_jobs" ] || allow_for_driver "$1"
 	equal "$GPU, round $rounds, $1: $true_jobs jobs finished well" "$jobs_seen" "$true_jobs"
 	[ "$jobs_seen" = "$true_jobs" ] || keep "round$rounds"
 }
