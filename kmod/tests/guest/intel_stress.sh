@@ -29,9 +29,9 @@ hang() {
 	intel_load -t 4 -n 1 -H -e vcs0 2>>floods.log || true
 }
 
-# With or without gpuprof, execlists waits for ever for balanced jobs that are queued at an unbind.
+# With or without gpuprof, i915 waits for ever for balanced jobs that are queued at an unbind.
 unbind_in_flight() {
-	if ! under_guc; then
+	if [ "$(driver)" = i915 ]; then
 		drain_floods
 		intel_load -t 4 -n 1000000 -u 20000 -d 8 2>>floods.log &
 		floods=$!
