@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * egl_swaps FRAMES: draw off screen, taking turns among eglSwapBuffers() and its
- * two variants with damage. Begins when its input ends. Prints its pid and its own FPS.
+ * two variants with damage. Goes on past FRAMES until its input has a line or ends.
+ * Prints its pid, its frames and its own FPS.
  */
 /* build: -lEGL */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <err.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -55,21 +57,20 @@ int main(int argc, char **argv)
 		void (*finish)(void);
 	} gl = { (void *)eglGetProcAddress("glClear"), eglGetProcAddress("glFinish") };
 	double first_s = 0, last_s = 0;
-	int frames = atoi(argv[1]);
+	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
+	int least = atoi(argv[1]), frames;
 
-	while (getchar() != EOF)
-		;
-	for (int i = 0; i < frames; i++) {
+	for (frames = 0; frames < least || !poll(&input, 1, 0); frames++) {
 		gl.clear(COLOR_BUFFER_BIT);
 		gl.finish();
-		if (i % 3 == 2)
+		if (frames % 3 == 2)
 			eglSwapBuffers(display, surface);
 		else
-			with_damage[i % 3](display, surface, NULL, 0);
+			with_damage[frames % 3](display, surface, NULL, 0);
 		last_s = now_s();
 		first_s = first_s ?: last_s;
 		usleep(30000);
 	}
-	printf("pid=%d fps=%f\n", getpid(), (frames - 1) / (last_s - first_s));
+	printf("pid=%d frames=%d fps=%f\n", getpid(), frames, (frames - 1) / (last_s - first_s));
 	return 0;
 }

@@ -12,11 +12,13 @@ guest() {
 	load gpuprof
 	without_input gpuprof-record -- glmark2-es2-drm --visual-config alpha=0 \
 		--swap-mode mailbox -b clear:nframes=400:duration=600 >glmark2.log 2>&1
-	# kmscube's first frame can take seconds, so the other program waits for its tenth.
-	without_input gpuprof-record -o two.dat -- sh -c "
-		until grep -q 'comm=kmscube jobs=[0-9][0-9]' $DEBUGFS/clients; do sleep 0.1; done |
-			egl_swaps 150 >egl.out &
-		kmscube -c 200 >kmscube.log; wait" 2>two.log
+	# Either program can take seconds to start, and kmscube's frames only a moment. So kmscube
+	# starts once the other is drawing, and that one draws until kmscube has ended.
+	without_input gpuprof-record -o two.dat -- sh -c "{
+		until grep -q 'comm=egl_swaps jobs=[0-9][0-9]' $DEBUGFS/clients; do sleep 0.1; done
+		kmscube -c 200 >kmscube.log
+		echo
+	} | egl_swaps 150 >egl.out" 2>two.log
 	snapshot two
 }
 
@@ -37,11 +39,14 @@ check() {
 	report --json two.dat >two.json
 	egl=$(field egl.out pid)
 	cube=$(jq '.processes[] | select(.comm == "kmscube") | .tgid' two.json)
-	equal "swaps with and without damage count once each" "$(of "$egl" .marks)" 150
+	equal "swaps with and without damage count once each" "$(of "$egl" .marks)" \
+		"$(field egl.out frames)"
 	within "their FPS, against the program's own" "$(of "$egl" .fps)" "$(field egl.out fps)" 2
 	equal "kmscube's swaps, with the one before its loop" "$(of "$cube" .marks)" 201
-	ok "the two ran at once" test "$(trace-cmd report two.dat | grep 'gpuprof_u_swap.*_ret' |
-		awk '{ print $1 }' | uniq | wc -l)" -gt 10
+	trace-cmd report two.dat | awk '/gpuprof_u_swap.*_ret/ { sub(/.*-/, "", $1); print $1 }' >swappers
+	equal "the other program swapped before kmscube and after it" \
+		"$(sed -n '1p;$p' swappers | xargs)" "$egl $egl"
+	at_least "and between its frames" "$(uniq swappers | grep -cx "$cube")" 2
 	for pid in "$egl" "$cube"; do
 		equal "process $pid has the jobs that debugfs gives it" \
 			"$(jq ".processes[] | select(.tgid == $pid) | .jobs" two.json)" \
