@@ -46,10 +46,11 @@ overlapping_jobs() {
 		END { print count + 0 }' "$MODEL/jobs"
 }
 
-# Once execlists has signalled a balanced job early, it may run it on two engines at once.
+# Once a reset has made execlists signal a balanced job early, it may run it on two engines at once.
 allow_for_driver() {
 	local twice=$((true_jobs - jobs_seen))
 
+	[ "$1" != true ] || return 0
 	if ! under_guc && [ $twice -gt 0 ] && [ $twice -le "$(overlapping_jobs)" ]; then
 		note "$GPU: the driver ran $twice jobs twice"
 		true_jobs=$jobs_seen
