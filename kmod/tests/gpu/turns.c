@@ -1,40 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Under --icount a guest's CPUs take turns. QEMU 7.2 lets the second run only when the first halts,
- * pauses or sets its timer, and ends that turn when the second sets its own. If the first spins
- * without a pause, as it does for a tasklet that the second is running, the second gets just one
- * turn a tick, and spends it on that tick. A quicker timer on the first gives it more.
+ * Under --icount a guest's CPUs take turns, and QEMU 7.2 shares them unfairly. A turn ends only
+ * when a timer is due, or the CPU halts, pauses or sets the nearest timer. A CPU that does none of
+ * these, as when it retries a tasklet that the other is running, leaves the other nothing but its
+ * timer interrupts, for ever. So each CPU owns every second tick, and in the other's ticks it ends
+ * its timer interrupt with a pause.
  */
 #include <linux/module.h>
 #include <linux/smp.h>
+#include <linux/timekeeping.h>
+#include <linux/tracepoint.h>
 
-#include "compat/hrtimer.h"
-
-#define TURN_NS (300 * NSEC_PER_USEC)
-
-static struct hrtimer timer;
-
-static enum hrtimer_restart end_turn(struct hrtimer *unused)
+static void end_turn(void *unused, int vector)
 {
-	hrtimer_forward_now(&timer, TURN_NS);
-	return HRTIMER_RESTART;
+	if (ktime_get_ns() / TICK_NSEC % 2 != smp_processor_id())
+		cpu_relax();
 }
 
-static void start_timer(void *unused)
+static void attach(struct tracepoint *tracepoint, void *error)
 {
-	static bool started;
-
-	if (started)
-		return;
-	started = true;
-	hrtimer_setup(&timer, end_turn, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	hrtimer_start(&timer, TURN_NS, HRTIMER_MODE_REL_PINNED_HARD);
+	if (!strcmp(tracepoint->name, "local_timer_exit"))
+		*(int *)error = tracepoint_probe_register(tracepoint, end_turn, NULL);
 }
 
-static int shorten_turns(const char *unused, const struct kernel_param *param)
+static int share_turns(const char *unused, const struct kernel_param *param)
 {
-	return smp_call_function_single(0, start_timer, NULL, true);
+	int error = -ENOENT;
+
+	for_each_kernel_tracepoint(attach, &error);
+	return error;
 }
 
-module_param_call(short_turns, shorten_turns, NULL, NULL, 0200);
-MODULE_PARM_DESC(short_turns, "Write anything to keep the first CPU from starving the second");
+module_param_call(fair_turns, share_turns, NULL, NULL, 0200);
+MODULE_PARM_DESC(fair_turns, "Write anything, once, to keep one CPU from starving the other");

@@ -96,7 +96,7 @@ guest() {
 	# Under the sanitizers, execlists takes longer to answer a semaphore's interrupt than the
 	# usual pause before the next. Two jobs that spin would keep its tasklet going.
 	echo 2000 >/sys/module/gpuprof_model/parameters/poll_us
-	under_guc || echo 1 >/sys/module/gpuprof_model/parameters/short_turns
+	share_cpus
 	begin_stress
 	under_guc || beside_other_kprobes
 	stress "$(size 10 500)" "$(under_guc && echo 3000000 || echo 1000000)" 200 \

@@ -71,6 +71,7 @@ check_clock() {
 }
 
 guest() {
+	share_cpus
 	begin_stress
 	[ "$GPU:$KERNEL" != mali-panfrost:test ] || check_clock
 	stress "$(size 30 3000)" 1000000 125 fault hang kill_floods unbind_when_still

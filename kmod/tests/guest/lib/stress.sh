@@ -119,6 +119,23 @@ round() {
 	[ "$jobs_seen" = "$true_jobs" ] || keep "round$rounds"
 }
 
+# For two CPUs under --icount. Were one starved, the kernel would report a stall.
+share_cpus() {
+	local cpu
+
+	echo 1 >/sys/module/gpuprof_model/parameters/fair_turns
+	for cpu in 0 1; do
+		# shellcheck disable=SC2016 # for the inner shell
+		taskset -c $cpu sh -c 'until [ -e /run/stop ]; do : $((n += 1)); done; echo $((n))' \
+			>/run/laps$cpu &
+	done
+	sleep 0.3
+	: >/run/stop
+	wait
+	between "$GPU: the first of two busy CPUs has its share, in percent" \
+		"$(cat /run/laps? | xargs | awk '{ print int(100 * $1 / ($1 + $2)) }')" 10 90
+}
+
 begin_stress() {
 	cp "$MODULES/gpuprof.ko" /run/
 	# Shorter grace periods make a reload quicker, and a use after one likelier.
