@@ -425,7 +425,7 @@ static noinline void complete_unknown(struct gpuprof_i915_gpu *gpu, struct gpupr
 		gpuprof_job_unmatched(gpu->dev);
 }
 
-/* The kernel skips a kprobe in an interrupt that came during another, such as on_semaphore(). */
+/* The kernel skips a kprobe in an interrupt that came during another. */
 static noinline void allow_for_missed_submit(struct gpuprof_i915_gpu *gpu,
 					     struct gpuprof_i915_request *rq)
 {
@@ -482,9 +482,9 @@ static int on_unsubmit(struct kprobe *probe, struct pt_regs *regs)
 /* clang-format off */
 #define LATER_HOOKS \
 	[AWAIT_START_HOOK] = GPUPROF_KPROBE("i915_request_await_execution", on_await_start, \
-					    .optional = true), \
+					    .optional = true, .irqs_off = true), \
 	[SEMAPHORE_HOOK] = GPUPROF_KPROBE("intel_timeline_read_hwsp", on_semaphore, \
-					  .optional = true), \
+					  .optional = true, .irqs_off = true), \
 	[SUBMIT_HOOK] = GPUPROF_KPROBE("__i915_request_submit", on_submit), \
 	[UNSUBMIT_HOOK] = GPUPROF_KPROBE("__i915_request_unsubmit", on_unsubmit), \
 	[SWITCH_HOOK] = GPUPROF_KPROBE("lrc_update_runtime", on_switch, .optional = true), \

@@ -180,8 +180,8 @@ static struct gpuprof_hook hooks[] = {
 	GPUPROF_KRETPROBE("drm_mode_page_flip_ioctl", on_legacy_flip, on_return),
 	GPUPROF_KRETPROBE("drm_mode_atomic_ioctl", on_ioctl, on_return),
 	GPUPROF_KRETPROBE("drm_mode_setplane", on_ioctl, on_return, .optional = true),
-	GPUPROF_KPROBE("drm_atomic_commit", on_commit),
-	GPUPROF_KPROBE("drm_atomic_nonblocking_commit", on_commit),
+	GPUPROF_KPROBE("drm_atomic_commit", on_commit, .irqs_off = true),
+	GPUPROF_KPROBE("drm_atomic_nonblocking_commit", on_commit, .irqs_off = true),
 	/* Older kernels send a flip's event through the second of these. */
 	GPUPROF_KPROBE("drm_send_event_timestamp_locked", on_event, .optional = true),
 	GPUPROF_KPROBE("drm_send_event_locked", on_event, .optional = true),

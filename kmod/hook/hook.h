@@ -43,6 +43,9 @@ enum gpuprof_hook_kind {
  * @field: an event field that tells two prototypes of one tracepoint apart
  * @has_field: whether the prototype of @probe is the one with @field
  * @handler: a kprobe's handler
+ * @irqs_off: the kprobe is on a function that a task calls with interrupts on. The
+ *	kernel would skip the kprobes in any that came, so this one keeps them out,
+ *	at the cost of a breakpoint.
  * @entry: a kretprobe's entry handler, or NULL
  * @exit: a kretprobe's return handler
  * @data_size: the size of a kretprobe's data per call
@@ -65,6 +68,7 @@ struct gpuprof_hook {
 	bool has_field;
 
 	kprobe_pre_handler_t handler;
+	bool irqs_off;
 	kretprobe_handler_t entry;
 	kretprobe_handler_t exit;
 	size_t data_size;

@@ -2,6 +2,7 @@
 
 #include <linux/module.h>
 
+#include "compat/kprobe_ftrace.h"
 #include "compat/modules.h"
 #include "compat/tracepoints.h"
 #include "probe.h"
@@ -91,6 +92,27 @@ bool gpuprof_probe_find_function(const struct gpuprof_hook *hook, const char *mo
 	return found->address;
 }
 
+static void after_breakpoint(struct kprobe *probe, struct pt_regs *regs, unsigned long flags)
+{
+}
+
+/* Interrupts stay on in a kprobe that has become a jump, or that ftrace calls. */
+static int register_breakpoint(struct kprobe *probe)
+{
+	struct kprobe finder = { .symbol_name = probe->symbol_name, .flags = KPROBE_FLAG_DISABLED };
+	int error = register_kprobe(&finder);
+
+	if (error)
+		return error;
+	probe->addr = gpuprof_kprobe_after_ftrace(&finder);
+	unregister_kprobe(&finder);
+	if (probe->addr)
+		probe->symbol_name = NULL;
+	/* A kprobe that has one of these never becomes a jump. */
+	probe->post_handler = after_breakpoint;
+	return register_kprobe(probe);
+}
+
 int gpuprof_probe_attach(struct gpuprof_hook *hook)
 {
 	struct kretprobe *rp = &hook->kretprobe;
@@ -107,7 +129,8 @@ int gpuprof_probe_attach(struct gpuprof_hook *hook)
 		break;
 	case GPUPROF_HOOK_KPROBE:
 		rp->kp.pre_handler = hook->handler;
-		hook->error = register_kprobe(&rp->kp);
+		hook->error = hook->irqs_off ? register_breakpoint(&rp->kp) :
+					       register_kprobe(&rp->kp);
 		break;
 	case GPUPROF_HOOK_KRETPROBE:
 		rp->entry_handler = hook->entry;

@@ -58,6 +58,13 @@ semaphore() {
 	intel_load -e vcs0 -u 5000 -c rcs0 -U 1000 -n 20
 }
 
+# Interrupts that hand jobs over keep coming while other jobs' semaphores are built.
+many_semaphores() {
+	intel_load -t 1 -e vecs0 -u 300 -c rcs0 -U 30 -n 1000 -s 130 &
+	intel_load -t 2 -e balanced -u 137 -n 2000 -d 8 &
+	intel_load -t 3 -e balanced -u 153 -n 2000 -d 8
+}
+
 # i915 timeslices a context against its own next job.
 alone() {
 	intel_load -n 4 -d 4 -u 500000
@@ -103,6 +110,7 @@ guest() {
 	for name in $mixes; do
 		scene "$name" mix "${name#mix}"
 	done
+	[ "$GPU" != intel-adl ] || scene many_semaphores
 	scene hang
 	under_guc || scene hang_before_balanced
 	scene loaded_late
@@ -140,6 +148,13 @@ check_semaphore() {
 		"$(field semaphore/engines stalled_ns engine=rcs0)" "$stalled" 2
 	within "$GPU semaphore: and in the report" \
 		"$(reported semaphore '.devices[0].engines[] | select(.name == "rcs0") | .stalled_ns')" "$stalled" 2
+}
+
+check_many_semaphores() {
+	[ "$GPU" = intel-adl ] || return 0
+	equal "$GPU many_semaphores: no hand-over is missed" \
+		"$(field many_semaphores/engines jobs) $(field many_semaphores/engines waits)" "6000 6000"
+	contains "$GPU many_semaphores: nor any other kprobe" "$(grep ^i915: many_semaphores/backends)" nmissed=0
 }
 
 check_alone() {
@@ -187,7 +202,8 @@ check() {
 	as_true $plain semaphore alone exited hang $mixes
 	! is_wanted shares || check_fdinfo
 	! is_wanted shares || lacks "$GPU: the report does not doubt those shares" "$(report shares/trace)" "Firmware shared"
-	for name in parallel semaphore alone exited hang hang_before_balanced loaded_late; do
+	for name in parallel semaphore many_semaphores alone exited hang hang_before_balanced \
+		loaded_late; do
 		! is_wanted "$name" || "check_$name"
 	done
 }
