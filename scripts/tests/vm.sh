@@ -24,7 +24,8 @@ exits "but the next is" 125 vm --busybox --known driver.c:1 -- \
 	sh -c "$warn; echo '<4>BUG: another' >/dev/kmsg"
 unwind="printf '<4>%s\\n' \"WARNING: kernel stack regs at 1 in a:2 has bad 'bp' value 3\""
 exits "a stack that cannot be unwound is a failure" 125 vm --busybox -- \
-	sh -c "$unwind '4: ffffffffa002e4d8 (probe+0x1/0x2 [gpuprof])' >/dev/kmsg"
+	sh -c "$unwind '4: ffffffffa002e4d8 (probe+0x1/0x2 [gpuprof])' \
+		'5: ffffffffffffffff (0xffffffffffffffff)' >/dev/kmsg"
 exits "unless it ends in a kprobe's nameless code" 0 vm --busybox -- \
 	sh -c "$unwind '4: ffffffffa002e4d8 (0xffffffffa002e4d8)' >/dev/kmsg"
 exits "a panic is a failure" 125 vm --busybox -- sh -c 'echo c >/proc/sysrq-trigger'
