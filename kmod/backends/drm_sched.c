@@ -250,8 +250,10 @@ static void attach(const struct gpuprof_hook_set *set)
 		[RUN_HOOK] = GPUPROF_TRACEPOINT(run, on_run),                                \
 		[DONE_HOOK] = GPUPROF_TRACEPOINT(done, on_done),                             \
 		[SIGNAL_HOOK] = GPUPROF_TRACEPOINT("dma_fence_signaled", on_signal),         \
-		[FINI_HOOK] = GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true),   \
-		[STOP_HOOK] = GPUPROF_KPROBE("drm_sched_stop", on_stop, .optional = true),   \
+		[FINI_HOOK] = GPUPROF_KPROBE("drm_sched_fini", on_fini, .optional = true,    \
+					     .irqs_off = true),                              \
+		[STOP_HOOK] = GPUPROF_KPROBE("drm_sched_stop", on_stop, .optional = true,    \
+					     .irqs_off = true),                              \
 		[POWER_HOOK] = GPUPROF_TRACEPOINT("rpm_status", on_power, .optional = true), \
 	}
 

@@ -171,11 +171,12 @@ enum {
 };
 
 static struct gpuprof_hook hooks[] = {
-	[ROCM_HOOK] = GPUPROF_KPROBE("kfd_create_process", on_rocm, .optional = true),
+	[ROCM_HOOK] = GPUPROF_KPROBE("kfd_create_process", on_rocm, .optional = true,
+				     .irqs_off = true),
 	[USER_QUEUE_HOOK] = GPUPROF_KPROBE("amdgpu_userq_signal_ioctl", on_user_queue,
-					   .optional = true),
+					   .optional = true, .irqs_off = true),
 	[PUSH_BUFFER_HOOK] = GPUPROF_KPROBE("nouveau_gem_ioctl_pushbuf", on_push_buffer,
-					    .optional = true),
+					    .optional = true, .irqs_off = true),
 };
 
 static void tick(void)

@@ -85,6 +85,7 @@ bool gpuprof_probe_find_function(const struct gpuprof_hook *hook, const char *mo
 	found->error = register_kprobe(&probe);
 	/* A failure after the look-up leaves the address, and is for "backends" to show. */
 	found->address = found->error == -ENOENT ? NULL : probe.addr;
+	found->after_ftrace = gpuprof_kprobe_after_ftrace(&probe);
 	if (!found->error)
 		unregister_kprobe(&probe);
 	if (found->address)
@@ -97,20 +98,16 @@ static void after_breakpoint(struct kprobe *probe, struct pt_regs *regs, unsigne
 }
 
 /* Interrupts stay on in a kprobe that has become a jump, or that ftrace calls. */
-static int register_breakpoint(struct kprobe *probe)
+static void make_breakpoint(const struct gpuprof_hook *hook, struct kprobe *probe)
 {
-	struct kprobe finder = { .symbol_name = probe->symbol_name, .flags = KPROBE_FLAG_DISABLED };
-	int error = register_kprobe(&finder);
+	struct gpuprof_function found;
 
-	if (error)
-		return error;
-	probe->addr = gpuprof_kprobe_after_ftrace(&finder);
-	unregister_kprobe(&finder);
-	if (probe->addr)
+	if (gpuprof_probe_find_function(hook, hook->module, &found) && found.after_ftrace) {
+		probe->addr = found.after_ftrace;
 		probe->symbol_name = NULL;
+	}
 	/* A kprobe that has one of these never becomes a jump. */
 	probe->post_handler = after_breakpoint;
-	return register_kprobe(probe);
 }
 
 int gpuprof_probe_attach(struct gpuprof_hook *hook)
@@ -129,8 +126,9 @@ int gpuprof_probe_attach(struct gpuprof_hook *hook)
 		break;
 	case GPUPROF_HOOK_KPROBE:
 		rp->kp.pre_handler = hook->handler;
-		hook->error = hook->irqs_off ? register_breakpoint(&rp->kp) :
-					       register_kprobe(&rp->kp);
+		if (hook->irqs_off)
+			make_breakpoint(hook, &rp->kp);
+		hook->error = register_kprobe(&rp->kp);
 		break;
 	case GPUPROF_HOOK_KRETPROBE:
 		rp->entry_handler = hook->entry;

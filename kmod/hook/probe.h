@@ -16,11 +16,13 @@ bool gpuprof_probe_is_tracepoint(const struct gpuprof_hook *hook, struct tracepo
  * struct gpuprof_function - a function that was looked up
  * @address: where it is
  * @module: the module that holds it, or "" if it is built in
+ * @after_ftrace: the instruction after its call to ftrace, if that is where a kprobe goes; or NULL
  * @error: why it cannot be probed, or 0
  */
 struct gpuprof_function {
 	void *address;
 	char module[MODULE_NAME_LEN];
+	kprobe_opcode_t *after_ftrace;
 	int error;
 };
 

@@ -111,6 +111,7 @@ guest() {
 		scene "$name" mix "${name#mix}"
 	done
 	[ "$GPU" != intel-adl ] || scene many_semaphores
+	cp /sys/kernel/debug/kprobes/list kprobes
 	scene hang
 	under_guc || scene hang_before_balanced
 	scene loaded_late
@@ -152,9 +153,22 @@ check_semaphore() {
 
 check_many_semaphores() {
 	[ "$GPU" = intel-adl ] || return 0
+	at_least "$GPU many_semaphores: rcs0 waits at semaphores" \
+		"$(field many_semaphores/model/engines stalled_ns engine=rcs0)" 1e7
 	equal "$GPU many_semaphores: no hand-over is missed" \
 		"$(field many_semaphores/engines jobs) $(field many_semaphores/engines waits)" "6000 6000"
 	contains "$GPU many_semaphores: nor any other kprobe" "$(grep ^i915: many_semaphores/backends)" nmissed=0
+}
+
+# A jump or a call from ftrace would leave interrupts on, and the list would tag it so.
+check_breakpoints() {
+	local name names="i915_request_await_execution intel_timeline_read_hwsp"
+
+	[ "$(driver)" != xe ] || names="drm_sched_stop drm_sched_fini"
+	for name in $names drm_atomic_commit drm_atomic_nonblocking_commit; do
+		equal "$GPU: the kprobe on $name is a breakpoint" \
+			"$(grep " $name+" kprobes | grep -cv 'OPTIMIZED\|FTRACE\|DISABLED')" 1
+	done
 }
 
 check_alone() {
@@ -200,6 +214,7 @@ check() {
 	name_engines
 	# shellcheck disable=SC2086 # one argument per scene
 	as_true $plain semaphore alone exited hang $mixes
+	check_breakpoints
 	! is_wanted shares || check_fdinfo
 	! is_wanted shares || lacks "$GPU: the report does not doubt those shares" "$(report shares/trace)" "Firmware shared"
 	for name in parallel semaphore many_semaphores alone exited hang hang_before_balanced \
