@@ -232,24 +232,35 @@ void gp_note_clear(struct gp_note *note)
 	g_clear_pointer(&note->rows, g_array_unref);
 }
 
+static void append_key(GString *line, const struct key *key)
+{
+	g_string_append_c(line, ' ');
+	g_string_append(line, key->name);
+	g_string_append_c(line, '=');
+}
+
+/* The PMU's notes are written all through a recording, so the common values allocate nothing. */
 static void append_value(GString *line, const struct gp_note *note, const struct key *key)
 {
 	const void *member = (const char *)note + key->offset;
+	char digits[24];
 
 	if (key->type == TEXT && *(char *const *)member) {
-		g_string_append_printf(line, " %s=", key->name);
+		append_key(line, key);
 		g_string_append_uri_escaped(line, *(char *const *)member, ":/@", FALSE);
 	} else if (key->type == LIST && *(GArray *const *)member) {
 		const GArray *list = *(GArray *const *)member;
 
-		g_string_append_printf(line, " %s=", key->name);
+		append_key(line, key);
 		for (guint i = 0; i < list->len; i++)
 			g_string_append_printf(line, "%s%" PRId64, i ? "," : "",
 					       g_array_index(list, int64_t, i));
 	} else if ((key->type == NUMBER || key->type == HEX) &&
 		   (key->always || *(const int64_t *)member != key->absent)) {
-		g_string_append_printf(line, key->type == HEX ? " %s=0x%" PRIx64 : " %s=%" PRId64,
-				       key->name, *(const int64_t *)member);
+		append_key(line, key);
+		g_snprintf(digits, sizeof(digits), key->type == HEX ? "0x%" PRIx64 : "%" PRId64,
+			   *(const int64_t *)member);
+		g_string_append(line, digits);
 	}
 }
 
@@ -282,8 +293,9 @@ static void append_counts(GString *line, const struct gp_note_counters *counters
 
 char *gp_note_format(const struct gp_note *note)
 {
-	GString *line = g_string_new(GP_NOTE_PREFIX);
+	GString *line = g_string_sized_new(100);
 
+	g_string_append(line, GP_NOTE_PREFIX);
 	g_string_append(line, kinds[note->kind].name);
 	for (const struct key *key = kinds[note->kind].keys; key->name; key++)
 		append_value(line, note, key);
