@@ -258,7 +258,9 @@ static bool follow(struct recorder *recorder, GError **error)
 		     (int)(MAX(MIN(deadline_ns, tick_ns) - gp_now_ns(), 0) / 1000000 + 1));
 		if (waits[1].revents)
 			gp_scout_wake(recorder->scout);
-		gp_program_check(&recorder->program);
+		/* A child's end is a signal too. */
+		if (waits[0].revents || !recorder->program.is_child)
+			gp_program_check(&recorder->program);
 		deadline_ns = next_deadline(recorder, deadline_ns);
 		if (gp_now_ns() < tick_ns && !recorder->program.save_requested)
 			continue;

@@ -49,14 +49,28 @@ static gboolean classify(const char *event, enum gp_pmu_kind *kind)
 	return TRUE;
 }
 
-static int open_event(const char *pmu_dir, uint64_t type, uint64_t config)
+static int open_event(const char *pmu_dir, uint64_t type, uint64_t config, int group_fd)
 {
-	struct perf_event_attr attr = { .size = sizeof(attr), .type = type, .config = config };
+	struct perf_event_attr attr = {
+		.size = sizeof(attr),
+		.type = type,
+		.config = config,
+		.read_format = PERF_FORMAT_GROUP,
+	};
 	uint64_t cpu = 0;
 
 	/* The counters are the device's, but can be opened only on a CPU that it names. */
 	read_number(pmu_dir, "cpumask", "", &cpu);
-	return syscall(SYS_perf_event_open, &attr, -1, (int)cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	return syscall(SYS_perf_event_open, &attr, -1, (int)cpu, group_fd, PERF_FLAG_FD_CLOEXEC);
+}
+
+/* -1 if @dev has no counter yet. */
+static int group_of(const struct gp_i915_pmu *pmu, const char *dev)
+{
+	gp_array_for_each(const struct gp_pmu_counter, counter, pmu->counters)
+		if (g_str_equal(counter->dev, dev))
+			return counter->group_fd;
+	return -1;
 }
 
 /* Returns 0, or the reason why a counter could not be opened. */
@@ -64,17 +78,20 @@ static int add_counter(struct gp_i915_pmu *pmu, const char *path)
 {
 	g_autofree char *events_dir = g_path_get_dirname(path);
 	g_autofree char *pmu_dir = g_path_get_dirname(events_dir);
+	g_autofree char *dev = device_name(pmu_dir);
 	const char *event = strrchr(path, '/') + 1;
+	int group_fd = group_of(pmu, dev);
 	struct gp_pmu_counter counter = {};
 	uint64_t type, config;
 
 	if (!classify(event, &counter.kind) || !read_number(pmu_dir, "type", "", &type) ||
 	    !read_number(events_dir, event, "config=", &config))
 		return 0;
-	counter.fd = open_event(pmu_dir, type, config);
+	counter.fd = open_event(pmu_dir, type, config, group_fd);
 	if (counter.fd < 0)
 		return errno;
-	counter.dev = device_name(pmu_dir);
+	counter.group_fd = group_fd < 0 ? counter.fd : group_fd;
+	counter.dev = g_steal_pointer(&dev);
 	if (counter.kind == GP_PMU_BUSY_NS || counter.kind == GP_PMU_SEMA_NS)
 		counter.engine = g_strndup(event, strrchr(event, '-') - event);
 	else
@@ -111,23 +128,25 @@ struct gp_i915_pmu *gp_i915_pmu_open(const char *sysfs, GError **error)
 	return NULL;
 }
 
+/* Each read interrupts the CPU that holds the counters, so a device's are read as a group. */
 void gp_i915_pmu_read(struct gp_i915_pmu *pmu)
 {
+	/* A count, and then the values in the order in which they were opened. */
+	g_autofree uint64_t *group = g_new(uint64_t, pmu->counters->len + 1);
+	size_t size = (pmu->counters->len + 1) * sizeof(*group), place = 0;
 	int64_t now_ns = g_get_monotonic_time() * 1000;
 
 	pmu->delta_ns = now_ns - pmu->read_ns;
 	pmu->read_ns = now_ns;
-	for (guint i = 0; i < pmu->counters->len; i++) {
-		struct gp_pmu_counter *counter = &g_array_index(pmu->counters,
-								struct gp_pmu_counter, i);
+	gp_array_for_each(struct gp_pmu_counter, counter, pmu->counters) {
 		uint64_t value;
 
+		if (counter->fd == counter->group_fd)
+			place = read(counter->fd, group, size) > 0;
+		value = place ? group[place++] : 0;
 		/* GuC's busy time is extrapolated, and can step back when it is corrected. */
-		if (read(counter->fd, &value, sizeof(value)) != sizeof(value) ||
-		    value < counter->value)
-			value = counter->value;
-		counter->delta = value - counter->value;
-		counter->value = value;
+		counter->delta = MAX(value, counter->value) - counter->value;
+		counter->value += counter->delta;
 	}
 }
 

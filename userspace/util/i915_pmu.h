@@ -23,6 +23,7 @@ struct gp_pmu_counter {
 	uint64_t value; /* since the PMU was opened */
 	uint64_t delta; /* between the last two reads */
 	int fd;
+	int group_fd; /* that of its device's first counter, which reads them all at once */
 };
 
 struct gp_i915_pmu {

@@ -167,6 +167,19 @@ settings_and_pmu() {
 	umount /sys/bus/event_source/devices
 }
 
+# Software event 9 never counts, and 99 cannot be opened.
+two_pmus() {
+	local pmus=/sys/bus/event_source/devices
+
+	fake_pmu bcs0 rcs0 vcs0
+	cp -R $pmus/i915_fxgpu.0 $pmus/i915
+	echo config=99 >$pmus/i915/events/bcs0-busy
+	echo config=9 >$pmus/i915/events/rcs0-busy
+	echo config=9 >$pmus/i915_fxgpu.0/events/vcs0-busy
+	gpuprof-record --no-probes -o pmus.dat sleep 1 2>pmus.log
+	umount $pmus
+}
+
 main_buffer() {
 	echo >"$TRACEFS/set_event"
 	before=$(tracing_state)
@@ -206,6 +219,7 @@ guest() {
 	full_disk 400 full.txt --text
 	under_sudo
 	settings_and_pmu
+	two_pmus
 	echo nohex >"$TRACEFS/trace_options"
 	contains "the other trace has lost nothing" "$(cat "$TRACEFS/trace")" "their line"
 	main_buffer
@@ -242,4 +256,7 @@ check() {
 		between "beside gpuprof's" "$(sed -n 's/.*, gpuprof \(.*\)%$/\1/p' pmu.log)" 0.1 30
 	fi
 	at_least "and is in the recording" "$(trace-cmd report intel.bin | grep -c 'gpuprof: pmu dev=fxgpu.0 engine=gfx')" 3
+	equal "each engine of two GPUs has its own PMU figure" \
+		"$(awk '/ busy: / { print $2, $3, ($7 + 0 > 50 ? "busy" : "idle") }' pmus.log | paste -sd,)" \
+		"0000:00:02.0 rcs0 idle,0000:00:02.0 vcs0 busy,fxgpu.0 bcs0 busy,fxgpu.0 rcs0 busy,fxgpu.0 vcs0 idle"
 }
