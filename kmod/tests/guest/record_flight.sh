@@ -41,6 +41,7 @@ on_request() {
 	gpuprof-record --keep-last 1 --keep-files 2 --text -o asked.txt --no-probes --mark swapper:draw \
 		swapper 0 20000 1000 2>asked.log &
 	recorder=$!
+	wait_until pidof -q swapper
 	sleep 4
 	for number in 1 2 3; do
 		kill -USR1 $recorder

@@ -20,28 +20,41 @@ media() {
 	rm stub_drv_video.so
 }
 
+# Sets $vulkan to the pid of "presents", and says whether that has looked its function up.
 has_device() {
-	grep -qs stub_vulkan "/proc/$1/maps" && grep -q '^State:.S' "/proc/$1/status"
+	vulkan=$(pidof presents) && grep -qs stub_vulkan "/proc/$vulkan/maps" &&
+		grep -q '^State:.S' "/proc/$vulkan/status"
+}
+
+# attach FILE OPTION...: start $recorder, and keep "presents" from its first frame until that records.
+attach() {
+	kill -STOP "$vulkan"
+	gpuprof-record -o "$@" &
+	recorder=$!
+	wait_until sh -c "grep -aqs 'gpuprof: start' $1.parts.*/cpu*"
+	kill -CONT "$vulkan"
 }
 
 # "presents direct" has looked its function up before the recording, and waits for a probe on it.
 running_vulkan() {
-	local program
+	local program recorder vulkan
 
 	presents 60 direct &
 	program=$!
-	wait_until has_device $program
-	gpuprof-record -o running.dat --duration 2
+	wait_until has_device
+	attach running.dat --duration 3600
 	wait $program
+	kill "$recorder"
+	wait "$recorder"
 
 	unshare --pid --fork --mount sh -ec 'mount -t tmpfs none /mnt
 		cp /usr/lib/x86_64-linux-gnu/libvulkan.so.1 /mnt
 		LD_LIBRARY_PATH=/mnt presents 60 direct; true' &
 	program=$!
-	wait_until sh -c 'grep -qs stub_vulkan /proc/[0-9]*/maps'
-	sleep 0.5
-	gpuprof-record -o container.dat -p "$(xargs <"/proc/$program/task/$program/children")"
+	wait_until has_device
+	attach container.dat -p "$(xargs <"/proc/$program/task/$program/children")"
 	wait $program
+	wait "$recorder"
 
 	gpuprof-record -o i386.dat presents32
 }
