@@ -2,7 +2,7 @@
 /*
  * Contexts' meters. On an engine that firmware schedules, they say who had its time; a
  * context keeps its entry while it is idle, for its meter may yet correct its last job.
- * On other engines they say only how long a job took to start.
+ * On other engines they say only how long a job took to start, and check a preempted one's time.
  */
 
 #include <linux/hash.h>
@@ -12,6 +12,8 @@
 #define EVICTION_STEPS 32
 /* No engine takes longer to start a job and to report its end. */
 #define MOST_LATENCY_NS (200 * NSEC_PER_USEC)
+/* What is left of a job's 0.1 ms of error, after the latency of its start and of its end. */
+#define MOST_DRIFT_NS (40 * NSEC_PER_USEC)
 
 static u64 ticks_to_ns(const struct gpuprof_engine *engine, u32 ticks)
 {
@@ -53,6 +55,36 @@ void gpuprof_lone_job_end(struct gpuprof_engine *engine)
 		dev->level_since_ns += latency_ns;
 	}
 	lane->cursor_ns += latency_ns;
+}
+
+void gpuprof_drift_prepare(const struct gpuprof_job *job)
+{
+	struct gpuprof_engine *engine = job->engine;
+
+	engine->recalled_meter.where = NULL;
+	if (job->handle && engine->desc.meter_khz)
+		engine->desc.ops->find_meter(job->handle, &engine->recalled_meter);
+}
+
+/* Each switch is heard of an interrupt late, and over many preemptions that adds up. */
+void gpuprof_drift_check(struct gpuprof_job *job)
+{
+	struct gpuprof_engine *engine = job->engine;
+	const void *where = engine->recalled_meter.where;
+	u64 run_ns = job->run_ns + engine->dev->now_ns - job->model.lane->cursor_ns;
+	u32 origin, drift;
+
+	/* The meter also counts a stall, which comes before the first run. */
+	if (!where || job->model.flags & GPUPROF_RUN_STALLED ||
+	    !engine->desc.ops->read_meter(where, &origin))
+		return;
+	origin -= div_u64(run_ns * engine->desc.meter_khz, NSEC_PER_MSEC);
+	if (!job->has_origin)
+		job->meter_origin = origin;
+	job->has_origin = true;
+	drift = min(origin - job->meter_origin, job->meter_origin - origin);
+	if (ticks_to_ns(engine, drift) > MOST_DRIFT_NS)
+		job->model.flags |= GPUPROF_RUN_ESTIMATE;
 }
 
 static u64 read_meter(struct gpuprof_share *share)

@@ -333,6 +333,7 @@ static __always_inline struct gpuprof_job *new_job(struct gpuprof_device *dev,
 	job->uncounted = false;
 	job->early = false;
 	job->in_await = false;
+	job->has_origin = false;
 	job->engine = engine;
 	if (engine)
 		engine->in_flight++;

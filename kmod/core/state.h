@@ -123,6 +123,8 @@ struct gpuprof_await {
  *	accounting began, or was counted as dropped when the table was full
  * @early: it was accepted in order to await another, and is yet to be queued
  * @in_await: some &struct gpuprof_await points to it
+ * @has_origin: @meter_origin is set
+ * @meter_origin: its context's meter when it was first preempted, less its runs until then
  */
 struct gpuprof_job {
 	struct hlist_node node;
@@ -145,6 +147,8 @@ struct gpuprof_job {
 	bool uncounted;
 	bool early;
 	bool in_await;
+	bool has_origin;
+	u32 meter_origin;
 };
 
 /**
@@ -158,6 +162,7 @@ struct gpuprof_job {
  * @finished_ns: when it last finished a job
  * @lone: the last job that found it idle, if it has meters and is not shared
  * @recalled: what gpuprof_job_recall() was told of the job that holds it
+ * @recalled_meter: that job's context's
  * @sum: its accumulators, without open runs
  * @shares: its contexts that have work, if firmware schedules it; else @shares.model is NULL
  * @spare: the share of all its contexts that find no room in the device's table
@@ -172,6 +177,7 @@ struct gpuprof_engine {
 	u64 finished_ns;
 	struct gpuprof_lone_job lone;
 	struct gpuprof_switch recalled;
+	struct gpuprof_meter recalled_meter;
 	struct gpuprof_engine_figures sum;
 	struct gpuprof_shares shares;
 	struct gpuprof_share spare;
@@ -351,6 +357,10 @@ struct gpuprof_share *gpuprof_context_working(struct gpuprof_engine *engine, u64
 void gpuprof_lone_job_begin(struct gpuprof_engine *engine, const struct gpuprof_job *job);
 /* For that job, if it is running and about to be completed. Moves the start of its run. */
 void gpuprof_lone_job_end(struct gpuprof_engine *engine);
+/* For a job that holds its engine and is being recalled. */
+void gpuprof_drift_prepare(const struct gpuprof_job *job);
+/* For that job, once its context is switched out. Flags it if its runs disagree with the meter. */
+void gpuprof_drift_check(struct gpuprof_job *job);
 
 /* stall.c */
 void gpuprof_stall_add(struct gpuprof_device *dev, struct gpuprof_job *waiter,

@@ -82,6 +82,7 @@ static void recall(struct gpuprof_device *dev, struct gpuprof_job *job, struct g
 	gpuprof_model_recall(&job->engine->model, &job->model);
 	if (gpuprof_model_recalled(&job->model)) {
 		job->engine->recalled = leave;
+		gpuprof_drift_prepare(job);
 		WRITE_ONCE(dev->switch_due, true);
 	}
 }
@@ -132,6 +133,8 @@ static void switch_out(struct gpuprof_engine *engine, bool certain)
 	 */
 	if (!certain)
 		lane->job->flags |= GPUPROF_RUN_ESTIMATE;
+	else
+		gpuprof_drift_check(gpuprof_job_of(lane->job));
 	gpuprof_model_switch(&engine->model, lane, engine->dev->now_ns);
 	if (!certain && lane->job)
 		lane->job->flags |= GPUPROF_RUN_ESTIMATE;

@@ -34,6 +34,15 @@ held() {
 	preempted -k 4
 }
 
+# Each preemption is heard of a little late, and a long job has many.
+late_switches() {
+	echo 15 >/sys/module/gpuprof_model/parameters/late_switch_us
+	intel_load -t 1 -n 2 -u 20000 -d 2 &
+	intel_load -t 2 -n 50 -u 1000 -s 1000 -p 1000
+	wait
+	echo 0 >/sys/module/gpuprof_model/parameters/late_switch_us
+}
+
 unwaited() {
 	intel_load -n 3 -u 30000 -s 50000 -x 500000
 }
@@ -114,6 +123,7 @@ guest() {
 	cp /sys/kernel/debug/kprobes/list kprobes
 	scene hang
 	under_guc || scene hang_before_balanced
+	under_guc || scene late_switches
 	scene loaded_late
 	unload gpuprof
 }
@@ -171,6 +181,15 @@ check_breakpoints() {
 	done
 }
 
+check_late_switches() {
+	! under_guc || return 0
+	at_least "$GPU late_switches: preemptions" "$(field late_switches/engines preemptions)" 20
+	compare late_switches
+	holds late_switches engine job count
+	at_most "$GPU shares: jobs that are flagged, though their switches came on time" \
+		"$(grep -c '^from=report kind=jobs .* estimated=1' shares/records)" 10
+}
+
 check_alone() {
 	equal "$GPU alone: a job with no rival is not preempted" \
 		"$(field alone/engines preemptions) $(reported alone '[.devices[].engines[].preemptions] | add')" "0 0"
@@ -218,7 +237,7 @@ check() {
 	! is_wanted shares || check_fdinfo
 	! is_wanted shares || lacks "$GPU: the report does not doubt those shares" "$(report shares/trace)" "Firmware shared"
 	for name in parallel semaphore many_semaphores alone exited hang hang_before_balanced \
-		loaded_late; do
+		late_switches loaded_late; do
 		! is_wanted "$name" || "check_$name"
 	done
 }

@@ -3,6 +3,8 @@
  * Execlists: the driver writes two context descriptors to an engine's ports. The engine switches to
  * the first at its next arbitration point, and reports each switch in its status page.
  */
+#include <linux/delay.h>
+
 #include "model.h"
 
 /* From an engine's base. */
@@ -55,6 +57,8 @@ static void report(struct engine *e, enum switch_kind event, u64 from, u64 to)
 	WRITE_ONCE(((u64 *)&page[STATUS_ENTRIES])[index], entry);
 	/* The driver reads the index, and then the entry. */
 	smp_store_release(&page[gen == 9 ? GEN9_STATUS_WRITTEN : GEN12_STATUS_WRITTEN], index);
+	if (event == PREEMPTED && late_switch_us)
+		udelay(late_switch_us);
 	interrupt_engine(e, IRQ_CONTEXT_SWITCH);
 }
 

@@ -20,6 +20,10 @@ unsigned int poll_us = 100;
 module_param(poll_us, uint, 0644);
 MODULE_PARM_DESC(poll_us, "How often an engine looks at a semaphore, or goes round a loop");
 
+unsigned int late_switch_us;
+module_param(late_switch_us, uint, 0644);
+MODULE_PARM_DESC(late_switch_us, "How long the CPU is kept from hearing of a preemption");
+
 unsigned int batch_us[CLASS_COUNT];
 module_param_array(batch_us, uint, NULL, 0644);
 MODULE_PARM_DESC(batch_us, "Time added to each job, by class: render,video,enhance,copy");

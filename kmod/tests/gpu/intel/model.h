@@ -123,6 +123,7 @@ struct engine {
 /* main.c */
 extern unsigned int gen;
 extern unsigned int poll_us;
+extern unsigned int late_switch_us;
 extern unsigned int batch_us[CLASS_COUNT];
 extern struct engine engines[ENGINE_COUNT];
 
