@@ -95,6 +95,19 @@ flood() {
 	calm
 }
 
+# The storm's few samples may all miss a reset that had jobs in flight, so make one.
+carry_a_job() {
+	exec 3>/dev/gpuprof_fx
+	echo 'hang 0 1' >&3
+	wait_until is "$DEBUGFS/engines" 1 running
+	reset
+	read_files stormy
+	printf '%s\n' 'reset 0' wait >&3
+	exec 3>&-
+	wait_until nothing_in_flight
+	read_files stormy
+}
+
 storm() {
 	readable=$(find "$DEBUGFS" -type f ! -name reset)
 	repeat read_files steady
@@ -115,6 +128,7 @@ storm() {
 	flood
 	wait_until nothing_in_flight
 	counts_exactly "after the storm, counts are exact"
+	carry_a_job
 }
 
 guest() {
@@ -158,5 +172,5 @@ check() {
 	done
 	equal "counters only grow within an epoch" "$(fallen steady stormy | head)" ""
 	at_least "epochs seen" "$(grep -o ' epoch=[0-9]*' stormy | sort -u | wc -l)" 2
-	at_least "samples with jobs carried into their epoch" "$(grep -c ' carried=[1-9]' stormy)" 1
+	at_least "samples with jobs carried into their epoch" "$(grep -c ' carried=[1-9]' stormy)" 2
 }
