@@ -10,6 +10,7 @@ vm="--icount"
 
 mixes=$(seq -f mix%g "$([ -z "$GPUPROF_SOAK" ] && echo 6 || echo 200)")
 plain="shares recorded preempted held unwaited two_videos pinned"
+model_parameters=/sys/module/gpuprof_model/parameters
 
 shares() {
 	intel_load -t 1 -n 20 -u 10000 -d 2 -f >fdinfo &
@@ -36,11 +37,11 @@ held() {
 
 # Each preemption is heard of a little late, and a long job has many.
 late_switches() {
-	echo 15 >/sys/module/gpuprof_model/parameters/late_switch_us
+	echo 15 >$model_parameters/late_switch_us
 	intel_load -t 1 -n 2 -u 20000 -d 2 &
 	intel_load -t 2 -n 50 -u 1000 -s 1000 -p 1000
 	wait
-	echo 0 >/sys/module/gpuprof_model/parameters/late_switch_us
+	echo 0 >$model_parameters/late_switch_us
 }
 
 unwaited() {
@@ -113,12 +114,16 @@ guest() {
 	# Time leaps while the guest waits for a file from the host.
 	cp "$MODULES/gpuprof.ko" /run/
 	load gpuprof
+	# Hardware goes on as soon as the driver ends a pause. The model would wait for its next poll,
+	# which by default takes all of a job's tolerance.
+	echo 20 >$model_parameters/poll_us
 	for name in $plain parallel semaphore alone exited; do
 		scene "$name"
 	done
 	for name in $mixes; do
 		scene "$name" mix "${name#mix}"
 	done
+	echo 100 >$model_parameters/poll_us
 	[ "$GPU" != intel-adl ] || scene many_semaphores
 	cp /sys/kernel/debug/kprobes/list kprobes
 	scene hang
