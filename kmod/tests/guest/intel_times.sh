@@ -191,6 +191,7 @@ check_late_switches() {
 	at_least "$GPU late_switches: preemptions" "$(field late_switches/engines preemptions)" 20
 	compare late_switches
 	holds late_switches engine job count
+	is_wanted shares || return 0
 	at_most "$GPU shares: jobs that are flagged, though their switches came on time" \
 		"$(grep -c '^from=report kind=jobs .* estimated=1' shares/records)" 10
 }
