@@ -173,7 +173,7 @@ static bool start(struct recorder *recorder, GError **error)
 	recorder->pmu = gp_pmu_log_start(tracing);
 	/* Draining saves the notes from a later overflow, and finds a full disk early. */
 	if ((recorder->sampler &&
-	     !gp_sampler_start(recorder->sampler, tracing->marker_fd, error)) ||
+	     !gp_sampler_start(recorder->sampler, tracing->marker_fd, tracing->monotonic, error)) ||
 	    !drain(recorder, false, error))
 		return false;
 	advice = recorder->spool ? gp_spool_advice(recorder->spool) : NULL;

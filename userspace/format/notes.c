@@ -101,6 +101,7 @@ static const struct kind {
 		KEY("parts", counters.parts, NUMBER, MAX_SPAN_NS, 1),
 		KEY("span_ns", counters.span_ns, NUMBER, MAX_SPAN_NS, GP_NOTE_ABSENT),
 		KEY("age_ns", counters.age_ns, NUMBER, MAX_SPAN_NS),
+		KEY("end_ns", counters.end_ns, NUMBER, INT64_MAX),
 		KEY("dropped", counters.dropped, NUMBER, MAX_SPAN_NS) },
 		offsetof(struct gp_note, counters.values), sizeof(struct gp_counter_value) },
 };

@@ -140,13 +140,17 @@ struct gp_counter_value {
 	uint64_t count;
 };
 
-/* Counts over @span_ns, which ended @age_ns before the note. A long sample has several parts. */
+/*
+ * Counts over @span_ns, which ended at least @age_ns before the note: the writer can be preempted
+ * after it has read the clock. A long sample has several parts.
+ */
 struct gp_note_counters {
 	int64_t sequence;
 	int64_t part; /* from 1; both are 1 if they are missing */
 	int64_t parts;
 	int64_t span_ns;
 	int64_t age_ns;
+	int64_t end_ns; /* on the recording's clock; 0 if the writer cannot read that clock */
 	int64_t dropped; /* the parser also sets it if anything in the line is malformed */
 	bool job; /* the sample is one Utgard job's */
 	enum gp_block job_block;

@@ -35,6 +35,9 @@ guest() {
 check() {
 	contains "the recorder says what it sampled" "$(cat exact.txt.log)" \
 		"Mali-400 with 4 cores, through utgard: 50 samples, 0 dropped"
+	equal "each sample gives its end on the recording's clock, in case its line is held up" \
+		"$(sed -nE 's/.* ([0-9.]+): .* age_ns=([0-9]+) end_ns=([0-9]+) .*/\1 \2 \3/p' exact.txt |
+			awk '{ delay = $1 - ($2 + $3) / 1e9 } delay > -2e-6 && delay < 1' | wc -l)" 50
 	report --json exact.txt >exact.json
 	equal "up to two counters a core are exact, and summed over the PPs" \
 		"$(jq -c '[.counters.values[] | [.name, .total, .estimated]]' exact.json)" \

@@ -32,13 +32,15 @@ bool gp_markers_write_gpu(int fd, const struct gp_source *source, const GArray *
 	return ok;
 }
 
-bool gp_markers_write_sample(int fd, const struct gp_sample *sample, int64_t sequence)
+bool gp_markers_write_sample(int fd, const struct gp_sample *sample, int64_t sequence,
+			     bool monotonic)
 {
 	g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct gp_counter_value));
 	g_autoptr(GArray) part = g_array_new(FALSE, FALSE, sizeof(struct gp_counter_value));
 	struct gp_note_counters counters = {
 		.sequence = sequence,
 		.span_ns = sample->end_ns - sample->start_ns,
+		.end_ns = monotonic ? sample->end_ns : 0,
 		.job = sample->job,
 		.job_block = sample->job_block,
 		.job_core = sample->job_core,

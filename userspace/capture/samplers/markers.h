@@ -8,7 +8,9 @@
 
 /* @names are struct gp_counter_name, for what the shipped catalogue would not call so. */
 bool gp_markers_write_gpu(int fd, const struct gp_source *source, const GArray *names);
-bool gp_markers_write_sample(int fd, const struct gp_sample *sample, int64_t sequence);
+/* @monotonic: the recording's clock is the sample's. */
+bool gp_markers_write_sample(int fd, const struct gp_sample *sample, int64_t sequence,
+			     bool monotonic);
 bool gp_markers_write_loss(int fd, int64_t sequence);
 
 #endif

@@ -37,6 +37,7 @@ struct gp_sampler {
 	GArray *names; /* struct gp_counter_name */
 	int64_t interval_us;
 	int marker_fd;
+	bool monotonic;
 
 	GThread *thread;
 	GMutex lock;
@@ -257,7 +258,8 @@ static void write_sample(struct gp_source *source, const struct gp_sample *sampl
 
 	if (gp_now_ns() - sampler->described_ns > DESCRIBE_EVERY_NS)
 		describe_gpu(sampler);
-	if (!sample || !gp_markers_write_sample(sampler->marker_fd, sample, sampler->sequence)) {
+	if (!sample || !gp_markers_write_sample(sampler->marker_fd, sample, sampler->sequence,
+						sampler->monotonic)) {
 		gp_markers_write_loss(sampler->marker_fd, sampler->sequence);
 		sampler->dropped++;
 	}
@@ -292,12 +294,13 @@ static gpointer sample_until_stopped(gpointer data)
 	return NULL;
 }
 
-bool gp_sampler_start(struct gp_sampler *sampler, int marker_fd, GError **error)
+bool gp_sampler_start(struct gp_sampler *sampler, int marker_fd, bool monotonic, GError **error)
 {
 	struct gp_source *source = sampler->source;
 	sigset_t all, before;
 
 	sampler->marker_fd = marker_fd;
+	sampler->monotonic = monotonic;
 	if (!describe_gpu(sampler))
 		return gp_fail(error, "cannot write to trace_marker: %s", g_strerror(errno));
 

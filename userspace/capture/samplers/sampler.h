@@ -23,9 +23,10 @@ struct gp_sampler *gp_sampler_open(const struct gp_sampler_options *options, GEr
 
 /*
  * Starts a thread that writes one "gpuprof: ..." line per write() to @marker_fd.
- * Call it once tracing is on, and before the workload starts.
+ * Call it once tracing is on, and before the workload starts. @monotonic says
+ * whether the recording's clock is CLOCK_MONOTONIC.
  */
-bool gp_sampler_start(struct gp_sampler *sampler, int marker_fd, GError **error);
+bool gp_sampler_start(struct gp_sampler *sampler, int marker_fd, bool monotonic, GError **error);
 
 /*
  * Takes a last sample and ends the thread; call it before tracing goes off. On

@@ -3,6 +3,11 @@
 #include "import/events/fields.h"
 #include "util/array.h"
 
+/* Text gives a line's time in whole microseconds. */
+#define ROUNDING_NS 1000
+/* A line that seems to have been held up for longer is in a recording whose times were moved. */
+#define MAX_DELAY_NS 1000000000
+
 struct state {
 	struct gp_counter_sample pending; /* whose later parts are to come */
 	bool any_line, pending_whole;
@@ -57,10 +62,20 @@ static void keep_sample(struct gp_builder *builder, struct state *state)
 	gp_build_row(builder, samples, &sample, "counter samples");
 }
 
+static int64_t end_of(const struct gp_note_counters *line, int64_t time_ns)
+{
+	int64_t latest_ns = time_ns - line->age_ns;
+	bool same_clock = line->end_ns && line->end_ns <= latest_ns + ROUNDING_NS &&
+			  line->end_ns >= latest_ns - MAX_DELAY_NS;
+
+	return same_clock ? line->end_ns : latest_ns;
+}
+
 static void note_sample(struct gp_builder *builder, struct state *state, int64_t time_ns,
 			const struct gp_note_counters *line)
 {
 	struct gp_timeline *timeline = gp_build_timeline(builder);
+	int64_t end_ns = end_of(line, time_ns);
 
 	if (state->any_line && line->sequence == state->sequence) {
 		state->pending_whole &= !line->dropped && line->part == state->part + 1;
@@ -71,8 +86,8 @@ static void note_sample(struct gp_builder *builder, struct state *state, int64_t
 		state->pending_whole = !line->dropped && line->part == 1;
 		if (state->pending_whole)
 			state->pending = (struct gp_counter_sample){
-				.start_ns = time_ns - line->age_ns - line->span_ns,
-				.end_ns = time_ns - line->age_ns,
+				.start_ns = end_ns - line->span_ns,
+				.end_ns = end_ns,
 				.first_value = timeline->counts->len,
 				.job_block = line->job ? (int)line->job_block : -1,
 			};

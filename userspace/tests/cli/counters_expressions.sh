@@ -153,6 +153,30 @@ equal "a sample longer than the work is not cut by the window" \
 equal "a sample is kept when the one before was written late" \
 	"$(json '.counters.values[0].total' late.txt)" 12
 
+# held_up END_NS: three frames. The lines of the first and last jobs were held up for 8 ms.
+held_up() {
+	marker 0 "gpu name=Mali-400 cores=1 pp=0x1"
+	frame 0
+	frame 10000
+	marker 13000 "counters seq=0 span_ns=2000000 age_ns=1000000 end_ns=$(($1 + 4000000)) job=pp0 pp:0=1"
+	marker 15000 "counters seq=1 span_ns=2000000 age_ns=1000000 end_ns=$(($1 + 14000400)) job=pp0 pp:0=20"
+	frame 20000
+	frame 30000
+	marker 33000 "counters seq=2 span_ns=2000000 age_ns=1000000 end_ns=$(($1 + 24000000)) job=pp0 pp:0=300"
+}
+
+by_frame() {
+	held_up "$1" >held.txt
+	json '.series[0] | [.per_frame, .total]' held.txt --expr '$PP_ACTIVE'
+}
+
+equal "a sample stays in its frame, however late its line was written" \
+	"$(by_frame 10000000000)" "[[1,20,300],321]"
+for start_ns in 5000000000 15000000000 9223372036000000000; do
+	equal "where a tool has moved the recording's times from $start_ns, a sample goes by its age" \
+		"$(by_frame $start_ns)" "[[0,21,0],21]"
+done
+
 {
 	marker 0 "gpu id=0xf00f cores=2 core=0x300"
 	marker 0 "counter-name core:9=MINE"

@@ -80,6 +80,7 @@ static struct totals *read_markers(int fd)
 			*kept = note;
 			continue;
 		}
+		assert_int_equal(note.counters.end_ns, 0);
 		samples->dropped += note.counters.dropped;
 		samples->count += !note.counters.dropped &&
 				  note.counters.part == note.counters.parts;
@@ -97,7 +98,7 @@ static void free_totals(struct totals *samples)
 	g_free(samples);
 }
 
-/* Samples until the driver has had five requests, or one that was fatal. */
+/* Samples, as for a kernel before 3.17, until the fifth request or one that was fatal. */
 static struct totals *record(const char *counters, GError **error)
 {
 	struct gp_sampler *sampler = open_sampler(counters, error);
@@ -105,7 +106,7 @@ static struct totals *record(const char *counters, GError **error)
 	struct totals *samples;
 
 	assert_non_null(sampler);
-	assert_true(gp_sampler_start(sampler, fd, error));
+	assert_true(gp_sampler_start(sampler, fd, false, error));
 	while (g_atomic_int_get(&mali.requests) < (mali.fatal_dump ?: 5))
 		g_usleep(100);
 	assert_int_equal(gp_sampler_stop(sampler, error), !mali.fatal_dump);

@@ -35,7 +35,7 @@ static void each_kind_is_written_as_it_was_read(void **state)
 		"pmu dev=0000:00:02.0 gt=1 megacycles=4 awake_ns=0\n",
 		"gpu dev=d id=0x750 cores=2 core_mask=0x8000000000000001 l2_slices=1 bus_bytes=16 interface=vinstr fe=0x50\n",
 		"counter-name core:4=MINE\n",
-		"counters seq=0 part=2 parts=3 span_ns=0 age_ns=1 job=pp2 pp:7=18446744073709551615\n",
+		"counters seq=0 part=2 parts=3 span_ns=0 age_ns=1 end_ns=9 job=pp2 pp:7=18446744073709551615\n",
 		"counters seq=4 dropped=1\n",
 	};
 
