@@ -35,7 +35,8 @@
  *
  * Execlists may also hand a request over while one that it depends on still runs on
  * another engine, behind a semaphore. Building that semaphore is the only use of
- * intel_timeline_read_hwsp(), which names both requests.
+ * intel_timeline_read_hwsp(), which names both requests. A balanced request can also
+ * stall while another engine is being switched: see core/gate.c.
  *
  * GuC shows none of this. Its engines' time is shared out by the contexts' meters:
  * see intel_meter.h.
@@ -214,10 +215,19 @@ static void find_meter(const void *request, struct gpuprof_meter *meter)
 	meter->instance = gpuprof_i915_engine_instance(gpuprof_i915_engine_of(request, layout));
 }
 
+/* The driver moves the saved tail only after it has handed the request over. */
+static bool has_leftovers(const void *request)
+{
+	const void *page = gpuprof_i915_saved_context(mirror(request), layout);
+
+	return page && gpuprof_intel_has_commands(page);
+}
+
 static const struct gpuprof_engine_ops engine_ops = {
 	.has_ended = has_ended,
 	.find_meter = find_meter,
 	.read_meter = gpuprof_intel_read_meter,
+	.has_leftovers = has_leftovers,
 };
 
 static struct gpuprof_job_desc describe_job(struct gpuprof_i915_request *rq,

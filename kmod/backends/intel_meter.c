@@ -17,6 +17,8 @@
 #define CTX_TIMESTAMP_AT 0x22
 #define CTX_TIMESTAMP 0x3a8
 #define REGISTER_MASK 0xfff
+/* The bits of the head and of the tail that are a place in the ring. */
+#define RING_PLACE_MASK 0x1ffffc
 
 /* Newer xe has the GPU overwrite the saved value with this while the context runs. */
 #define CONTEXT_IS_RUNNING 1
@@ -57,6 +59,15 @@ bool gpuprof_intel_read_meter(const void *page, u32 *ticks)
 {
 	return read_register(page, CTX_TIMESTAMP_AT, CTX_TIMESTAMP, ticks) &&
 	       *ticks != CONTEXT_IS_RUNNING;
+}
+
+bool gpuprof_intel_has_commands(const void *page)
+{
+	u32 head, tail;
+
+	return read_register(page, RING_HEAD_AT, RING_HEAD, &head) &&
+	       read_register(page, RING_TAIL_AT, RING_TAIL, &tail) &&
+	       (head ^ tail) & RING_PLACE_MASK;
 }
 
 /* A crystal's rate, divided by 1, 2, 4 or 8. */

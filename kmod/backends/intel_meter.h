@@ -27,6 +27,8 @@ bool gpuprof_intel_is_saved_context(const void *page);
 
 /* As &gpuprof_engine_ops.read_meter, for such a page. */
 bool gpuprof_intel_read_meter(const void *page, u32 *ticks);
+/* Whether the context was saved before it had run to the tail of its ring. */
+bool gpuprof_intel_has_commands(const void *page);
 
 /* Whether the meters of some GPU tick at this rate. */
 bool gpuprof_intel_is_meter_hz(u32 hz);

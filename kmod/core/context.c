@@ -3,6 +3,7 @@
  * Contexts' meters. On an engine that firmware schedules, they say who had its time; a
  * context keeps its entry while it is idle, for its meter may yet correct its last job.
  * On other engines they say only how long a job took to start, and check a preempted one's time.
+ * There a context has an entry only while it is parked at the engine's gate; see gate.c.
  */
 
 #include <linux/hash.h>
@@ -10,8 +11,6 @@
 #include "state.h"
 
 #define EVICTION_STEPS 32
-/* No engine takes longer to start a job and to report its end. */
-#define MOST_LATENCY_NS (200 * NSEC_PER_USEC)
 /* What is left of a job's 0.1 ms of error, after the latency of its start and of its end. */
 #define MOST_DRIFT_NS (40 * NSEC_PER_USEC)
 
@@ -20,13 +19,20 @@ static u64 ticks_to_ns(const struct gpuprof_engine *engine, u32 ticks)
 	return div_u64((u64)ticks * NSEC_PER_MSEC, engine->desc.meter_khz);
 }
 
+static void find_meter(const struct gpuprof_job *job, struct gpuprof_meter *meter)
+{
+	const struct gpuprof_engine_desc *desc = &job->engine->desc;
+
+	meter->where = NULL;
+	if (job->handle && desc->meter_khz)
+		desc->ops->find_meter(job->handle, meter);
+}
+
 void gpuprof_lone_job_begin(struct gpuprof_engine *engine, const struct gpuprof_job *job)
 {
 	struct gpuprof_lone_job *lone = &engine->lone;
 
-	lone->meter.where = NULL;
-	if (job->handle)
-		engine->desc.ops->find_meter(job->handle, &lone->meter);
+	find_meter(job, &lone->meter);
 	lone->job = lone->meter.where &&
 				    engine->desc.ops->read_meter(lone->meter.where, &lone->ticks) ?
 			    job :
@@ -47,7 +53,7 @@ void gpuprof_lone_job_end(struct gpuprof_engine *engine)
 	    !engine->desc.ops->read_meter(lone->meter.where, &ticks) || ticks == lone->ticks)
 		return;
 	latency_ns = dev->now_ns - lane->cursor_ns - ticks_to_ns(engine, ticks - lone->ticks);
-	if (latency_ns > MOST_LATENCY_NS)
+	if (latency_ns > GPUPROF_MOST_LATENCY_NS)
 		return;
 	/* Unless another engine has started or stopped since, the device was as idle as before. */
 	if (engine->busy && dev->level_since_ns == lane->cursor_ns) {
@@ -59,11 +65,7 @@ void gpuprof_lone_job_end(struct gpuprof_engine *engine)
 
 void gpuprof_drift_prepare(const struct gpuprof_job *job)
 {
-	struct gpuprof_engine *engine = job->engine;
-
-	engine->recalled_meter.where = NULL;
-	if (job->handle && engine->desc.meter_khz)
-		engine->desc.ops->find_meter(job->handle, &engine->recalled_meter);
+	find_meter(job, &job->engine->recalled_meter);
 }
 
 /* Each switch is heard of an interrupt late, and over many preemptions that adds up. */
@@ -114,6 +116,7 @@ void gpuprof_contexts_init(struct gpuprof_engine *engine)
 	};
 	engine->spare = (struct gpuprof_share){ .instance = GPUPROF_ANY_INSTANCE };
 	engine->lone.job = NULL;
+	engine->guess.holder = NULL;
 }
 
 static struct hlist_head *bucket(struct gpuprof_device *dev, u64 ctx)
@@ -146,6 +149,25 @@ static noinline struct gpuprof_context *add(struct gpuprof_engine *engine, u64 c
 		*context = (struct gpuprof_context){ .engine = engine, .ctx = ctx };
 		hlist_add_head(&context->node, bucket(dev, ctx));
 		return context;
+	}
+	return NULL;
+}
+
+void gpuprof_context_park(struct gpuprof_engine *engine, u64 ctx)
+{
+	if (!find(engine, ctx))
+		add(engine, ctx);
+}
+
+struct gpuprof_engine *gpuprof_context_unpark(struct gpuprof_device *dev, u64 ctx)
+{
+	struct gpuprof_context *context;
+
+	hlist_for_each_entry(context, bucket(dev, ctx), node) {
+		if (context->ctx == ctx && !context->engine->shares.model) {
+			hlist_del_init(&context->node);
+			return context->engine;
+		}
 	}
 	return NULL;
 }

@@ -48,6 +48,8 @@ struct gpuprof_meter {
  * @find_meter: needed if the engine has a &gpuprof_engine_desc.meter_khz; finds the meter
  *	of the job's context
  * @read_meter: goes with @find_meter; false if the meter has no reading now
+ * @has_leftovers: optional; for a job that is being handed over for the first time, whether its
+ *	context must first run the commands that followed the job before
  *
  * @handle is what the backend gave with the job. All are called under the device's
  * lock, so they must take no lock, and must not call the core.
@@ -56,6 +58,7 @@ struct gpuprof_engine_ops {
 	bool (*has_ended)(const void *handle, struct gpuprof_key key);
 	void (*find_meter)(const void *handle, struct gpuprof_meter *meter);
 	bool (*read_meter)(const void *where, u32 *ticks);
+	bool (*has_leftovers)(const void *handle);
 };
 
 /**
@@ -286,6 +289,7 @@ void gpuprof_engine_stopped(struct gpuprof_engine *engine);
  *
  * A job that is running runs on until gpuprof_context_switch(). If the driver hands
  * it over again before any other, no switch is expected, and it was not preempted.
+ * Until then the engine's gate is closed; see gate.c.
  *
  * Return: whether the job was known.
  */
@@ -297,7 +301,7 @@ bool gpuprof_job_recall(struct gpuprof_device *dev, struct gpuprof_key key,
  * @dev: a device that the context may be on
  * @left: the switch
  *
- * This takes no lock unless a job of @dev has been recalled.
+ * This takes no lock unless a job of @dev has lately been recalled.
  */
 void gpuprof_context_switch(struct gpuprof_device *dev, struct gpuprof_switch left);
 

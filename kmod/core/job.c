@@ -284,7 +284,7 @@ void gpuprof_job_discard(struct gpuprof_device *dev, struct gpuprof_job *job, en
 	if (job->engine)
 		job->engine->in_flight--;
 	free_job(dev, job);
-	if (dev->awaits_ended)
+	if (dev->awaits_due)
 		gpuprof_stalls_release(dev);
 }
 
@@ -334,6 +334,7 @@ static __always_inline struct gpuprof_job *new_job(struct gpuprof_device *dev,
 	job->early = false;
 	job->in_await = false;
 	job->has_origin = false;
+	job->gate = 0;
 	job->engine = engine;
 	if (engine)
 		engine->in_flight++;
@@ -433,7 +434,7 @@ void gpuprof_job_await(struct gpuprof_device *dev, struct gpuprof_engine *engine
 
 	if (job) {
 		job->early = true;
-		gpuprof_stall_add(dev, job, other);
+		gpuprof_stall_add(dev, job, other, false);
 	}
 	gpuprof_unlock(dev, flags);
 }
@@ -470,6 +471,7 @@ static noinline bool prepare_resubmit(struct gpuprof_device *dev, struct gpuprof
 	if (gpuprof_model_holds(&job->model)) {
 		if (engine == job->engine || !gpuprof_model_recalled(&job->model)) {
 			gpuprof_model_submit(&job->engine->model, &job->model, dev->now_ns);
+			gpuprof_engine_update(dev, job->engine);
 			return false;
 		}
 		/* It has moved to another engine, so its switch was missed. */
@@ -479,13 +481,15 @@ static noinline bool prepare_resubmit(struct gpuprof_device *dev, struct gpuprof
 		job->engine->in_flight--;
 	engine->in_flight++;
 	job->engine = engine;
+	if (dev->has_gates)
+		gpuprof_gate_approach(job);
 	return true;
 }
 
 static __always_inline void submit(struct gpuprof_device *dev, struct gpuprof_engine *engine,
 				   struct gpuprof_job *job)
 {
-	if (likely(job->model.state == GPUPROF_JOB_OFF && engine == job->engine) ||
+	if (likely(job->model.state == GPUPROF_JOB_OFF && engine == job->engine && !job->gate) ||
 	    prepare_resubmit(dev, engine, job))
 		hand_over(dev, job);
 }
@@ -619,6 +623,7 @@ void gpuprof_jobs_finish_ended(struct gpuprof_engine *engine, const struct gpupr
 
 		if (job == until || !job->handle || !ops->has_ended(job->handle, job->key))
 			break;
+		gpuprof_gate_leave(job);
 		gpuprof_model_complete(&engine->model, lane->job, engine->dev->now_ns);
 		gpuprof_engine_update(engine->dev, engine);
 	}
@@ -643,6 +648,11 @@ static noinline void finish_other(struct gpuprof_device *dev, struct gpuprof_job
 		gpuprof_job_discard(dev, job, error ? GPUPROF_DROP_CANCELLED : GPUPROF_DROP_LOST);
 		return;
 	}
+	if (job->model.state == GPUPROF_JOB_WAITING)
+		gpuprof_switch_doubt(job);
+	else if (job->model.state == GPUPROF_JOB_OFF && began)
+		gpuprof_guess_undo(engine, job);
+	gpuprof_gate_leave(job);
 	job->error = error;
 	gpuprof_model_complete(&engine->model, &job->model, dev->now_ns);
 	gpuprof_engine_update(dev, engine);

@@ -12,8 +12,14 @@
 	for (await = (dev)->awaits; await < (dev)->awaits + (dev)->await_count; await++)
 
 void gpuprof_stall_add(struct gpuprof_device *dev, struct gpuprof_job *waiter,
-		       struct gpuprof_job *awaited)
+		       struct gpuprof_job *awaited, bool at_gate)
 {
+	struct gpuprof_await *await;
+
+	for_each_await(await, dev)
+		if (await->waiter == waiter && await->awaited == awaited &&
+		    await->at_gate == at_gate)
+			return;
 	if (dev->await_count == GPUPROF_MAX_AWAITS) {
 		waiter->model.flags |= GPUPROF_RUN_ESTIMATE;
 		return;
@@ -22,7 +28,9 @@ void gpuprof_stall_add(struct gpuprof_device *dev, struct gpuprof_job *waiter,
 		.waiter = waiter,
 		.awaited = awaited,
 		.on = { .ctx = awaited->model.ctx, .seqno = awaited->seqno },
+		.at_gate = at_gate,
 	};
+	dev->awaits_due |= at_gate;
 	waiter->model.flags |= GPUPROF_RUN_STALLED;
 	waiter->in_await = true;
 	awaited->in_await = true;
@@ -58,11 +66,11 @@ void gpuprof_stall_forget(struct gpuprof_device *dev, const struct gpuprof_job *
 	for_each_await(await, dev) {
 		if (await->waiter == job) {
 			await->waiter = NULL;
-			dev->awaits_ended = true;
+			dev->awaits_due = true;
 		} else if (await->awaited == job) {
 			await->on.engine = gpuprof_engine_label(job->engine);
 			await->awaited = NULL;
-			dev->awaits_ended = true;
+			dev->awaits_due = true;
 		}
 	}
 }
@@ -81,14 +89,31 @@ static void release(struct gpuprof_device *dev, struct gpuprof_await *ended)
 		gpuprof_level_update(dev, job->engine);
 }
 
+static void watch_gate(struct gpuprof_device *dev, struct gpuprof_await *await)
+{
+	const struct gpuprof_job *holder = await->awaited;
+
+	if (gpuprof_model_recalled(&holder->model)) {
+		dev->awaits_due = true;
+		return;
+	}
+	/* A doubt about when the holder left is one about when the gate opened. */
+	await->waiter->model.flags |= holder->model.flags & GPUPROF_RUN_ESTIMATE;
+	await->on.engine = gpuprof_engine_label(holder->engine);
+	await->awaited = NULL;
+}
+
 void gpuprof_stalls_release(struct gpuprof_device *dev)
 {
 	struct gpuprof_await *await, *kept = dev->awaits;
 
-	dev->awaits_ended = false;
-	for_each_await(await, dev)
+	dev->awaits_due = false;
+	for_each_await(await, dev) {
+		if (await->at_gate && await->waiter && await->awaited)
+			watch_gate(dev, await);
 		if (await->waiter && !await->awaited)
 			release(dev, await);
+	}
 	for_each_await(await, dev)
 		if (await->waiter)
 			*kept++ = *await;

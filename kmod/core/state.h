@@ -16,6 +16,8 @@
 #define GPUPROF_CONTEXT_HASH_BITS 8
 #define GPUPROF_MAX_CONTEXTS 256
 #define GPUPROF_MAX_AWAITS 128
+/* No engine takes longer to start a job and to report its end. */
+#define GPUPROF_MOST_LATENCY_NS (200 * NSEC_PER_USEC)
 
 /**
  * struct gpuprof_cgroup - a control group's use of a device
@@ -56,7 +58,7 @@ struct gpuprof_client {
 };
 
 /**
- * struct gpuprof_context - a context on an engine that firmware schedules
+ * struct gpuprof_context - a context on an engine that firmware schedules, or parked at its gate
  * @share: its part in that engine
  * @node: in the device's table
  * @engine: the engine
@@ -95,11 +97,23 @@ struct gpuprof_lone_job {
  * @waiter: the job that waits, or NULL if it has gone
  * @awaited: the other, or NULL if it has ended
  * @on: what events say of that job
+ * @at_gate: the wait is only for that job's recall to end; see gate.c
  */
 struct gpuprof_await {
 	struct gpuprof_job *waiter;
 	struct gpuprof_job *awaited;
 	struct gpuprof_awaited on;
+	bool at_gate;
+};
+
+/**
+ * struct gpuprof_guess - that the hardware went straight past a job that was recalled
+ * @holder: the job that is taken to run instead, or NULL if nothing is guessed; only compared
+ * @passed: the job that was recalled
+ */
+struct gpuprof_guess {
+	const struct gpuprof_model_job *holder;
+	struct gpuprof_key passed;
 };
 
 /**
@@ -124,6 +138,7 @@ struct gpuprof_await {
  * @early: it was accepted in order to await another, and is yet to be queued
  * @in_await: some &struct gpuprof_await points to it
  * @has_origin: @meter_origin is set
+ * @gate: the engine at whose gate its context was parked, counted from 1; or 0
  * @meter_origin: its context's meter when it was first preempted, less its runs until then
  */
 struct gpuprof_job {
@@ -148,6 +163,7 @@ struct gpuprof_job {
 	bool early;
 	bool in_await;
 	bool has_origin;
+	u8 gate;
 	u32 meter_origin;
 };
 
@@ -163,6 +179,7 @@ struct gpuprof_job {
  * @lone: the last job that found it idle, if it has meters and is not shared
  * @recalled: what gpuprof_job_recall() was told of the job that holds it
  * @recalled_meter: that job's context's
+ * @guess: what became of that job, until the engine's next switch tells
  * @sum: its accumulators, without open runs
  * @shares: its contexts that have work, if firmware schedules it; else @shares.model is NULL
  * @spare: the share of all its contexts that find no room in the device's table
@@ -178,6 +195,7 @@ struct gpuprof_engine {
 	struct gpuprof_lone_job lone;
 	struct gpuprof_switch recalled;
 	struct gpuprof_meter recalled_meter;
+	struct gpuprof_guess guess;
 	struct gpuprof_engine_figures sum;
 	struct gpuprof_shares shares;
 	struct gpuprof_share spare;
@@ -197,8 +215,9 @@ static_assert(offsetof(struct gpuprof_engine, dev) == 0);
  * @refused: jobs that found the table full, and have not ended yet
  * @last_refused: the last of them
  * @await_count: how many of @awaits are in use
- * @awaits_ended: a job that some of them point to has gone
- * @switch_due: some engine's holder may have been recalled; also read with no lock
+ * @awaits_due: a job that some of them point to has gone, or one of them is at a gate
+ * @switch_due: some engine's holder may have been recalled or guessed; also read with no lock
+ * @has_gates: a context has been parked at an engine's gate
  * @free_jobs: jobs taken from the pool and not in use
  * @free_room: how many more of those it may keep
  * @khz: the clock, or 0 if unknown; no open run began under another
@@ -221,7 +240,7 @@ static_assert(offsetof(struct gpuprof_engine, dev) == 0);
  * @clients: its processes
  * @client_table: those, by tgid
  * @cgroups: its cgroups; the first is for all that are unknown or evicted
- * @contexts: the contexts that lately had work on engines that firmware schedules
+ * @contexts: the contexts that lately had work on engines that firmware schedules, or are parked
  * @context_table: those, by number
  * @awaits: which jobs wait on the hardware for which, oldest first
  * @jobs: the jobs in flight, by key
@@ -237,8 +256,9 @@ struct gpuprof_device {
 	unsigned int refused;
 	struct gpuprof_key last_refused;
 	unsigned int await_count;
-	bool awaits_ended;
+	bool awaits_due;
 	bool switch_due;
+	bool has_gates;
 	struct gpuprof_job *free_jobs;
 	unsigned int free_room;
 	u32 khz;
@@ -361,16 +381,27 @@ void gpuprof_lone_job_end(struct gpuprof_engine *engine);
 void gpuprof_drift_prepare(const struct gpuprof_job *job);
 /* For that job, once its context is switched out. Flags it if its runs disagree with the meter. */
 void gpuprof_drift_check(struct gpuprof_job *job);
+void gpuprof_context_park(struct gpuprof_engine *engine, u64 ctx);
+/* Forgets where the context is parked, and returns that engine or NULL. */
+struct gpuprof_engine *gpuprof_context_unpark(struct gpuprof_device *dev, u64 ctx);
+
+/* gate.c */
+/* For a job that is about to be completed. */
+void gpuprof_gate_leave(const struct gpuprof_job *job);
+/* For a job that is about to be handed over: to a new engine, or again if it has a @gate. */
+void gpuprof_gate_approach(struct gpuprof_job *job);
+/* The job that holds this engine has just been recalled. */
+void gpuprof_gate_close(struct gpuprof_engine *gate);
 
 /* stall.c */
 void gpuprof_stall_add(struct gpuprof_device *dev, struct gpuprof_job *waiter,
-		       struct gpuprof_job *awaited);
+		       struct gpuprof_job *awaited, bool at_gate);
 /* Emits the event for a stall of @job. */
 void gpuprof_stall_report(struct gpuprof_device *dev, const struct gpuprof_job *job,
 			  const struct gpuprof_run *run);
 /* @job is about to be freed. It may be called from the model, unlike the next. */
 void gpuprof_stall_forget(struct gpuprof_device *dev, const struct gpuprof_job *job);
-/* Ends the stalls whose awaited jobs have gone. */
+/* Ends the stalls whose awaited jobs have gone, or whose gates have opened. */
 void gpuprof_stalls_release(struct gpuprof_device *dev);
 
 /* job.c */
@@ -394,11 +425,19 @@ void gpuprof_runs_flush(struct gpuprof_device *dev, u64 min_ns);
 static inline void gpuprof_engine_update(struct gpuprof_device *dev, struct gpuprof_engine *engine)
 {
 	gpuprof_level_update(dev, engine);
-	if (unlikely(dev->awaits_ended))
+	if (unlikely(dev->awaits_due))
 		gpuprof_stalls_release(dev);
 }
 
-/* take_back.c; takes the lock, and drops each job for which @judge gives a reason. */
+/* take_back.c */
+/*
+ * For a job that shows its engine to have switched. If the holder still seems to be recalled, that
+ * was not reported, as when i915 learns of two switches at once; so neither job's time is sure.
+ */
+void gpuprof_switch_doubt(struct gpuprof_job *job);
+/* If this job was guessed to have been passed over, gives it the run that another seemed to have. */
+void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job);
+/* Takes the lock, and drops each job for which @judge gives a reason. */
 #define GPUPROF_KEEP GPUPROF_DROP_COUNT
 typedef enum gpuprof_drop gpuprof_judge_fn(struct gpuprof_device *dev, struct gpuprof_job *job,
 					   const void *arg);

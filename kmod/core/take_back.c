@@ -76,13 +76,27 @@ bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key)
 	return job;
 }
 
+void gpuprof_switch_doubt(struct gpuprof_job *job)
+{
+	struct gpuprof_model_job *holder = job->engine->model.lane[0].job;
+
+	if (!holder || !gpuprof_model_recalled(holder))
+		return;
+	holder->flags |= GPUPROF_RUN_ESTIMATE;
+	job->model.flags |= GPUPROF_RUN_ESTIMATE;
+}
+
 static void recall(struct gpuprof_device *dev, struct gpuprof_job *job, struct gpuprof_switch leave)
 {
+	/* The driver recalls the holder last, and recalls no more until the engine has switched. */
+	gpuprof_switch_doubt(job);
 	job->may_have_run = true;
 	gpuprof_model_recall(&job->engine->model, &job->model);
 	if (gpuprof_model_recalled(&job->model)) {
 		job->engine->recalled = leave;
+		job->engine->guess.holder = NULL;
 		gpuprof_drift_prepare(job);
+		gpuprof_gate_close(job->engine);
 		WRITE_ONCE(dev->switch_due, true);
 	}
 }
@@ -123,22 +137,47 @@ void gpuprof_fence_recall(struct gpuprof_engine *engine, struct gpuprof_key fenc
 static void switch_out(struct gpuprof_engine *engine, bool certain)
 {
 	struct gpuprof_lane *lane = engine->model.lane;
+	struct gpuprof_job *job;
 
 	gpuprof_jobs_finish_ended(engine, NULL);
 	if (!lane->job || !gpuprof_model_recalled(lane->job))
 		return;
+	job = gpuprof_job_of(lane->job);
 	/*
 	 * Another context has left, so the holder had only just been given the engine.
-	 * Most likely the hardware has gone straight past it.
+	 * Most likely the hardware has gone straight past it. The next switch will tell.
 	 */
 	if (!certain)
-		lane->job->flags |= GPUPROF_RUN_ESTIMATE;
+		job->model.flags |= GPUPROF_RUN_ESTIMATE;
 	else
-		gpuprof_drift_check(gpuprof_job_of(lane->job));
+		gpuprof_drift_check(job);
 	gpuprof_model_switch(&engine->model, lane, engine->dev->now_ns);
-	if (!certain && lane->job)
+	if (!certain && lane->job) {
 		lane->job->flags |= GPUPROF_RUN_ESTIMATE;
+		engine->guess = (struct gpuprof_guess){ lane->job, job->key };
+	}
 	gpuprof_engine_update(engine->dev, engine);
+}
+
+void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job)
+{
+	struct gpuprof_guess *guess = &engine->guess;
+
+	if (!guess->holder || guess->holder != engine->model.lane[0].job ||
+	    job != gpuprof_job_find(engine->dev, guess->passed) || job->engine != engine)
+		return;
+	guess->holder = NULL;
+	gpuprof_model_give_run(&engine->model, &job->model, engine->dev->now_ns);
+}
+
+/* If the context that leaves is the one that seemed to be passed over, it has been running. */
+static void settle_guess(struct gpuprof_engine *engine, bool was_running)
+{
+	struct gpuprof_job *job = gpuprof_job_find(engine->dev, engine->guess.passed);
+
+	if (job && was_running)
+		gpuprof_guess_undo(engine, job);
+	engine->guess.holder = NULL;
 }
 
 void gpuprof_context_switch(struct gpuprof_device *dev, struct gpuprof_switch left)
@@ -152,14 +191,16 @@ void gpuprof_context_switch(struct gpuprof_device *dev, struct gpuprof_switch le
 	flags = gpuprof_lock(dev);
 	for (engine = dev->engines; engine < dev->engines + dev->engine_count; engine++) {
 		const struct gpuprof_model_job *holder = engine->model.lane[0].job;
+		bool recalled = holder && gpuprof_model_recalled(holder);
+		bool same = engine->recalled.context == left.context;
 
-		if (!holder || !gpuprof_model_recalled(holder))
-			continue;
-		if (engine->recalled.context == left.context ||
-		    engine->recalled.engine == left.engine)
-			switch_out(engine, engine->recalled.context == left.context);
-		else
-			due = true;
+		if (!same && engine->recalled.engine != left.engine)
+			due |= recalled;
+		else if (recalled)
+			switch_out(engine, same);
+		else if (engine->guess.holder)
+			settle_guess(engine, same);
+		due |= !!engine->guess.holder;
 	}
 	WRITE_ONCE(dev->switch_due, due);
 	gpuprof_unlock(dev, flags);

@@ -44,6 +44,16 @@ late_switches() {
 	echo 0 >$model_parameters/late_switch_us
 }
 
+# behind_gate OPTIONS1 OPTIONS2: i915 switches load1 out of vcs1 just as its first job ends, at
+# 30 ms. The second gets vcs0 after load2. From 60 to 130 ms, i915 is waiting to take vcs1 from
+# load3, which closes that engine's gate.
+behind_gate() {
+	together "-t 1 -e balanced -n 2 -s 10000 -u 20000 -k 1 $1" \
+		"-t 2 -e vcs0 -n 1 -k 1 $2" \
+		"-t 3 -e vcs1 -n 1 -s 15000 -u 100000 -k 1 -p 500" \
+		"-t 4 -e vcs1 -n 1 -s 60000 -u 10000 -p 1000"
+}
+
 unwaited() {
 	intel_load -n 3 -u 30000 -s 50000 -x 500000
 }
@@ -120,6 +130,10 @@ guest() {
 	for name in $plain parallel semaphore alone exited; do
 		scene "$name"
 	done
+	under_guc || scene gate_closed behind_gate '-d 2' '-u 80000 -p 1000'
+	under_guc || scene gate_closes behind_gate '-d 2' '-u 80000'
+	under_guc || scene gate_passed behind_gate '-d 2' '-u 50000 -p 1000'
+	under_guc || scene gate_skipped behind_gate '-d 1' '-u 80000 -p 1000'
 	for name in $mixes; do
 		scene "$name" mix "${name#mix}"
 	done
@@ -196,6 +210,18 @@ check_late_switches() {
 		"$(grep -c '^from=report kind=jobs .* estimated=1' shares/records)" 10
 }
 
+# check_gate SCENE LEAST MOST: how long the model's vcs0 is to stall, in ns.
+check_gate() {
+	local stalled
+
+	! under_guc && is_wanted "$1" || return 0
+	as_true "$1"
+	stalled=$(field "$1/model/engines" stalled_ns engine=vcs0)
+	between "$GPU $1: the model stalls as planned" "$stalled" "$2" "$3"
+	between "$GPU $1: and debugfs has that time as a stall" \
+		"$(field "$1/engines" stalled_ns engine=vcs0)" $((stalled - 100000)) $((stalled + 100000))
+}
+
 check_alone() {
 	equal "$GPU alone: a job with no rival is not preempted" \
 		"$(field alone/engines preemptions) $(reported alone '[.devices[].engines[].preemptions] | add')" "0 0"
@@ -240,6 +266,10 @@ check() {
 	# shellcheck disable=SC2086 # one argument per scene
 	as_true $plain semaphore alone exited hang $mixes
 	check_breakpoints
+	check_gate gate_closed 1e7 1e8
+	check_gate gate_closes 1e7 1e8
+	check_gate gate_passed 0 1e5
+	check_gate gate_skipped 0 1e5
 	! is_wanted shares || check_fdinfo
 	! is_wanted shares || lacks "$GPU: the report does not doubt those shares" "$(report shares/trace)" "Firmware shared"
 	for name in parallel semaphore many_semaphores alone exited hang hang_before_balanced \

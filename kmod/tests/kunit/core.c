@@ -328,6 +328,78 @@ static void a_stall_is_neither_busy_time_nor_overlap(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, device_view.sum.queued, 2);
 }
 
+/* Job 2 is recalled for job 3 as job 1 ends, and it is job 1's context that leaves the engine. */
+static void recall_as_a_job_ends(const char *contexts)
+{
+	start_as(gfx, 1, 101, 1);
+	start_as(gfx, 2, 102, 1);
+	gpuprof_job_complete(dev, key(1), 0);
+	gpuprof_job_recall(dev, key(2), (struct gpuprof_switch){ &contexts[2], gfx });
+	start_as(gfx, 3, 103, 1);
+	gpuprof_context_switch(dev, (struct gpuprof_switch){ &contexts[1], gfx });
+}
+
+static u64 run_ns_of(u64 seqno)
+{
+	return gpuprof_job_find(dev, key(seqno))->run_ns;
+}
+
+static bool is_flagged(u64 seqno)
+{
+	return gpuprof_job_find(dev, key(seqno))->model.flags & GPUPROF_RUN_ESTIMATE;
+}
+
+static void the_next_switch_tells_whether_a_job_was_passed_over(struct kunit *test)
+{
+	const char contexts[4] = {};
+	unsigned int leaves;
+
+	for (leaves = 2; leaves <= 3; leaves++) {
+		u64 before_ns;
+
+		recall_as_a_job_ends(contexts);
+		before_ns = run_ns_of(2);
+		spin_ms(2);
+		gpuprof_context_switch(dev, (struct gpuprof_switch){ &contexts[leaves], gfx });
+		KUNIT_EXPECT_EQ(test, run_ns_of(2) - before_ns > NSEC_PER_MSEC, leaves == 2);
+		gpuprof_job_complete(dev, key(3), 0);
+		gpuprof_job_complete(dev, key(2), 0);
+	}
+	KUNIT_EXPECT_EQ(test, totals(test)->sum.finished, 6);
+}
+
+static void a_job_that_ends_first_was_not_passed_over(struct kunit *test)
+{
+	const char contexts[4] = {};
+	u64 before_ns;
+
+	recall_as_a_job_ends(contexts);
+	before_ns = gfx->sum.busy_ns;
+	spin_ms(2);
+	gpuprof_job_complete(dev, key(2), 0);
+	KUNIT_EXPECT_GT(test, gfx->sum.busy_ns - before_ns, NSEC_PER_MSEC);
+	KUNIT_EXPECT_EQ(test, run_ns_of(3), 0);
+	KUNIT_EXPECT_EQ(test, totals(test)->in_flight, 1);
+}
+
+static void a_switch_that_was_not_reported_is_in_doubt(struct kunit *test)
+{
+	struct gpuprof_switch leave = { test, gfx };
+
+	start(gfx, 1);
+	gpuprof_job_recall(dev, key(1), leave);
+	start(gfx, 2);
+	gpuprof_job_complete(dev, key(2), 0);
+	KUNIT_EXPECT_TRUE(test, is_flagged(1));
+
+	start(gfx, 3);
+	gpuprof_job_recall(dev, key(3), leave);
+	start(gfx, 4);
+	KUNIT_EXPECT_FALSE(test, is_flagged(3));
+	gpuprof_job_recall(dev, key(4), leave);
+	KUNIT_EXPECT_TRUE(test, is_flagged(3) && is_flagged(4));
+}
+
 static void only_a_job_whose_end_may_be_missed_times_out(struct kunit *test)
 {
 	struct gpuprof_engine_desc desc = { .name = "sure",
@@ -380,6 +452,9 @@ static struct kunit_case core_cases[] = {
 	KUNIT_CASE(a_job_whose_hand_over_was_missed_counts),
 	KUNIT_CASE(a_job_that_meets_a_full_table_counts_once),
 	KUNIT_CASE(a_stall_is_neither_busy_time_nor_overlap),
+	KUNIT_CASE(the_next_switch_tells_whether_a_job_was_passed_over),
+	KUNIT_CASE(a_job_that_ends_first_was_not_passed_over),
+	KUNIT_CASE(a_switch_that_was_not_reported_is_in_doubt),
 	KUNIT_CASE(only_a_job_whose_end_may_be_missed_times_out),
 	{},
 };

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,7 @@ static const char usage[] =
 	"  -U US      the length of that one (1000)\n"
 	"  -H         hang\n"
 	"  -x US      wait for no job, and exit this long after the last is queued\n"
+	"  -z         stop when ready for the first job, until SIGCONT\n"
 	"  -f         print fdinfo at the end\n";
 
 static const struct placement placements[] = {
@@ -52,7 +54,7 @@ static const struct placement placements[] = {
 static const struct placement *engine = placements, *next_engine;
 static int tag = 1, jobs = 10, job_us = 1000, next_us = 1000, depth = 1, burst = 1;
 static int pause_us, priority, parts, exit_us = -1;
-static bool hang, show_fdinfo;
+static bool hang, stop_when_ready, show_fdinfo;
 
 static const struct driver *driver;
 int gpu;
@@ -100,7 +102,7 @@ static void parse_options(int argc, char **argv)
 {
 	int option;
 
-	while ((option = getopt(argc, argv, "t:e:n:u:d:b:s:p:k:c:U:Hx:f")) > 0) {
+	while ((option = getopt(argc, argv, "t:e:n:u:d:b:s:p:k:c:U:Hx:zf")) > 0) {
 		switch (option) {
 		case 't':
 			tag = in_range(1, 255);
@@ -140,6 +142,9 @@ static void parse_options(int argc, char **argv)
 			break;
 		case 'x':
 			exit_us = in_range(0, INT32_MAX);
+			break;
+		case 'z':
+			stop_when_ready = true;
 			break;
 		case 'f':
 			show_fdinfo = true;
@@ -234,6 +239,8 @@ int main(int argc, char **argv)
 			driver->create_buffer(&slot->output);
 		}
 	}
+	if (stop_when_ready)
+		raise(SIGSTOP);
 
 	for (int i = 0; i < jobs; i++) {
 		const struct slot *slot = &slots[i / burst % depth];

@@ -19,6 +19,24 @@ name_engines() {
 	fi
 }
 
+# together OPTIONS...: start a load for each at one moment. Time leaps while a program is loaded.
+together() {
+	local options pid pids=''
+
+	for options; do
+		# shellcheck disable=SC2086 # one argument per option
+		intel_load -z $options &
+		pids="$pids $!"
+	done
+	for pid in $pids; do
+		while grep -q '^State:.[RSD]' "/proc/$pid/status"; do
+			sleep 0.01
+		done
+	done
+	# shellcheck disable=SC2086 # one argument per process
+	kill -CONT $pids
+}
+
 # random_load TAG: leave the options for a process of a random mix in $options.
 random_load() {
 	local stage
