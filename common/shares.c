@@ -11,6 +11,10 @@
 #define STORED_NS 1000000
 /* Far longer than a timeslice. */
 #define LONG_NS 100000000
+/* No run is moved back further than this. With a third of it, some time finds no room. */
+#define OLDEST_HOLE_NS 300000000
+/* An engine that is full from its first job on has room only before that job: this much. */
+#define EARLY_NS 20000000
 
 #define for_each_share(share, shares, steps)                                        \
 	for (share = (shares)->first, steps = GPUPROF_SHARES_STEPS; share && steps; \
@@ -120,6 +124,8 @@ static void begin_work(struct gpuprof_shares *shares, struct gpuprof_share *shar
 	read_meter(shares, share, now_ns);
 	if (share->metered && now_ns - share->until_ns > STORED_NS)
 		check_guess(share, 0);
+	if (!before && now_ns - shares->seen_ns > LONG_NS)
+		shares->woke_ns = now_ns;
 	share->since_ns = now_ns;
 	share->until_ns = now_ns;
 	share->switched = false;
@@ -226,21 +232,35 @@ static __u64 pay(struct gpuprof_shares *shares, struct gpuprof_share *share,
 	return paid_ns;
 }
 
-/* Gives a context as much of its owed time as the holes take. */
-static void fill_holes(struct gpuprof_shares *shares, struct gpuprof_share *share,
-		       struct gpuprof_model_job *job)
+/* The newest hole that has room after @from_ns, or NULL. */
+static struct gpuprof_hole *newest_hole(struct gpuprof_shares *shares, __u64 from_ns)
 {
+	struct gpuprof_hole *hole, *best = NULL;
+
+	for (hole = shares->holes; hole < shares->holes + GPUPROF_SHARES_HOLES; hole++)
+		if (hole->end_ns > (best ? best->end_ns : from_ns))
+			best = hole;
+	return best;
+}
+
+/*
+ * Gives a context as much of its owed time as the holes take. A report's window reaches back to
+ * its first run, so none may lie far before the recording, or before the engine had work.
+ */
+static void fill_holes(struct gpuprof_shares *shares, struct gpuprof_share *share,
+		       struct gpuprof_model_job *job, __u64 now_ns)
+{
+	__u64 began_ns = model_later(shares->woke_ns, shares->recorded_from());
+	__u64 from_ns = model_later(beyond(began_ns, EARLY_NS), beyond(now_ns, OLDEST_HOLE_NS));
 	struct gpuprof_hole *hole;
 
-	for (hole = shares->holes; hole < shares->holes + GPUPROF_SHARES_HOLES; hole++) {
-		__u64 room_ns = hole->end_ns - hole->start_ns;
-		__u64 paid_ns = lesser(share->owed_ns, room_ns);
-		__u64 length_ns = less_excess(share, paid_ns);
+	share->owed_ns = less_excess(share, share->owed_ns);
+	while (share->owed_ns && (hole = newest_hole(shares, from_ns))) {
+		__u64 room_ns = hole->end_ns - model_later(hole->start_ns, from_ns);
+		__u64 length_ns = lesser(share->owed_ns, room_ns);
 		struct gpuprof_lane nowhere = { .cursor_ns = hole->end_ns - length_ns };
 
-		share->owed_ns -= paid_ns;
-		if (!length_ns)
-			continue;
+		share->owed_ns -= length_ns;
 		emit_run(shares, share, &nowhere, job, nowhere.cursor_ns, hole->end_ns,
 			 GPUPROF_RUN_PARTIAL);
 		hole->end_ns -= length_ns;
@@ -370,7 +390,7 @@ static void pay_others(struct gpuprof_shares *shares, struct gpuprof_share *shar
 		}
 		pay(shares, other, lane, other->owed_ns, now_ns - plan->own_ns);
 		if (other->owed_ns)
-			fill_holes(shares, other, other->first);
+			fill_holes(shares, other, other->first, now_ns);
 	}
 }
 
@@ -397,7 +417,7 @@ static struct plan share_out(struct gpuprof_shares *shares, struct gpuprof_share
 	if (share->owed_ns) {
 		struct gpuprof_lane *spare = emptiest_lane(shares->model, plan.lane);
 
-		fill_holes(shares, share, job);
+		fill_holes(shares, share, job, now_ns);
 		if (spare)
 			pay(shares, share, spare, share->owed_ns, now_ns);
 	}
@@ -405,6 +425,7 @@ static struct plan share_out(struct gpuprof_shares *shares, struct gpuprof_share
 		if (may_block(shares, share, other))
 			other->until_ns = now_ns;
 	share->until_ns = now_ns;
+	shares->seen_ns = now_ns;
 	return plan;
 }
 

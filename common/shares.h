@@ -84,18 +84,24 @@ typedef __u64 gpuprof_meter_fn(struct gpuprof_share *share);
  * struct gpuprof_shares - an engine that firmware schedules
  * @model: gives the lanes and receives the runs; none of its own calls may hand it a job
  * @read_meter: reads a context's meter
+ * @recorded_from: says when the last recording began; older holes are not filled
  * @first: the context that has had work for longest
  * @last: the one that came to have work last
  * @count: how many contexts have work
+ * @woke_ns: when the engine last came to have work after a long while with none
+ * @seen_ns: when a job was last known to be on it
  * @holes: recent stretches of the lanes that no run covers. One may prove to be the
  *	time of a context whose meter was out of date.
  */
 struct gpuprof_shares {
 	struct gpuprof_model *model;
 	gpuprof_meter_fn *read_meter;
+	__u64 (*recorded_from)(void);
 	struct gpuprof_share *first;
 	struct gpuprof_share *last;
 	unsigned int count;
+	__u64 woke_ns;
+	__u64 seen_ns;
 	struct gpuprof_hole holes[GPUPROF_SHARES_HOLES];
 };
 

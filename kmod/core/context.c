@@ -8,6 +8,7 @@
 
 #include <linux/hash.h>
 
+#include "events.h"
 #include "state.h"
 
 #define EVICTION_STEPS 32
@@ -108,11 +109,17 @@ static u64 read_meter(struct gpuprof_share *share)
 	return ticks_to_ns(context->engine, advance);
 }
 
+static u64 recorded_from(void)
+{
+	return atomic64_read(&gpuprof_event_enabled_ns);
+}
+
 void gpuprof_contexts_init(struct gpuprof_engine *engine)
 {
 	engine->shares = (struct gpuprof_shares){
 		.model = engine->desc.shared ? &engine->model : NULL,
 		.read_meter = read_meter,
+		.recorded_from = recorded_from,
 	};
 	engine->spare = (struct gpuprof_share){ .instance = GPUPROF_ANY_INSTANCE };
 	engine->lone.job = NULL;

@@ -47,7 +47,7 @@ static struct rig {
 	struct gpuprof_model model;
 	struct gpuprof_shares shares;
 	struct context contexts[CONTEXTS], *on[2];
-	uint64_t slice_end_ns[2], now_ns, turn;
+	uint64_t slice_end_ns[2], now_ns, turn, began_ns, recorded_ns;
 	int count, width;
 	bool stores_late;
 	GArray *edges;
@@ -70,9 +70,15 @@ static void collect(struct gpuprof_model *model, struct gpuprof_model_job *part,
 
 	assert_true(start_ns <= end_ns && end_ns <= rig.now_ns);
 	assert_true(flags & GPUPROF_RUN_PARTIAL || end_ns == rig.now_ns);
+	assert_true(start_ns + 20000 * US >= rig.began_ns);
 	g_array_append_vals(rig.edges, edges, 2);
 	context->given_ns += end_ns - start_ns;
 	context->finished += !(flags & GPUPROF_RUN_PARTIAL);
+}
+
+static __u64 recorded_from(void)
+{
+	return rig.recorded_ns;
 }
 
 static void begin(int width, bool stores_late)
@@ -82,7 +88,7 @@ static void begin(int width, bool stores_late)
 	rig = (struct rig){ .width = width, .stores_late = stores_late, .now_ns = 1000000 * US };
 	rig.edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
 	gpuprof_model_init(&rig.model, width, GPUPROF_ORDER_IMPLIED, collect);
-	rig.shares = (struct gpuprof_shares){ .model = &rig.model, .read_meter = read_meter };
+	rig.shares = (struct gpuprof_shares){ &rig.model, read_meter, recorded_from };
 }
 
 static struct context *add(int jobs, uint64_t job_us, int depth, int instance)
@@ -274,6 +280,19 @@ static void add_random(GRand *rand)
 	c->pause_ns = g_rand_boolean(rand) * g_rand_int_range(rand, 0, 100) * STEP_NS;
 }
 
+/* A light load leaves holes. Then the engine is idle for a while, or a recording begins. */
+static void leave_holes(bool idle)
+{
+	add(8, 1000, 1, GPUPROF_ANY_INSTANCE)->pause_ns = 9000 * US;
+	run(0);
+	rig.count = 0;
+	if (idle)
+		rig.now_ns += 150000 * US;
+	else
+		rig.recorded_ns = rig.now_ns;
+	rig.began_ns = rig.now_ns;
+}
+
 /* Every context is within @context_pct of the truth, and the engine within @engine_pct. */
 static void check_mixes(int width, bool stores_late, double context_pct, double engine_pct)
 {
@@ -282,6 +301,7 @@ static void check_mixes(int width, bool stores_late, double context_pct, double 
 		double ran_ns = 0, given_ns = 0;
 
 		begin(width, stores_late);
+		leave_holes(seed % 4 < 2);
 		for (int count = g_rand_int_range(rand, 2, CONTEXTS + 1); count; count--)
 			add_random(rand);
 		run(seed % 2 ? 0 : 50000);

@@ -90,6 +90,13 @@ v["kind"] == "engines" && v["busy_ns"] > 0 {
 	busy[v["from"], v["engine"]] += v["busy_ns"]
 }
 
+v["kind"] == "jobs" && is_load && v["start_ns"] != "" {
+	if (!(v["from"] in first_start) || v["start_ns"] < first_start[v["from"]])
+		first_start[v["from"]] = v["start_ns"] + 0
+	if (v["end_ns"] > last_end[v["from"]])
+		last_end[v["from"]] = v["end_ns"] + 0
+}
+
 v["kind"] == "jobs" && is_load && v["failed"] != 1 {
 	add_job(v["from"], process)
 	if (v["from"] == "model" && v["run_ns"] < 2e6)
@@ -112,6 +119,9 @@ END {
 		if (busy["model", name] > 1e5 || busy["debugfs", name] > 1e6 || busy["report", name] > 1e6)
 			row("engine", name, busy["model", name] * 0.01)
 	}
+	longer_ns = last_end["report"] - first_start["report"] - (last_end["model"] - first_start["model"])
+	if (longer_ns > 21e6)
+		fault("span", sprintf("%.3f ms longer", longer_ns / 1e6))
 	for (i = 1; i <= count["queues"]; i++)
 		compare_jobs(names["queues", i])
 	printf "# %-12s %d jobs, %d flagged; the worst of the others is off by %.3f ms\n", scene,

@@ -104,6 +104,7 @@ holds() {
 		process) what="each process's time is within 2%" ;;
 		engine) what="each engine's time is within 1%" ;;
 		job) what="no job is off by more than 0.1 ms, unless it is flagged" ;;
+		span) what="the jobs span no more time than they did" ;;
 		count) what="every job that finished is counted, once" ;;
 		esac
 		equal "$GPU $name: $what" "$(sed -n "s/^$kind //p" "$name/faults" 2>&1 | head -n 5)" ""
@@ -117,6 +118,6 @@ as_true() {
 	for name; do
 		is_wanted "$name" || continue
 		compare "$name"
-		holds "$name" process engine job count
+		holds "$name" process engine job span count
 	done
 }
