@@ -429,7 +429,7 @@ static inline void gpuprof_engine_update(struct gpuprof_device *dev, struct gpup
 		gpuprof_stalls_release(dev);
 }
 
-/* take_back.c */
+/* guess.c */
 /*
  * For a job that shows its engine to have switched. If the holder still seems to be recalled, that
  * was not reported, as when i915 learns of two switches at once; so neither job's time is sure.
@@ -437,7 +437,8 @@ static inline void gpuprof_engine_update(struct gpuprof_device *dev, struct gpup
 void gpuprof_switch_doubt(struct gpuprof_job *job);
 /* If this job was guessed to have been passed over, gives it the run that another seemed to have. */
 void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job);
-/* Takes the lock, and drops each job for which @judge gives a reason. */
+
+/* take_back.c; takes the lock, and drops each job for which @judge gives a reason. */
 #define GPUPROF_KEEP GPUPROF_DROP_COUNT
 typedef enum gpuprof_drop gpuprof_judge_fn(struct gpuprof_device *dev, struct gpuprof_job *job,
 					   const void *arg);

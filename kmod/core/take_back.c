@@ -76,16 +76,6 @@ bool gpuprof_job_evict(struct gpuprof_device *dev, struct gpuprof_key key)
 	return job;
 }
 
-void gpuprof_switch_doubt(struct gpuprof_job *job)
-{
-	struct gpuprof_model_job *holder = job->engine->model.lane[0].job;
-
-	if (!holder || !gpuprof_model_recalled(holder))
-		return;
-	holder->flags |= GPUPROF_RUN_ESTIMATE;
-	job->model.flags |= GPUPROF_RUN_ESTIMATE;
-}
-
 static void recall(struct gpuprof_device *dev, struct gpuprof_job *job, struct gpuprof_switch leave)
 {
 	/* The driver recalls the holder last, and recalls no more until the engine has switched. */
@@ -157,17 +147,6 @@ static void switch_out(struct gpuprof_engine *engine, bool certain)
 		engine->guess = (struct gpuprof_guess){ lane->job, job->key };
 	}
 	gpuprof_engine_update(engine->dev, engine);
-}
-
-void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job)
-{
-	struct gpuprof_guess *guess = &engine->guess;
-
-	if (!guess->holder || guess->holder != engine->model.lane[0].job ||
-	    job != gpuprof_job_find(engine->dev, guess->passed) || job->engine != engine)
-		return;
-	guess->holder = NULL;
-	gpuprof_model_give_run(&engine->model, &job->model, engine->dev->now_ns);
 }
 
 /* If the context that leaves is the one that seemed to be passed over, it has been running. */

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What later events show about an engine's switch that was guessed, or that was never reported. */
+
+#include <linux/string.h>
+
+#include "state.h"
+
+void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job)
+{
+	struct gpuprof_guess *guess = &engine->guess;
+
+	if (!guess->holder || guess->holder != engine->model.lane[0].job || job->engine != engine ||
+	    memcmp(&job->key, &guess->passed, sizeof(job->key)))
+		return;
+	guess->holder = NULL;
+	gpuprof_model_give_run(&engine->model, &job->model, engine->dev->now_ns);
+}
+
+void gpuprof_switch_doubt(struct gpuprof_job *job)
+{
+	struct gpuprof_model_job *holder = job->engine->model.lane[0].job;
+
+	if (!holder || !gpuprof_model_recalled(holder))
+		return;
+	holder->flags |= GPUPROF_RUN_ESTIMATE;
+	job->model.flags |= GPUPROF_RUN_ESTIMATE;
+}
