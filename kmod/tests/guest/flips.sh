@@ -2,6 +2,8 @@
 # Which requests are page flips, and when each is shown, on a KMS driver that is not a GPU's.
 kernels="test"
 clients="flips"
+# By a busy host's clock, a refresh can come in the probe on the ioctl's return, and so go unseen.
+vm="--icount --cpus 2"
 
 # flips_of KIND: print how many of 10 such requests were flips, and how many were shown.
 flips_of() {
