@@ -303,7 +303,7 @@ static int on_semaphore(struct kprobe *probe, struct pt_regs *regs)
 	struct gpuprof_job_desc job;
 
 	if (!gpu || READ_ONCE(gpu->mode) == GPUPROF_I915_MODE_GUC || is_drivers_own(&to->fence) ||
-	    (start->request == to && !memcmp(&start->fence, &from, sizeof(from))))
+	    (start->request == to && gpuprof_same_key(start->fence, from)))
 		return 0;
 	job = describe_job(to, NULL, prompt() && hooks[ADD_HOOK].kind == GPUPROF_HOOK_TRACEPOINT);
 	gpuprof_job_await(gpu->dev,

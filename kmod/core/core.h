@@ -27,6 +27,11 @@ struct gpuprof_key {
 	u64 minor;
 };
 
+static inline bool gpuprof_same_key(struct gpuprof_key a, struct gpuprof_key b)
+{
+	return a.minor == b.minor && a.major == b.major;
+}
+
 /**
  * struct gpuprof_meter - where the hardware stores how long a context has run
  * @where: for &gpuprof_engine_ops.read_meter; NULL if the context has no meter

@@ -19,14 +19,14 @@ void gpuprof_gate_leave(const struct gpuprof_job *job)
 
 static void wait_if_closed(struct gpuprof_engine *gate, struct gpuprof_job *job)
 {
-	struct gpuprof_model_job *holder = gate->model.lane[0].job;
+	struct gpuprof_job *holder = gpuprof_recalled_holder(gate);
 
-	if (!holder || !gpuprof_model_recalled(holder))
+	if (!holder)
 		return;
 	/* One that has stalled before may have got through with no run to show it. */
 	if (job->in_await)
 		job->model.flags |= GPUPROF_RUN_ESTIMATE;
-	gpuprof_stall_add(gate->dev, job, gpuprof_job_of(holder), true);
+	gpuprof_stall_add(gate->dev, job, holder, true);
 }
 
 static bool is_behind(const struct gpuprof_engine *gate, const struct gpuprof_job *job)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What later events show about an engine's switch that was guessed, or that was never reported. */
 
-#include <linux/string.h>
-
 #include "state.h"
 
 void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job)
@@ -10,7 +8,7 @@ void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job)
 	struct gpuprof_guess *guess = &engine->guess;
 
 	if (!guess->holder || guess->holder != engine->model.lane[0].job || job->engine != engine ||
-	    memcmp(&job->key, &guess->passed, sizeof(job->key)))
+	    !gpuprof_same_key(job->key, guess->passed))
 		return;
 	guess->holder = NULL;
 	gpuprof_model_give_run(&engine->model, &job->model, engine->dev->now_ns);
@@ -18,10 +16,10 @@ void gpuprof_guess_undo(struct gpuprof_engine *engine, struct gpuprof_job *job)
 
 void gpuprof_switch_doubt(struct gpuprof_job *job)
 {
-	struct gpuprof_model_job *holder = job->engine->model.lane[0].job;
+	struct gpuprof_job *holder = gpuprof_recalled_holder(job->engine);
 
-	if (!holder || !gpuprof_model_recalled(holder))
+	if (!holder)
 		return;
-	holder->flags |= GPUPROF_RUN_ESTIMATE;
+	holder->model.flags |= GPUPROF_RUN_ESTIMATE;
 	job->model.flags |= GPUPROF_RUN_ESTIMATE;
 }

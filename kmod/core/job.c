@@ -26,17 +26,12 @@ static struct hlist_head *bucket(struct gpuprof_device *dev, struct gpuprof_key 
 	return &dev->jobs[index % ARRAY_SIZE(dev->jobs)];
 }
 
-static bool same_key(struct gpuprof_key a, struct gpuprof_key b)
-{
-	return a.minor == b.minor && a.major == b.major;
-}
-
 static __always_inline struct gpuprof_job *find(struct gpuprof_device *dev, struct gpuprof_key key)
 {
 	struct gpuprof_job *job;
 
 	hlist_for_each_entry(job, bucket(dev, key), node)
-		if (likely(same_key(job->key, key)))
+		if (likely(gpuprof_same_key(job->key, key)))
 			break;
 	return job;
 }
@@ -294,7 +289,7 @@ static noinline void refuse(struct gpuprof_device *dev, const struct gpuprof_eng
 {
 	struct gpuprof_owner task;
 
-	if (dev->refused && same_key(desc->key, dev->last_refused))
+	if (dev->refused && gpuprof_same_key(desc->key, dev->last_refused))
 		return;
 	gpuprof_owner_fill(&task);
 	trace_gpuprof_job_drop(dev->name, gpuprof_engine_label(engine), desc->ctx, desc->seqno,

@@ -337,6 +337,14 @@ static inline struct gpuprof_job *gpuprof_job_of(struct gpuprof_model_job *part)
 	return container_of(part, struct gpuprof_job, model);
 }
 
+/* The job that holds the engine, if the driver has asked for it back; else NULL. */
+static inline struct gpuprof_job *gpuprof_recalled_holder(const struct gpuprof_engine *engine)
+{
+	struct gpuprof_model_job *holder = engine->model.lane[0].job;
+
+	return holder && gpuprof_model_recalled(holder) ? gpuprof_job_of(holder) : NULL;
+}
+
 /* The engine's name, or an empty one; either has GPUPROF_ENGINE_LEN bytes. */
 static inline const char *gpuprof_engine_label(const struct gpuprof_engine *engine)
 {

@@ -130,9 +130,9 @@ static void switch_out(struct gpuprof_engine *engine, bool certain)
 	struct gpuprof_job *job;
 
 	gpuprof_jobs_finish_ended(engine, NULL);
-	if (!lane->job || !gpuprof_model_recalled(lane->job))
+	job = gpuprof_recalled_holder(engine);
+	if (!job)
 		return;
-	job = gpuprof_job_of(lane->job);
 	/*
 	 * Another context has left, so the holder had only just been given the engine.
 	 * Most likely the hardware has gone straight past it. The next switch will tell.
@@ -169,8 +169,7 @@ void gpuprof_context_switch(struct gpuprof_device *dev, struct gpuprof_switch le
 		return;
 	flags = gpuprof_lock(dev);
 	for (engine = dev->engines; engine < dev->engines + dev->engine_count; engine++) {
-		const struct gpuprof_model_job *holder = engine->model.lane[0].job;
-		bool recalled = holder && gpuprof_model_recalled(holder);
+		bool recalled = gpuprof_recalled_holder(engine);
 		bool same = engine->recalled.context == left.context;
 
 		if (!same && engine->recalled.engine != left.engine)
