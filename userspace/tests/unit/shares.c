@@ -293,6 +293,34 @@ static void leave_holes(bool idle)
 	rig.began_ns = rig.now_ns;
 }
 
+/* Runs one job for @job_us, whose meter then shows far more. Returns the time that it is given. */
+static uint64_t owe_more_than_fits(uint64_t job_us)
+{
+	struct context *context = add(1, 0, 1, GPUPROF_ANY_INSTANCE);
+
+	submit(context);
+	rig.now_ns += job_us * US;
+	context->stored_ns = 10 * job_us * US;
+	complete(context);
+	return context->given_ns;
+}
+
+static void test_old_holes_stay_empty(void **state)
+{
+	begin(2, false);
+	leave_holes(true);
+	assert_int_equal(owe_more_than_fits(10000), 2 * 10000 * US);
+
+	/* Only the two pauses of the last 20 ms before the recording have room. */
+	begin(2, false);
+	leave_holes(false);
+	assert_int_equal(owe_more_than_fits(10000), 2 * (10000 + 9000) * US);
+
+	begin(2, false);
+	leave_holes(false);
+	assert_int_equal(owe_more_than_fits(400000), 2 * 400000 * US);
+}
+
 /* Every context is within @context_pct of the truth, and the engine within @engine_pct. */
 static void check_mixes(int width, bool stores_late, double context_pct, double engine_pct)
 {
@@ -342,6 +370,7 @@ int main(void)
 		cmocka_unit_test(test_contexts_pinned_to_one_engine_of_two_share_it),
 		cmocka_unit_test(test_a_hang_is_not_the_time_of_the_job_behind_it),
 		cmocka_unit_test(test_a_job_on_two_engines_counts_on_both),
+		cmocka_unit_test(test_old_holes_stay_empty),
 		cmocka_unit_test(test_mixes_on_one_engine),
 		cmocka_unit_test(test_mixes_on_one_engine_that_stores_late),
 		cmocka_unit_test(test_mixes_on_a_class_of_two),
